@@ -1,0 +1,1 @@
+"""The quarterly loop: the call list, its follow-up and drift."""

@@ -1,0 +1,95 @@
+"""Today's customers -> whom to call, whom to hold back and who is in reserve."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from analysis.decision.payoff import Payoff
+from analysis.decision.points import Plan, capacity_of, list_length
+from analysis.intake.customers import Customers
+from analysis.intake.split import rehash
+from analysis.settings import Settings
+
+RESERVE_SHARE = 0.10
+
+
+@dataclass(frozen=True)
+class ListFacts:
+    """All that the documents may know of the list."""
+
+    plan: Plan
+    controls: int
+    reserves: int
+    barred: int
+    """Today's customers who are in the do-not-call file."""
+    barred_unknown: int
+    """Ids in that file that are not among today's customers."""
+
+
+@dataclass(frozen=True)
+class CallList:
+    rows: np.ndarray
+    """Where each listed customer is among today's."""
+    table: pd.DataFrame
+    facts: ListFacts
+
+
+def draw_up(
+    current: Customers, score: np.ndarray, risk: np.ndarray, barred: pd.Series, settings: Settings
+) -> CallList:
+    payoff = Payoff.of(settings.stakes, current.figures)
+    priority, capacity = payoff.priority(risk), capacity_of(settings)
+    # Each period has its own lotteries, so that the same people are not always held back.
+    lot = rehash(current.key, "tie", settings.period)
+    paying = np.flatnonzero(priority >= payoff.break_even)
+    paying = paying[np.lexsort((lot[paying], -score[paying], -priority[paying]))]
+    is_barred, unknown = _match(current.ids, barred[barred != ""].drop_duplicates())
+    places = np.flatnonzero(~is_barred[paying])
+
+    room = list_length(capacity, settings.control_share)
+    listed = int(min(room, len(places)))
+    is_full = listed == room
+    held_back = math.floor(listed * settings.control_share + 0.5)
+    calls = int(capacity if is_full else min(capacity, listed - held_back))
+    depth = (places[listed - 1] + 1 if listed else 0) if is_full else np.inf
+    rows = paying[places[: listed + math.ceil(RESERVE_SHARE * calls)]]
+    action = np.full(len(rows), "reserve", dtype=object)
+    action[:listed] = settings.rules.action
+    lottery = np.argsort(
+        rehash(current.key[rows[:listed]], "control", settings.period), stable=True
+    )
+    action[lottery[calls:]] = "control"
+
+    table = pd.DataFrame(
+        {
+            "id": current.ids.iloc[rows].reset_index(drop=True),
+            "rank": np.arange(1, len(rows) + 1),
+            "risk": risk[rows],
+            "expected_profit": payoff.gain(risk)[rows],
+            "action": pd.Series(action, dtype="str"),
+            "value": np.broadcast_to(payoff.value, len(current))[rows],
+        }
+    )
+    facts = ListFacts(
+        Plan(calls, float(depth)),
+        controls=listed - calls,
+        reserves=len(rows) - listed,
+        barred=int(is_barred.sum()),
+        barred_unknown=unknown,
+    )
+    return CallList(rows, table, facts)
+
+
+def _match(ids: pd.Series, barred: pd.Series) -> tuple[np.ndarray, int]:
+    """Who is barred, and how many barred ids are nobody's.
+
+    An id with no exact match is tried as a spreadsheet may have left it, in another case or
+    without its leading zeros. Sparing one customer too many is the safe mistake.
+    """
+    exact = ids.isin(barred)
+    rest = barred[~barred.isin(ids[exact])]
+    loose, rest = (each.str.lower().str.lstrip("'+0") for each in (ids, rest))
+    near = loose.isin(rest)
+    return (exact | near).to_numpy(), int((~rest.isin(loose[near])).sum())

@@ -1,0 +1,150 @@
+"""Last period's promise against what happened."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.stats import binomtest
+
+from analysis.campaign.previous import Previous
+from analysis.campaign.save_rate import Trial, estimate_save_rate
+from analysis.decision.payoff import Payoff
+from analysis.errors import InputError
+from analysis.intake.customers import Customers
+from analysis.ranking.calibration import multiply_odds, odds_ratio
+from analysis.ranking.draws import LEVEL, Estimate
+from analysis.settings import Settings
+
+
+@dataclass(frozen=True)
+class Joined:
+    """Last period's list, found in the new history."""
+
+    previous: Previous
+    rows: np.ndarray
+    """Where those who were acted on are in the history."""
+    risk: np.ndarray
+    value: np.ndarray
+    calls: int
+    controls: int
+    """As listed. `trial` counts those who were found."""
+    trial: Trial
+    save_rate: Estimate | None
+    """Pooled over all periods."""
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Realised less promised profit, in three parts that add up to it."""
+
+    outcome_rate: float
+    ranking: float
+    save_rate: float
+
+
+@dataclass(frozen=True)
+class FollowUp:
+    period: str
+    calls: int
+    controls: int
+    trials: tuple[Trial, ...]
+    promised: Estimate
+    promised_precision: float
+    promised_rate: float
+    promised_save_rate: float
+    outcome_rate: float
+    save_rate: Estimate | None
+    """Pooled over all periods."""
+    own_save_rate: Estimate | None = None
+    precision: float | None = None
+    """The share of those called who would have left."""
+    realised: Estimate | None = None
+    gap: Gap | None = None
+
+    @property
+    def trial(self) -> Trial:
+        return self.trials[-1]
+
+    @property
+    def not_joined(self) -> int:
+        return round(self.calls + self.controls - self.trial.called - self.trial.controls)
+
+
+def join(previous: Previous, history: Customers, settings: Settings) -> Joined:
+    listed = previous.listed.assign(row=history.locate(previous.listed["id"]))
+    called, held = (listed[listed["action"] == a] for a in (settings.rules.action, "control"))
+    found, held_found = called[called["row"] >= 0], held[held["row"] >= 0]
+    if settings.rules.experiments and len(called) and found.empty:
+        raise InputError(
+            settings.data.history,
+            f"none of the {len(called):,} ids called in {previous.period} has an outcome in it",
+            "Export last period's customers with what happened, and keep their ids as text.",
+        )
+    trial = Trial(
+        previous.period,
+        *(len(found), int(history.outcome[found["row"]].sum())),
+        *(len(held_found), int(history.outcome[held_found["row"]].sum())),
+    )
+    return Joined(
+        previous,
+        *(found[name].to_numpy() for name in ("row", "risk", "value")),
+        *(len(called), len(held), trial),
+        estimate_save_rate([*previous.trials, trial]),
+    )
+
+
+def follow_up(joined: Joined, history: Customers, settings: Settings) -> FollowUp:
+    """`history` is already corrected for the calls, so its rate is what no calls would give."""
+    previous, trial = joined.previous, joined.trial
+    known = FollowUp(
+        *(previous.period, joined.calls, joined.controls, (*previous.trials, trial)),
+        *(previous.profit, previous.precision, previous.outcome_rate, previous.save_rate),
+        *(history.rate, joined.save_rate),
+    )
+    # Realised profit rests on this period's groups alone. A pooled rate would credit this
+    # period with the success of earlier ones.
+    if settings.rules.experiments:
+        own = estimate_save_rate([trial])
+        precision = trial.controls_left / trial.controls if own else 0.0
+    else:  # Those with an outcome were let through after all, which shows what they do.
+        own = Estimate(1.0, 1.0, 1.0) if trial.called else None
+        precision = trial.called_left / trial.called if own else 0.0
+    if own is None:
+        return known
+
+    left, calls = history.outcome[joined.rows], joined.calls
+    margins = Payoff.of(settings.stakes, history.figures).margin
+    value = _mean(joined.value, left)
+    margin = _mean(np.broadcast_to(margins, len(history))[joined.rows], ~left)
+
+    def profit(precision: float, save_rate: float) -> float:
+        payoff = Payoff(value, save_rate, previous.cost, margin)
+        return float(calls * payoff.gain(precision))
+
+    at_new_rate = multiply_odds(previous.precision, odds_ratio(previous.outcome_rate, history.rate))
+    from_rate = profit(at_new_rate, previous.save_rate) - profit(
+        previous.precision, previous.save_rate
+    )
+    as_assumed, realised = profit(precision, previous.save_rate), profit(precision, own.value)
+    low, high = _realised_range(trial) if settings.rules.experiments else (0.0, 0.0)
+    return replace(
+        known,
+        own_save_rate=own,
+        precision=precision,
+        realised=Estimate(
+            realised, realised - low * calls * value, realised + high * calls * value
+        ),
+        gap=Gap(from_rate, as_assumed - previous.profit.value - from_rate, realised - as_assumed),
+    )
+
+
+def _mean(amounts: np.ndarray, among: np.ndarray) -> float:
+    return float(amounts[among].mean() if among.any() else amounts.mean())
+
+
+def _realised_range(trial: Trial) -> tuple[float, float]:
+    """How far below and above its estimate the share kept may lie: Newcombe's (1998) interval."""
+    control = binomtest(int(trial.controls_left), int(trial.controls))
+    called = binomtest(int(trial.called_left), int(trial.called))
+    (low0, high0), (low1, high1) = (t.proportion_ci(LEVEL, "wilson") for t in (control, called))
+    p0, p1 = control.statistic, called.statistic
+    return float(np.hypot(p0 - low0, high1 - p1)), float(np.hypot(high0 - p0, p1 - low1))

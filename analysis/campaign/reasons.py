@@ -1,0 +1,83 @@
+"""Why each customer is on the list, by one method for any model.
+
+Set one column to its typical value, score the customer again, and see how far the score falls.
+The largest falls are the reasons. They say what the model responds to, not what causes leaving.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from analysis.intake.columns import NEW_LEVEL, Column
+from analysis.intake.customers import Customers
+
+REASONS = 3
+SMALLEST_SHARE = 0.05
+"""A fall of less than this share of the customer's largest is not worth saying."""
+MOST_ROWS = 200_000
+
+
+def explain(
+    listed: Customers, history: Customers, score: Callable[[np.ndarray], np.ndarray]
+) -> np.ndarray:
+    """Up to three phrases for each customer, strongest first, padded with blanks."""
+    features = listed.features
+    phrases = np.full((len(listed), REASONS), "", dtype=object)
+    if not len(listed):
+        return phrases
+    actual = score(features)
+    typical = [_typical(c, history.features[:MOST_ROWS, i]) for i, c in enumerate(listed.columns)]
+    falls = np.zeros(features.shape)
+    for index, usual in enumerate(typical):
+        if (differs := features[:, index] != usual).any():
+            changed = features[differs]
+            changed[:, index] = usual
+            falls[differs, index] = actual[differs] - score(changed)
+    strongest = np.argsort(-falls, axis=1, kind="stable")[:, :REASONS]
+    telling = np.take_along_axis(falls > SMALLEST_SHARE * falls.max(axis=1)[:, None], strongest, 1)
+    for index, column in enumerate(listed.columns):
+        rows, places = np.nonzero(telling & (strongest == index) & (falls[:, [index]] > 0))
+        codes, values = pd.factorize(features[rows, index], use_na_sentinel=False)
+        said = [_phrase(column, value, typical[index]) for value in values]
+        phrases[rows, places] = np.array(said, dtype=object)[codes]
+    return phrases
+
+
+def explain_score(name: str, scores: np.ndarray) -> np.ndarray:
+    """A ready-made score is its own reason."""
+    phrases = np.full((len(scores), REASONS), "", dtype=object)
+    phrases[:, 0] = [f"{name} is {plain(score)}" for score in scores]
+    return phrases
+
+
+def plain(number: float) -> str:
+    """
+    >>> plain(1204.5), plain(0.12345), plain(3.0)
+    ('1,204', '0.123', '3')
+    """
+    if abs(number) >= 100:
+        return f"{number:,.0f}"
+    return np.format_float_positional(float(number), precision=3, fractional=False, trim="-")
+
+
+def _typical(column: Column, values: np.ndarray) -> float:
+    known = values[~np.isnan(values)]
+    if column.type == "text" or not known.size:
+        return 0.0  # levels are numbered commonest first
+    return float(np.quantile(known, 0.5, method="lower"))
+
+
+def _phrase(column: Column, value: float, typical: float) -> str:
+    name = column.name.replace("_", " ").strip()
+    if np.isnan(value):
+        return f"{name} is blank"
+    if column.type == "text":
+        return f"{name} is {'a new value' if value == NEW_LEVEL else column.levels[int(value)]}"
+    if column.type == "date":
+        return f"{name} is {_days(value)} (typically {_days(typical)})"
+    return f"{name} is {plain(value)} (typically {plain(typical)})"
+
+
+def _days(age: float) -> str:
+    return f"{plain(abs(age))} day{'s' * int(abs(age) != 1)} {'ago' if age >= 0 else 'ahead'}"

@@ -1,0 +1,86 @@
+"""The mercafresh command. Each command imports what it needs, so that --help is instant."""
+
+import argparse
+import logging
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from analysis.errors import InputError, ToolError
+from analysis.kinds import KINDS
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    log, handler = logging.getLogger("analysis"), logging.StreamHandler()
+    log.setLevel(logging.INFO if sys.stderr.isatty() else logging.WARNING)
+    log.addHandler(handler)
+    # Being told to stop cleans up as Ctrl-C does, so no customers are left in a temporary folder.
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        options.command(options)
+    except (InputError, ToolError, OSError) as error:
+        print(f"mercafresh: {error}", file=sys.stderr)
+        return 2 if isinstance(error, InputError) else 1
+    except KeyboardInterrupt:
+        print("mercafresh: interrupted", file=sys.stderr)
+        return 130
+    finally:
+        log.removeHandler(handler)
+        signal.signal(signal.SIGTERM, before)
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="mercafresh", description="Whom to call, what it will earn, and how sure that is."
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    init = commands.add_parser("init", help="write a commented study.yml here")
+    init.add_argument("file", nargs="?", type=Path, help="past customers; without it, the sample")
+    init.add_argument("--kind", choices=KINDS, help="default: guessed from the outcome's name")
+    init.add_argument("--outcome", metavar="COLUMN", help="default: guessed")
+    init.set_defaults(command=_init)
+
+    analyse = commands.add_parser("analyse", help="write the numbers and the CSV files")
+    report = commands.add_parser("report", help="write the same, and the HTML and PDF reports")
+    for each in (analyse, report):
+        each.add_argument("study", nargs="?", type=Path, default=Path("study.yml"))
+        each.add_argument("--out", type=Path, metavar="DIR", help="default: reports/PERIOD")
+    report.add_argument("--to", choices=["html", "pdf"], help="default: both")
+    analyse.set_defaults(command=_run, formats=[], to=None)
+    report.set_defaults(command=_run, formats=["html", "pdf"])
+
+    diff = commands.add_parser("diff", help="show what moved between two summary.json files")
+    diff.add_argument("old", type=Path)
+    diff.add_argument("new", type=Path)
+    diff.set_defaults(command=_diff)
+    return parser
+
+
+def _init(options: argparse.Namespace) -> None:
+    from analysis.start import start
+
+    print(start(options.file, options.kind, options.outcome))
+
+
+def _run(options: argparse.Namespace) -> None:
+    from analysis.settings import load
+
+    settings = load(options.study)
+    from analysis.publish.run import run
+
+    out = options.out or Path("reports") / settings.period
+    outcome = run(settings, out, [options.to] if options.to else options.formats)
+    from analysis.present.terminal import closing_words
+
+    print(closing_words(outcome.results, out, outcome.superseded))
+
+
+def _diff(options: argparse.Namespace) -> None:
+    from analysis.publish.diff import diff
+    from analysis.records import read_summary
+
+    print(diff(read_summary(options.old), read_summary(options.new)))

@@ -1,0 +1,68 @@
+"""Choose the model by profit within capacity, on validation alone."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis.decision.contender import Contender, Part
+from analysis.ranking.crossing import Verdict, find_crossings
+from analysis.ranking.draws import Estimate
+from analysis.ranking.intervals import PairedTest, delong_test
+
+NEARBY_LENGTHS = np.linspace(1 / 3, 2, 11)
+SHORTEST_LIST = 0.02
+"""As a share of all customers: where models are compared when the rule calls next to nobody."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    chosen: str
+    leader: str
+    """The highest profit. It is `chosen`, unless that was a tie."""
+    tied: tuple[str, ...]
+    """The leader, and all that it does not clearly beat."""
+    gaps: dict[tuple[str, str], Estimate]
+    """The first model's profit less the second's, on the same resamples."""
+    best_auc: str
+    against_runner_up: tuple[str, PairedTest] | None
+    """The best AUC against the chosen model's or, if they are one, against the next best."""
+    verdict: Verdict
+
+
+def choose(contenders: Mapping[str, Contender], validation: Part) -> Choice:
+    """Among models too close to call, take the one that earns most per contact over lists from a
+    third to twice as long. That figure is steadier than the profit at one length, and picking the
+    best of many noisy figures gives some of the gain back.
+    """
+    measures = {name: each.standing.measures for name, each in contenders.items()}
+    gaps = {
+        (a, b): Estimate.of(
+            measures[a].profit - measures[b].profit,
+            contenders[a].profit_resampled - contenders[b].profit_resampled,
+        )
+        for a in contenders
+        for b in contenders
+    }
+    leader = max(measures, key=lambda name: round(measures[name].profit, 6))
+    tied = tuple(name for name in contenders if gaps[leader, name].low <= 1e-6)
+    lengths = NEARBY_LENGTHS * max(contenders[leader].contacts, SHORTEST_LIST * validation.base)
+
+    def nearby(name: str) -> tuple[float, float]:
+        curve = contenders[name].profit_curve
+        per_contact = np.interp(lengths, curve.contacts, curve.profit) / lengths
+        return round(per_contact.mean(), 6), measures[name].auc
+
+    chosen = max(tied, key=nearby)
+    best_auc, *rest = sorted(measures, key=lambda name: -measures[name].auc)
+    against = None
+    if rest:
+        other = rest[0] if chosen == best_auc else chosen
+        rankings = (validation.ranking(contenders[name].score) for name in (best_auc, other))
+        against = other, delong_test(*rankings)
+    verdict = find_crossings(
+        {name: each.standing.curve for name, each in contenders.items()},
+        {name: each.curve_resampled for name, each in contenders.items()},
+        validation.customers.outcome,
+    )
+    return Choice(chosen, leader, tied, gaps, best_auc, against, verdict)

@@ -1,0 +1,143 @@
+"""Cells -> columns of numbers, dates or text, typed the same way in both files."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from analysis.errors import InputError, listing
+from analysis.intake import dates, numbers
+from analysis.intake.spelling import MISSING_WORDS, as_text, fold, fold_label
+from analysis.intake.table import Table
+from analysis.settings import Data
+
+Type = Literal["number", "date", "text"]
+READERS: dict[Type, Callable[[pd.Series], dict[str, np.ndarray]]] = {
+    "number": numbers.read_numbers,
+    "date": dates.read_dates,
+}
+NEW_LEVEL = -1
+FEW_LEVELS = 30
+MOSTLY = 0.9
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column's meaning. Its values are numbers, days or indexes into `levels`; NaN is blank."""
+
+    name: str
+    type: Type
+    levels: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A column's values under each convention that fits all its cells."""
+
+    type: Type
+    options: dict[str, np.ndarray] = field(default_factory=dict)
+    misfits: tuple[str, ...] = ()
+    """The cells that fit no convention."""
+
+
+def read(cells: pd.Series, expected: Type | None = None) -> Reading:
+    """Type the cells, or hold them to the type that the history gave the column."""
+    if expected == "text":
+        return Reading("text")
+    reading = _plain(cells)
+    if reading and expected in (None, reading.type):
+        return reading
+    if reading and expected == "number":  # dates to look at, but numbers in the history
+        return Reading("number", {"": cells.astype(float).to_numpy()})
+    codes, distinct = pd.factorize(as_text(cells))
+    text = pd.Series(distinct)
+    missing = text.str.lower().isin(MISSING_WORDS).to_numpy()
+    for type_ in [expected] if expected else READERS:
+        if not expected and not _worth_trying(type_, text[~missing]):
+            continue
+        readings = READERS[type_](text)
+        failed = {key: np.isnan(values) & ~missing for key, values in readings.items()}
+        if options := {key: readings[key][codes] for key in readings if not failed[key].any()}:
+            return Reading(type_, options)
+        fewest = min(failed.values(), key=lambda wrong: wrong[codes].sum())
+        neither = np.logical_and.reduce(list(failed.values()))
+        mostly = neither.sum() <= (1 - MOSTLY) * len(text) and len(text) > FEW_LEVELS
+        if expected or mostly:
+            return Reading(type_, misfits=tuple(sorted(text[fewest])[:3]))
+    return Reading("text")
+
+
+def _plain(cells: pd.Series) -> Reading | None:
+    is_text = cells.dtype == "str"
+    values = numbers.plain_numbers(cells) if is_text else cells.to_numpy(float, na_value=np.nan)
+    if values is None:
+        return None
+    values = np.where(np.isfinite(values), values, np.nan)
+    if (days := dates.compact_dates(values)) is not None:
+        return Reading("date", {"": days})
+    pointed = cells[cells.str.contains(".", regex=False)] if is_text else []
+    if not len(pointed):
+        return Reading("number", {"": values})
+    could_be_thousands = all(
+        part.str.fullmatch(numbers.PATTERNS[","]).all() for part in (pointed[:100], pointed)
+    )
+    return None if could_be_thousands else Reading("number", {".": values})
+
+
+def _worth_trying(type_: Type, distinct: pd.Series) -> bool:
+    """A look at a few cells spares millions of names the full reading."""
+    few = distinct.iloc[:: len(distinct) // 200 + 1]
+    fits = ~np.isnan(list(READERS[type_](few).values())).all(axis=0)
+    return bool(fits.sum() >= len(few) / 2)
+
+
+def settle(table: Table, readings: Mapping[str, Reading], name: str, data: Data) -> np.ndarray:
+    """One reading of a column: the only one, the stated one, or the one its neighbours use."""
+    reading = readings[name]
+    if reading.misfits:
+        raise InputError(
+            table.where(name),
+            f"it holds {reading.type}s, but also {listing(reading.misfits)}",
+            "Correct or empty those cells, or list the column under data.text or data.ignore.",
+        )
+    first, *others = reading.options.values()
+    if all(np.array_equal(first, other, equal_nan=True) for other in others):
+        return first
+    is_number = reading.type == "number"
+    if stated := data.decimal if is_number else data.date_order:
+        return reading.options[stated]
+    proven = {key for each in readings.values() if len(each.options) == 1 for key in each.options}
+    if len(proven := proven.intersection(reading.options)) == 1:
+        return reading.options[proven.pop()]
+    differ = ~np.isnan(first) & (first != others[0])
+    example = as_text(table.cells[name]).iloc[int(differ.argmax())]
+    if is_number and table.decimal_point and "." in example:
+        return reading.options["."]
+    raise InputError(
+        table.where(name),
+        f'"{example}" can be read in two ways',
+        'Set data.decimal to "." or ",", whichever marks the decimals.'
+        if is_number
+        else "Set data.date_order to day-first or month-first.",
+    )
+
+
+def learn_levels(cells: pd.Series) -> tuple[str, ...]:
+    """Each level in its commonest spelling, commonest first."""
+    counts = as_text(cells).value_counts().drop("", errors="ignore")
+    totals: dict[str, int] = {}
+    spelling: dict[str, str] = {}
+    for text, count in sorted(counts.items(), key=lambda item: (-item[1], item[0])):
+        level = fold_label(text)
+        totals[level] = totals.get(level, 0) + count
+        spelling.setdefault(level, text)
+    return tuple(spelling[level] for level in sorted(totals, key=lambda k: (-totals[k], k)))
+
+
+def encode(cells: pd.Series, levels: tuple[str, ...]) -> np.ndarray:
+    index = {fold_label(level): float(code) for code, level in enumerate(levels)}
+    codes, distinct = pd.factorize(as_text(cells))
+    known = [index.get(fold_label(text), NEW_LEVEL) if fold(text) else np.nan for text in distinct]
+    return np.array(known, dtype=float)[codes]

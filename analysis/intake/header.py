@@ -1,0 +1,51 @@
+"""Which row is the header, in which sheet or under which separator."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import mode
+
+from analysis.intake.spelling import fold
+
+SEARCHED_ROWS = 100
+
+
+@dataclass(frozen=True)
+class Header:
+    row: int
+    names: list[str]
+    found: int
+    """How many of the wanted columns it holds."""
+
+    @property
+    def merit(self) -> tuple[int, int]:
+        return self.found, sum(map(bool, self.names))
+
+
+def find_header(rows: Sequence[Sequence[object]], wanted: Sequence[str]) -> Header:
+    """The row with most of the wanted names; among equals, the first that spans the table."""
+    texts = [[str(cell).strip() for cell in row] for row in rows[:SEARCHED_ROWS]]
+    names = set(map(fold, wanted))
+    headers = [
+        Header(index, row, len(names.intersection(map(fold, row))))
+        for index, row in enumerate(texts)
+        if any(row)
+    ]
+    if not headers:
+        return Header(0, [], 0)
+    extents = [_extent(header.names) for header in headers]
+    usual_extent = mode(sorted(extents, reverse=True))
+    most_found = max(header.found for header in headers)
+    headers = [header for header in headers if header.found == most_found]
+    most_words = max(_words(header.names) for header in headers)
+    return max(
+        headers,
+        key=lambda h: (_extent(h.names) >= usual_extent, _words(h.names) >= most_words - 1),
+    )
+
+
+def _extent(cells: list[str]) -> int:
+    return max(index + 1 for index, cell in enumerate(cells) if cell)
+
+
+def _words(cells: list[str]) -> int:
+    return sum(any(map(str.isalpha, cell)) for cell in cells)

@@ -1,0 +1,62 @@
+"""Who goes to validation, to test and to which fold: by hash, never by row order."""
+
+import hashlib
+
+import numpy as np
+import pandas as pd
+
+from analysis.intake.customers import Customers
+
+TEST_SHARE = 0.25
+FOLDS = 5
+MOST_COPIES = 20
+CHANCE_OF_A_TWIN = 0.05
+
+
+def rehash(key: np.ndarray, *salt: object) -> np.ndarray:
+    """Another hash of the same customers, unrelated to the first: one for each lottery."""
+    digest = hashlib.sha256(repr(salt).encode()).digest()
+    return pd.util.hash_array(key ^ np.frombuffer(digest, dtype="<u8")[0])
+
+
+def key_of_ids(ids: pd.Series, seed: int) -> np.ndarray:
+    return rehash(pd.util.hash_array(ids.to_numpy(dtype=object), categorize=False), seed)
+
+
+def key_of_rows(columns: list[np.ndarray], outcome: np.ndarray, seed: int) -> np.ndarray:
+    """A hash of each row's values, which copies of one customer share.
+
+    Rows that are alike only because the columns are coarse are different customers, and get
+    different keys. They are known by being too many to be copies, or by being likely to have a
+    twin if the columns were independent.
+    """
+    key = np.zeros(len(outcome), dtype=np.uint64)
+    twins = np.full(len(outcome), float(len(outcome)))
+    for values in columns:
+        bits = np.nan_to_num(values.astype(np.float32) + 0, nan=np.inf).view(np.uint32)
+        key = pd.util.hash_array(key ^ pd.util.hash_array(bits))
+        twins *= _copies(bits) / len(outcome)
+    alike = (twins > CHANCE_OF_A_TWIN) | (_copies(key) > MOST_COPIES)
+    by_outcome = np.argsort(outcome, kind="stable")
+    nth = np.empty_like(key)
+    nth[by_outcome] = pd.Series(key[by_outcome]).groupby(key[by_outcome]).cumcount()
+    return rehash(key + nth * alike, seed)
+
+
+def _copies(values: np.ndarray) -> np.ndarray:
+    codes, _ = pd.factorize(values)
+    return np.bincount(codes)[codes]
+
+
+def split(history: Customers) -> tuple[Customers, Customers]:
+    """Validation and test. A customer stays on one side for as long as the seed does."""
+    edge = int(np.searchsorted(history.key, np.uint64((1 - TEST_SHARE) * 2**64)))
+    return history.take(slice(edge)), history.take(slice(edge, None))
+
+
+def folds(customers: Customers) -> np.ndarray:
+    """Deal leavers, and then stayers, round the folds. Copies stay together."""
+    person = customers.person
+    left = np.bincount(person, customers.outcome) > 0
+    turn = np.where(left, np.cumsum(left), np.cumsum(~left))
+    return (turn % FOLDS)[person]

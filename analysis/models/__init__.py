@@ -1,0 +1,1 @@
+"""The candidate models, and how they are fitted and scored out of fold."""

@@ -1,0 +1,88 @@
+"""The candidate models. To add one, give it an entry here and its name in `settings.MODELS`.
+
+Nothing is tuned to a file: the settings lean to small, slow learners, because the money is made
+in the top few per cent of the list, where an overfitted model is at its most wrong.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.compose import ColumnTransformer
+from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+from sklearn.kernel_approximation import Nystroem
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import SplineTransformer
+from sklearn.svm import LinearSVC
+from sklearn.tree import DecisionTreeClassifier
+
+FEWEST_VALUES_FOR_A_CURVE = 7
+MOST_ROWS_PER_TREE = 20_000
+
+
+@dataclass(frozen=True)
+class Candidate:
+    label: str
+    description: str
+    build: Callable[[np.ndarray, int], BaseEstimator] | None = None
+    """From the prepared training rows and the seed, an estimator that is not yet fitted."""
+    averages: tuple[str, ...] = ()
+    """Instead of `build`: the candidates whose probabilities it averages."""
+
+
+def _logistic(rows: np.ndarray, seed: int) -> BaseEstimator:
+    return LogisticRegression(solver="newton-cholesky")
+
+
+def _tree(rows: np.ndarray, seed: int) -> BaseEstimator:
+    leaf = int(np.clip(len(rows) // 20, 2, 20))
+    return DecisionTreeClassifier(max_leaf_nodes=24, min_samples_leaf=leaf, random_state=seed)
+
+
+def _forest(rows: np.ndarray, seed: int) -> BaseEstimator:
+    per_tree = min(len(rows) * 2 // 3, MOST_ROWS_PER_TREE)
+    return RandomForestClassifier(60, min_samples_leaf=4, max_samples=per_tree, random_state=seed)
+
+
+def _boosting(rows: np.ndarray, seed: int) -> BaseEstimator:
+    return HistGradientBoostingClassifier(
+        learning_rate=0.06,
+        max_iter=int(np.clip(1.5 * np.sqrt(len(rows)), 100, 300)),
+        max_leaf_nodes=16,
+        l2_regularization=5,
+        max_features=0.3,
+        max_bins=127,
+        early_stopping=False,
+        random_state=seed,
+    )
+
+
+def _svm(rows: np.ndarray, seed: int) -> BaseEstimator:
+    gamma = round(0.5 / max(rows.var(axis=0).sum(), 1), 6)
+    kernel = Nystroem(gamma=gamma, n_components=min(120, len(rows)), random_state=seed)
+    return make_pipeline(kernel, LinearSVC(dual=False))
+
+
+def _splines(rows: np.ndarray, seed: int) -> BaseEstimator:
+    columns = list(range(rows.shape[1]))
+    curved = [i for i in columns if len(np.unique(rows[:, i])) >= FEWEST_VALUES_FOR_A_CURVE]
+    curves = SplineTransformer(n_knots=5, degree=2, knots="quantile")
+    both = ColumnTransformer([("curves", curves, curved), ("lines", "passthrough", columns)])
+    return make_pipeline(both, _logistic(rows, seed))
+
+
+CANDIDATES = {
+    "logistic": Candidate("logistic regression", "one straight-line effect per column", _logistic),
+    "tree": Candidate("the decision tree", "at most 24 groups, by yes/no questions", _tree),
+    "forest": Candidate("the random forest", "the average of many deep trees", _forest),
+    "boosting": Candidate("gradient boosting", "small trees, each mending the last", _boosting),
+    "svm": Candidate("the support vector machine", "a smooth boundary between outcomes", _svm),
+    "splines": Candidate("spline regression", "one smooth curve per column", _splines),
+    "blend": Candidate(
+        "the blend",
+        "the average of spline regression, boosting and the forest",
+        averages=("splines", "boosting", "forest"),
+    ),
+}

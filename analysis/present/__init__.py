@@ -1,0 +1,1 @@
+"""Results -> charts, tables and sentences. Nothing here computes a statistic."""

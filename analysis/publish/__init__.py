@@ -1,0 +1,1 @@
+"""The output files, Quarto and the folder that they land in."""

@@ -1,0 +1,58 @@
+"""Hashes of all that the figures depend on: data, settings and code."""
+
+import hashlib
+import json
+from importlib.metadata import version
+from typing import Any
+
+from analysis.campaign.previous import find_list
+from analysis.records import SUMMARY, digest, read_summary
+from analysis.settings import Settings
+from analysis.shipped_files import PACKAGE
+
+LIBRARIES = ("numpy", "pandas", "scikit-learn", "scipy")
+CHANGES_NO_FIGURE = ("present", "samples", "shipped")
+PATHS: dict[str, Any] = {
+    "previous": True,
+    "data": {"history", "current"},
+    "campaign": {"do_not_call"},
+}
+WORDING: dict[str, Any] = {"title": True, "economics": {"window", "currency"}}
+
+
+def stated(settings: Settings) -> dict[str, Any]:
+    """The settings without their paths, which belong to one machine. Hashes stand for the files."""
+    return settings.model_dump(mode="json", exclude=PATHS, exclude_none=True)
+
+
+def fingerprint(settings: Settings) -> dict[str, str]:
+    files = {
+        "history": settings.data.history,
+        "current": settings.data.current,
+        "do_not_call": settings.campaign.do_not_call,
+    }
+    if folder := settings.previous:
+        files["previous"] = folder / SUMMARY
+        files["previous_list"] = find_list(folder, read_summary(folder / SUMMARY))
+    hashes = {name: digest(path) for name, path in files.items() if path}
+    return hashes | {"settings": _hash(stated(settings)), "code": code_hash()}
+
+
+def code_hash() -> str:
+    sources = {path.relative_to(PACKAGE).as_posix(): path for path in PACKAGE.rglob("*.py")}
+    computing = (name for name in sources if name.split("/")[0] not in CHANGES_NO_FIGURE)
+    return _hash({name: sources[name].read_text(encoding="utf-8") for name in computing})
+
+
+def versions() -> dict[str, str]:
+    return {name: version(name) for name in LIBRARIES}
+
+
+def cache_key(settings: Settings, inputs: dict[str, str]) -> str:
+    """The same for two runs that differ in wording alone."""
+    figures_depend_on = settings.model_dump(mode="json", exclude=PATHS | WORDING)
+    return _hash([inputs | {"settings": figures_depend_on}, versions()])
+
+
+def _hash(content: object) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()

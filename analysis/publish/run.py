@@ -1,0 +1,95 @@
+"""One run, from settings to the output folder."""
+
+import logging
+import shutil
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from analysis.errors import InputError
+from analysis.inputs import read_inputs
+from analysis.publish import cache, folder
+from analysis.publish.fingerprint import cache_key, fingerprint
+from analysis.records import SUMMARY, digest
+from analysis.settings import Settings
+
+if TYPE_CHECKING:
+    from analysis.results import Results
+
+FIGURES = Path("figures")
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    results: "Results"
+    superseded: Path | None
+    """Where an earlier, different list has been kept."""
+
+
+def run(settings: Settings, out: Path, formats: Sequence[str] = ()) -> Outcome:
+    """Everything is made in a folder of the run's own, and lands only when all of it is whole."""
+    _refuse_to_overwrite_inputs(settings, out)
+    inputs = fingerprint(settings)
+    with tempfile.TemporaryDirectory(prefix="mercafresh-") as temporary:
+        staged = Path(temporary)
+        entry = analyse(settings, inputs, staged, out)
+        from analysis.publish.summary import summary_text
+
+        text = summary_text(entry.results, inputs, entry.tables)
+        (staged / SUMMARY).write_bytes(text.encode())
+        if formats:
+            from analysis.publish import documents
+
+            charts = documents.render(entry.results, inputs, formats, staged)
+        superseded = folder.publish(staged, out)
+        if formats:
+            folder.refresh(FIGURES, charts, documents.CHART_FILES)
+    return Outcome(entry.results, superseded)
+
+
+def analyse(
+    settings: Settings, inputs: dict[str, str], staged: Path, out: Path | None
+) -> cache.Entry:
+    """The results, with their tables put in `staged`. With no `out`, the tables are not needed.
+
+    Nothing is fitted again if the same data, settings and code have been run before.
+    """
+    key = cache_key(settings, inputs)
+    if (entry := cache.recall(key)) and (out is None or _reuse(entry.tables, out, staged)):
+        log.info("The data, settings and code are as before, so nothing is refitted")
+        return replace(entry, results=replace(entry.results, settings=settings))
+    read = read_inputs(settings)
+    if fingerprint(settings) != inputs:
+        raise InputError(settings.data.history, "an input changed while it was read", "Run again.")
+    # scikit-learn is slow to import, and is not needed to refuse a file.
+    from analysis import study
+    from analysis.publish.tables import write_tables
+
+    results, tables = study.run(read)
+    log.info("Writing the tables")
+    entry = cache.Entry(results, write_tables(tables, settings.rules.list_name, staged))
+    cache.remember(key, entry)
+    return entry
+
+
+def _reuse(tables: dict[str, str], out: Path, staged: Path) -> bool:
+    return all(
+        (out / name).is_file() and digest(Path(shutil.copy(out / name, staged))) == expected
+        for name, expected in tables.items()
+    )
+
+
+def _refuse_to_overwrite_inputs(settings: Settings, out: Path) -> None:
+    read = [settings.data.history, settings.data.current, settings.campaign.do_not_call]
+    read += [settings.previous / SUMMARY] if settings.previous else []
+    written = {(out / name).resolve() for name in folder.OUTPUTS}
+    for path in filter(None, read):
+        if path.resolve() in written:
+            raise InputError(
+                path, "this run would write over it", "Move period on, or give another --out."
+            )
+    if out.exists() and not out.is_dir():
+        raise InputError(out, "it is a file, not a folder", "Give another --out.")

@@ -1,0 +1,1 @@
+"""Arrays in, arrays out: the sweep, intervals, crossings and calibration."""

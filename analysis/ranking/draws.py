@@ -1,0 +1,48 @@
+"""The resamples that every interval shares."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+RESAMPLES = 1_000
+BLOCKS = 500
+LEVEL = 0.90
+
+
+@dataclass(frozen=True)
+class Draws:
+    """A Bayesian bootstrap (Rubin 1981) of random blocks of customers.
+
+    Blocks of independent customers are independent, so resampling them is a valid bootstrap
+    whose cost does not grow with the file. Every weight is positive, so no resample lacks an
+    outcome. Rankings that share the draws can be compared resample by resample.
+    """
+
+    block: np.ndarray
+    """Each customer's block."""
+    weights: np.ndarray
+    """A row per block, a column per resample."""
+
+    @classmethod
+    def of(cls, person: np.ndarray, seed: int) -> Self:
+        """`person` numbers the customers from 0 in a random order, with copies alike."""
+        block = person % BLOCKS
+        shape = (int(block.max()) + 1, RESAMPLES)
+        return cls(block, np.random.default_rng(seed).standard_exponential(shape))
+
+    @property
+    def blocks(self) -> int:
+        return len(self.weights)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, value: float, resampled: np.ndarray, level: float = LEVEL) -> Self:
+        low, high = np.quantile(resampled, [(1 - level) / 2, (1 + level) / 2])
+        return cls(float(value), float(min(low, value)), float(max(high, value)))

@@ -1,0 +1,34 @@
+"""What one run leaves for the next: summary.json, and the hashes that tie files to it."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+from analysis.errors import InputError
+
+FORMAT = 1
+SUMMARY = "summary.json"
+
+
+def digest(path: Path) -> str:
+    if not path.is_file():
+        raise InputError(path, "no such file", "Check the path: it is relative to the study file.")
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def read_summary(path: Path) -> dict[str, Any]:
+    if not path.is_file():
+        raise InputError(path, "no such file", "Check the path, or restore the file from git.")
+    try:
+        summary = json.loads(path.read_bytes())
+    except ValueError as error:
+        raise InputError(path, f"it is not JSON ({error})", "Restore it from git.") from None
+    if not isinstance(summary, dict) or not isinstance(summary.get("format"), int):
+        raise InputError(path, "it is not a study's summary", f"Name a {SUMMARY} of this product.")
+    if summary["format"] > FORMAT:
+        raise InputError(
+            path, f"its format, {summary['format']}, is newer than this release", "Upgrade."
+        )
+    return summary

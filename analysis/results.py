@@ -1,0 +1,137 @@
+"""What a study finds. `Results` holds aggregates alone, and is all that the documents get."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from analysis.campaign.correction import Correction
+from analysis.campaign.follow_up import FollowUp
+from analysis.campaign.profile import Trait, traits
+from analysis.campaign.save_rate import foresee
+from analysis.campaign.today import Today
+from analysis.decision.book import Book
+from analysis.decision.choice import Choice
+from analysis.decision.contender import Contender, Measures, Part, Standing
+from analysis.decision.outlook import Outlook
+from analysis.intake.customers import Customers
+from analysis.intake.files import Intake, Noticed
+from analysis.models.candidates import CANDIDATES
+from analysis.models.fitting import MOST_TRAINING_ROWS, Scores
+from analysis.ranking.draws import Estimate
+from analysis.settings import Settings
+
+
+@dataclass(frozen=True)
+class DataFacts:
+    customers: int
+    outcome_rate: float
+    """As read, before any correction for our own calls."""
+    validation: int
+    test: int
+    test_leavers: int
+    base: int
+    columns: tuple[str, ...]
+    training_limit: int | None
+    """Set when the models learnt from a sample of this size."""
+    history: Noticed
+    current: Noticed | None
+
+    @classmethod
+    def of(cls, history: Intake, current: Intake | None, test: Part) -> Self:
+        everyone, tested = history.customers, test.customers
+        is_sampled = len(everyone) > MOST_TRAINING_ROWS and everyone.columns
+        return cls(
+            customers=len(everyone),
+            outcome_rate=float(everyone.outcome.mean()),
+            validation=len(everyone) - len(tested),
+            test=len(tested),
+            test_leavers=int(tested.outcome.sum()),
+            base=test.base,
+            columns=tuple(sorted((column.name for column in everyone.columns), key=str.casefold)),
+            training_limit=MOST_TRAINING_ROWS if is_sampled else None,
+            history=history.noticed,
+            current=current.noticed if current else None,
+        )
+
+
+@dataclass(frozen=True)
+class ModelResult:
+    label: str | None
+    """None for a ready-made score, which goes by its column's name."""
+    description: str
+    validation: Standing
+    test: Measures
+
+
+def model_results(
+    contenders: dict[str, Contender], scores: Scores, test: Part, settings: Settings
+) -> dict[str, ModelResult]:
+    return {
+        name: ModelResult(
+            CANDIDATES[name].label if name in settings.models else None,
+            CANDIDATES[name].description if name in settings.models else "a ready-made score",
+            each.standing,
+            each.verify(scores[name], test, settings),
+        )
+        for name, each in contenders.items()
+    }
+
+
+@dataclass(frozen=True)
+class Results:
+    settings: Settings
+    data: DataFacts
+    models: dict[str, ModelResult]
+    choice: Choice
+    outlook: Outlook
+    traits: tuple[Trait, ...]
+    today: Today | None
+    follow_up: FollowUp | None
+    correction: Correction | None
+
+    @property
+    def controls(self) -> float:
+        """As listed or, with no current file, as they would be."""
+        if self.today:
+            return self.today.facts.controls
+        share = self.settings.control_share
+        return self.outlook.points["recommended"].contacts * share / (1 - share)
+
+    @property
+    def foreseen_save_rate(self) -> Estimate | None:
+        issued, assumed = self.outlook.points["recommended"], self.outlook.what_if.prices.save_rate
+        return foresee(issued.contacts, self.controls, issued.precision, assumed)
+
+
+def traits_on_test(test: Customers, book: Book, outlook: Outlook) -> tuple[Trait, ...]:
+    """With no current file, the test customers whom the rule would list stand in."""
+    return traits(test, book.ranking.share_flagged(outlook.without_controls.contacts) > 0.5)
+
+
+@dataclass(frozen=True)
+class Tables:
+    """The rows about single customers. They go to files that git ignores, and nowhere else."""
+
+    scores: pd.DataFrame
+    listed: pd.DataFrame | None
+
+
+def score_table(
+    parts: dict[str, tuple[Part, Scores]], contenders: dict[str, Contender]
+) -> pd.DataFrame:
+    def rows(name: str, part: Part, scores: Scores) -> pd.DataFrame:
+        people = part.customers
+        columns = {
+            "id": people.ids,
+            "part": name,
+            "outcome": people.outcome.astype(np.int8),
+            "weight": people.weight,
+            "value": part.payoff.value,
+        }
+        for model, score in scores.items():
+            columns |= {model: score, f"{model}_risk": contenders[model].calibration(score)}
+        return pd.DataFrame(columns, copy=False)
+
+    return pd.concat([rows(name, *each) for name, each in parts.items()], ignore_index=True)

@@ -1,0 +1,1 @@
+"""Seeded generators of the synthetic samples. No real person is in them."""

@@ -1,0 +1,231 @@
+"""study.yml -> checked, frozen settings."""
+
+import re
+from datetime import date
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import yaml
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
+
+from analysis.errors import InputError, suggest
+from analysis.kinds import KINDS, Kind
+
+MODELS = ("logistic", "tree", "forest", "boosting", "svm", "splines", "blend")
+DEFAULT_SEED = 2027
+LARGEST_AMOUNT = 1e15
+
+
+def _beside_the_study(path: Path, info: ValidationInfo) -> Path:
+    return (info.context or Path()) / path.expanduser()
+
+
+def _from_percent(value: Any) -> Any:
+    is_percent = isinstance(value, str) and value.endswith("%")
+    return float(value[:-1]) / 100 if is_percent else value
+
+
+def _amount_or_column(value: Any) -> Any:
+    try:
+        amount = float(value)
+    except (TypeError, ValueError):
+        return value
+    if not 0 <= amount <= LARGEST_AMOUNT:
+        raise ValueError("it must be an amount of 0 or more, or the name of a column")
+    return amount
+
+
+def _as_list(value: Any) -> Any:
+    names = [value] if isinstance(value, str) else value
+    is_names = isinstance(names, list) and all(isinstance(name, str) for name in names)
+    return list(dict.fromkeys(names)) if is_names else names
+
+
+File = Annotated[Path, AfterValidator(_beside_the_study)]
+Names = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
+Rate = Annotated[float, Field(ge=0, le=1), BeforeValidator(_from_percent)]
+Amount = Annotated[float | str, BeforeValidator(_amount_or_column)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, str_strip_whitespace=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_and_filled(cls, given: Any) -> Any:
+        """Refuse unknown keys, and treat a key with nothing after it as absent."""
+        if not isinstance(given, dict):
+            raise ValueError("it must hold lines of the form key: value")
+        for key in given:
+            if key not in cls.model_fields:
+                raise ValueError(f'the key "{key}" is unknown\n{suggest(key, cls.model_fields)}')
+        return {key: value for key, value in given.items() if value not in ("", "~", "null")}
+
+
+class Data(Section):
+    history: File
+    current: File | None = None
+    id: str | None = None
+    outcome: str
+    positive: str
+    ignore: Names = ()
+    allow: Names = ()
+    scores: Names = ()
+    text: Names = ()
+    decimal: Literal[".", ","] | None = None
+    date_order: Literal["day-first", "month-first"] | None = None
+    history_sheet: str | None = None
+    current_sheet: str | None = None
+    history_date: date | None = None
+    current_date: date | None = None
+
+
+class Economics(Section):
+    window: str | None = Field(None, max_length=60)
+    currency: str = Field("€", max_length=5)
+    base: int | None = Field(None, ge=1, le=10**10)
+    capacity: int | None = Field(None, ge=0, le=10**10)
+    contact_cost: float | None = Field(None, ge=0, le=LARGEST_AMOUNT)
+    customer_value: Amount | None = None
+    save_rate: Rate | None = None
+    default_loss: Amount | None = None
+    good_margin: Amount | None = None
+
+
+class Targets(Section):
+    recall: Rate = 0.80
+    false_positive_rate: Rate | None = None
+    rare_rate: Annotated[float, Field(gt=0, lt=1), BeforeValidator(_from_percent)] = 0.02
+
+
+class Campaign(Section):
+    control_share: Annotated[float, Field(ge=0, lt=1), BeforeValidator(_from_percent)] = 0.10
+    do_not_call: File | None = None
+
+
+class Settings(Section):
+    title: str = Field(max_length=200)
+    period: str = Field(max_length=60)
+    kind: str = "retention"
+    seed: int = Field(DEFAULT_SEED, ge=0, lt=2**32)
+    data: Data
+    models: Names = MODELS
+    economics: Economics
+    targets: Targets = Targets()
+    campaign: Campaign = Campaign()
+    previous: File | None = None
+
+    @property
+    def rules(self) -> Kind:
+        return KINDS[self.kind]
+
+    @property
+    def stakes(self) -> dict[str, float | str]:
+        """Each field of the payoff -> its amount, or the column that holds it."""
+        return {field: getattr(self.economics, key) for key, field in self.rules.levers.items()}
+
+    @property
+    def stake_columns(self) -> list[str]:
+        return [stake for stake in self.stakes.values() if isinstance(stake, str)]
+
+    @property
+    def control_share(self) -> float:
+        return self.campaign.control_share if self.rules.experiments else 0.0
+
+    @model_validator(mode="after")
+    def _economics_fit_the_kind(self) -> Self:
+        if self.kind not in KINDS:
+            raise ValueError(f'the kind "{self.kind}" is unknown\n{suggest(self.kind, KINDS)}')
+        levers = self.rules.levers
+        for key in (key for kind in KINDS.values() for key in kind.levers):
+            if key not in levers and getattr(self.economics, key) is not None:
+                raise ValueError(
+                    f"economics.{key} has no place in a {self.kind} study\n"
+                    f"Give {', '.join(levers)} instead, or change kind."
+                )
+        if empty := [f"economics.{key}" for key in levers if getattr(self.economics, key) is None]:
+            raise ValueError(f"no value for {', '.join(empty)}\nFill in your own figures.")
+        return self
+
+    @model_validator(mode="after")
+    def _something_to_compare(self) -> Self:
+        for name in self.models:
+            if name not in MODELS:
+                raise ValueError(f'models: "{name}" is unknown\n{suggest(name, MODELS)}')
+        if not self.models and not self.data.scores:
+            raise ValueError("models is empty\nName a model, or a column under data.scores.")
+        names = [*self.models, *self.data.scores]
+        taken = ["id", "part", "outcome", "weight", "value", *names, *(f"{n}_risk" for n in names)]
+        for name in self.data.scores:
+            if taken.count(name) > 1:
+                raise ValueError(
+                    f'data.scores: scores.csv already has a column "{name}"\n'
+                    "Rename that column in your file."
+                )
+        return self
+
+    @model_validator(mode="after")
+    def _usable_for_a_campaign(self) -> Self:
+        if re.search(r'[/\\:*?"<>|\x00-\x1f]|^\.', self.period):
+            raise ValueError(f'period "{self.period}" cannot name a folder\nWrite it like 2027-Q1.')
+        joins = {"previous": self.previous, "campaign.do_not_call": self.campaign.do_not_call}
+        for key, path in joins.items():
+            if path and not self.data.id:
+                raise ValueError(f"{key} joins customers by id\nName that column in data.id.")
+        return self
+
+
+class _TextLoader(yaml.BaseLoader):
+    """Leaves every value as typed, so that `positive: yes` and `period: 2027.10` stay text."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        keys = [key.value for key, _ in node.value]
+        for key, _ in node.value:
+            if keys.count(key.value) > 1:
+                raise yaml.YAMLError(f'the key "{key.value}" is given twice')
+        return super().construct_mapping(node, deep)
+
+
+def read_yaml(path: Path) -> Any:
+    try:
+        return yaml.load(path.read_bytes(), _TextLoader)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        raise InputError(
+            f"{path}, line {mark.line + 1}" if mark else path,
+            f"this is not valid YAML: {getattr(error, 'problem', error)}",
+            "Save it as UTF-8, indent with spaces, and put quotes round text with : or # in it.",
+        ) from None
+
+
+def load(path: Path) -> Settings:
+    if not path.is_file():
+        raise InputError(path, "no such file", "Run `mercafresh init`, or name your study file.")
+    try:
+        return Settings.model_validate(read_yaml(path), context=path.parent)
+    except ValidationError as error:
+        causes, remedies = zip(*map(_explain, error.errors()[:5]), strict=True)
+        raise InputError(path, ";\n  ".join(causes), " ".join(dict.fromkeys(remedies))) from None
+
+
+def _explain(fault: Any) -> tuple[str, str]:
+    key = ".".join(map(str, fault["loc"][:2]))
+    if fault["type"] == "missing":
+        return f"{key} is missing", "Add it, with its value."
+    message = fault["msg"].removeprefix("Value error, ").replace("Input should", "it must")
+    cause, _, remedy = message.partition("\n")
+    if key and isinstance(fault["input"], str):
+        key = f'{key} is "{fault["input"][:60]}"'
+    return (
+        f"{key}: {cause}" if key else cause,
+        remedy or "Correct it. Numbers are plain, like 1500 or 0.30.",
+    )
