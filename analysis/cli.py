@@ -73,7 +73,8 @@ def _run(options: argparse.Namespace) -> None:
     from analysis.publish.run import run
 
     out = options.out or Path("reports") / settings.period
-    outcome = run(settings, out, [options.to] if options.to else options.formats)
+    formats = [options.to] if options.to else options.formats
+    outcome = run(settings, out, formats, options.study.parent)
     from analysis.present.terminal import closing_words
 
     print(closing_words(outcome.results, out, outcome.superseded))

@@ -94,20 +94,33 @@ class Results:
     @property
     def controls(self) -> float:
         """As listed or, with no current file, as they would be."""
-        if self.today:
-            return self.today.facts.controls
-        share = self.settings.control_share
-        return self.outlook.points["recommended"].contacts * share / (1 - share)
+        return self.outlook.listed - self.outlook.issued.contacts
 
     @property
     def foreseen_save_rate(self) -> Estimate | None:
-        issued, assumed = self.outlook.points["recommended"], self.outlook.what_if.prices.save_rate
+        issued, assumed = self.outlook.issued, self.outlook.what_if.prices.save_rate
         return foresee(issued.contacts, self.controls, issued.precision, assumed)
+
+    @property
+    def rejected_save_rate(self) -> Estimate | None:
+        """The measured save rate, if its interval leaves out the assumed one."""
+        measured = self.follow_up.save_rate if self.follow_up else None
+        return (
+            None
+            if not measured or measured.holds(self.outlook.what_if.prices.save_rate)
+            else measured
+        )
+
+    @property
+    def loses_money(self) -> bool:
+        """Whether the list would lose even at the top of the measured save rate's interval."""
+        measured = self.follow_up.save_rate if self.follow_up else None
+        return measured is not None and self.outlook.profit_at(measured.high) < 0
 
 
 def traits_on_test(test: Customers, book: Book, outlook: Outlook) -> tuple[Trait, ...]:
     """With no current file, the test customers whom the rule would list stand in."""
-    return traits(test, book.ranking.share_flagged(outlook.without_controls.contacts) > 0.5)
+    return traits(test, book.ranking.share_flagged(outlook.listed) > 0.5)
 
 
 @dataclass(frozen=True)

@@ -39,10 +39,10 @@ def run(inputs: Inputs) -> tuple[Results, Tables]:
     chosen, calibration = choice.chosen, contenders[choice.chosen].calibration
 
     # Refit on all history, and apply the rule to today's customers.
-    today = listed = None
+    today = plan = listed = None
     if inputs.present:
         log.info("Ranking today's customers")
-        today, listed = rank_today(
+        today, plan, listed = rank_today(
             history, inputs.present.customers, inputs.barred, chosen, calibration, scored, settings
         )
 
@@ -50,7 +50,7 @@ def run(inputs: Inputs) -> tuple[Results, Tables]:
     log.info("Forecasting the profit")
     seen = validation.book(calibration(scored.validation[chosen]))
     unseen = test.book(calibration(scored.test[chosen]))
-    outlook = Outlook.of(seen, unseen, settings, today.facts.plan if today else None)
+    outlook = Outlook.of(seen, unseen, settings, plan)
 
     results = Results(
         settings=settings,

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.decision.payoff import Payoff
-from analysis.decision.points import Plan, capacity_of, list_length
+from analysis.decision.rule import Plan, Queue, calls_among, capacity_of, list_length
 from analysis.intake.customers import Customers
 from analysis.intake.split import rehash
 from analysis.settings import Settings
@@ -19,7 +19,7 @@ RESERVE_SHARE = 0.10
 class ListFacts:
     """All that the documents may know of the list."""
 
-    plan: Plan
+    calls: int
     controls: int
     reserves: int
     barred: int
@@ -34,6 +34,7 @@ class CallList:
     """Where each listed customer is among today's."""
     table: pd.DataFrame
     facts: ListFacts
+    plan: Plan
 
 
 def draw_up(
@@ -48,12 +49,9 @@ def draw_up(
     is_barred, unknown = _match(current.ids, barred[barred != ""].drop_duplicates())
     places = np.flatnonzero(~is_barred[paying])
 
-    room = list_length(capacity, settings.control_share)
-    listed = int(min(room, len(places)))
-    is_full = listed == room
-    held_back = math.floor(listed * settings.control_share + 0.5)
-    calls = int(capacity if is_full else min(capacity, listed - held_back))
-    depth = (places[listed - 1] + 1 if listed else 0) if is_full else np.inf
+    listed = int(min(list_length(capacity, settings.control_share), len(places)))
+    calls = int(calls_among(listed, capacity, settings.control_share))
+    depth = int(places[listed - 1]) + 1 if listed else 0
     rows = paying[places[: listed + math.ceil(RESERVE_SHARE * calls)]]
     action = np.full(len(rows), "reserve", dtype=object)
     action[:listed] = settings.rules.action
@@ -72,14 +70,15 @@ def draw_up(
             "value": np.broadcast_to(payoff.value, len(current))[rows],
         }
     )
+    queue = Queue(risk, payoff, current.weight, ~is_barred)
     facts = ListFacts(
-        Plan(calls, float(depth)),
+        calls=calls,
         controls=listed - calls,
         reserves=len(rows) - listed,
         barred=int(is_barred.sum()),
         barred_unknown=unknown,
     )
-    return CallList(rows, table, facts)
+    return CallList(rows, table, facts, Plan(queue, calls, listed, depth))
 
 
 def _match(ids: pd.Series, barred: pd.Series) -> tuple[np.ndarray, int]:

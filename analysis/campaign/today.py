@@ -7,6 +7,7 @@ import pandas as pd
 
 from analysis.campaign import drift, profile, reasons
 from analysis.campaign.call_list import ListFacts, draw_up
+from analysis.decision.rule import Plan
 from analysis.intake.customers import Customers
 from analysis.models.fitting import Fitted
 from analysis.models.validation import CrossValidation
@@ -29,7 +30,7 @@ def rank_today(
     calibration: Calibration,
     scored: CrossValidation,
     settings: Settings,
-) -> tuple[Today, pd.DataFrame]:
+) -> tuple[Today, Plan, pd.DataFrame]:
     if chosen in settings.data.scores:
         score = comparable = current.figures[chosen]
         listed = draw_up(current, score, calibration(score), barred, settings)
@@ -52,4 +53,4 @@ def rank_today(
     today = Today(
         listed.facts, profile.traits(current, on_list), drift.drift(history, current, *risks)
     )
-    return today, table
+    return today, listed.plan, table

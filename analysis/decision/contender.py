@@ -7,7 +7,7 @@ import numpy as np
 
 from analysis.decision.book import Book
 from analysis.decision.payoff import Payoff
-from analysis.decision.points import capacity_of
+from analysis.decision.rule import capacity_of
 from analysis.intake.customers import Customers
 from analysis.intake.split import FOLDS, folds
 from analysis.ranking.calibration import Calibration

@@ -6,6 +6,7 @@ import numpy as np
 
 from analysis.decision.book import Book
 from analysis.decision.forecast import next_campaigns
+from analysis.decision.rule import Plan, calls_among, capacity_of, list_length
 from analysis.ranking.draws import Estimate
 from analysis.settings import Settings
 
@@ -30,28 +31,6 @@ class OperatingPoint:
         return self.leavers / self.contacts if self.contacts else 0.0
 
 
-@dataclass(frozen=True)
-class Plan:
-    """How the rule plays out on today's customers."""
-
-    calls: int
-    depth: float
-    """How far down the whole ranking the list reaches; infinite if break-even stops it first."""
-
-
-def list_length(capacity: float, control_share: float) -> float:
-    """How many to list so that capacity is still used when some are held back.
-
-    >>> list_length(600, 0.1)
-    667.0
-    """
-    return float(np.floor(capacity / (1 - control_share) + 0.5))
-
-
-def capacity_of(settings: Settings) -> float:
-    return np.inf if settings.economics.capacity is None else settings.economics.capacity
-
-
 def operating_points(
     validation: Book, test: Book, settings: Settings, plan: Plan | None = None
 ) -> dict[str, OperatingPoint]:
@@ -71,23 +50,19 @@ def operating_points(
 def recommend(
     validation: Book, test: Book, settings: Settings, plan: Plan | None
 ) -> OperatingPoint:
-    """The rule's list as issued, so net of the control group."""
+    """The rule's list as issued, so net of the control group.
+
+    Today's customers settle how long the list is, and the same share of the test customers
+    shows what it earns.
+    """
     share, capacity = settings.control_share, capacity_of(settings)
-    listed = list_length(capacity, share)
-    break_even = validation.payoff.break_even
-    threshold = max(break_even, validation.sweep.threshold_at(listed))
-    depth = plan.depth if plan else listed
-    flagged = test.follow_rule(depth).contacts
-    if plan and plan.calls and not flagged:
-        # Some of today's customers pay and no test customer does: use the top of the test list.
-        point = _measure(test, settings.seed, capacity=plan.calls, calls=plan.calls)
-    elif plan or share:
-        full = flagged >= listed
-        calls = plan.calls if plan else capacity if full else min(flagged * (1 - share), capacity)
-        point = _measure(test, settings.seed, break_even, depth, calls)
+    room, break_even = list_length(capacity, share), test.payoff.break_even
+    if plan:
+        point = _measure(test, settings.seed, capacity=plan.depth, calls=plan.calls)
     else:
-        point = _measure(test, settings.seed, break_even, depth)
-    return replace(point, threshold=threshold)
+        calls = calls_among(test.follow_rule(room).contacts, capacity, share) if share else None
+        point = _measure(test, settings.seed, break_even, room, calls)
+    return replace(point, threshold=max(break_even, validation.sweep.threshold_at(room)))
 
 
 def _measure(

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from analysis.decision.book import Book
-from analysis.decision.points import DEFAULT_RISK, OperatingPoint, capacity_of, operating_points
+from analysis.decision.points import DEFAULT_RISK, OperatingPoint, operating_points
+from analysis.decision.rule import capacity_of
 from analysis.ranking.confusion import Confusion
 from analysis.ranking.draws import Estimate
 from analysis.ranking.sweep import Ranking, Sweep, Tally

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from analysis.decision.payoff import Payoff
-from analysis.decision.points import capacity_of, list_length
+from analysis.decision.rule import capacity_of, list_length
 from analysis.decision.what_if import Ladder, WhatIf
 from analysis.ranking.calibration import multiply_odds
 from analysis.settings import Settings

@@ -10,7 +10,9 @@ import numpy as np
 
 from analysis.decision.book import Book
 from analysis.decision.payoff import Money, Payoff
-from analysis.decision.points import OperatingPoint, Plan, capacity_of, list_length
+from analysis.decision.rule import Plan, Queue, calls_among, capacity_of, list_length
+from analysis.ranking.calibration import multiply_odds, odds_ratio
+from analysis.ranking.sweep import Ranking
 from analysis.settings import Settings
 
 FEWEST_ON_A_RUNG = 5
@@ -21,7 +23,11 @@ HIGHEST_RATE = 0.99
 
 @dataclass(frozen=True)
 class Ladder:
-    """Running totals down the list. Values and margins are in units of their average."""
+    """Running totals down the list. Values and margins are in units of their average.
+
+    What is expected comes from the risks of those to be listed, and settles the list's length.
+    What is reached comes from the outcomes of the same share of the test customers.
+    """
 
     rate: float
     contacts: np.ndarray
@@ -33,28 +39,37 @@ class Ladder:
     expected_margin: np.ndarray
 
     @classmethod
-    def of(cls, book: Book, depth: float, stretch: float = 1.0) -> Self:
-        ranking, left, risk = book.ranking, book.outcome, book.risk
-        value, margin = _in_units(book.payoff.value), _in_units(book.payoff.margin)
-        amounts: list[Money] = [1.0, left, left * value, ~left * margin]
-        amounts += [risk, risk * value, (1 - risk) * margin]
-        rungs, contacts = _rungs(book, depth), book.sweep.contacts
-        totals = (np.interp(rungs, contacts, ranking.total(each)) for each in amounts)
-        return cls(book.rate, *(stretch * each for each in totals))
+    def of(cls, test: Book, queue: Queue, prices: Payoff, depth: float) -> Self:
+        order = Ranking(queue.payoff.priority(queue.risk), None, queue.weight)
+        rungs = _rungs(order, queue.payoff.break_even, depth, test.base / len(test.risk))
+
+        def totals(ranking: Ranking, risk: np.ndarray, payoff: Payoff) -> np.ndarray:
+            value, margin = _units(payoff.value, prices.value), _units(payoff.margin, prices.margin)
+            amounts = (risk, risk * value, (1 - risk) * margin)
+            steps = ranking.sweep.contacts
+            return np.array([np.interp(rungs, steps, ranking.total(each)) for each in amounts])
+
+        contacts = np.interp(rungs, order.sweep.contacts, order.total(queue.eligible))
+        eligible = np.divide(contacts, rungs, out=np.ones(len(rungs)), where=rungs > 0)
+        reached = totals(test.ranking, test.outcome.astype(float), test.payoff)
+        expected = totals(order, queue.risk, queue.payoff)
+        return cls(test.rate, contacts, *(reached * eligible), *(expected * eligible))
 
     def replay(self, prices: Payoff, capacity: float, control_share: float) -> tuple[float, float]:
         """The calls and the profit of the rule. theme/what-if.js does the same."""
         expected = prices.profit(
             self.contacts, prices.value * self.expected_value, prices.margin * self.expected_margin
         )
-        paying, room = self.contacts[expected.argmax()], list_length(capacity, control_share)
-        listed = min(paying, room)
-        calls = capacity if listed == room else min(capacity, listed * (1 - control_share))
+        listed = min(self.contacts[expected.argmax()], list_length(capacity, control_share))
+        calls = calls_among(listed, capacity, control_share)
+        return float(calls), self.earn(prices, listed, calls)
+
+    def earn(self, prices: Payoff, listed: float, calls: float) -> float:
+        """The profit of calling this many, drawn at random from the top `listed`."""
         profit = prices.profit(
             self.contacts, prices.value * self.value, prices.margin * self.margin
         )
-        share = calls / listed if listed else 0.0
-        return float(calls), float(np.interp(listed, self.contacts, profit) * share)
+        return float(np.interp(listed, self.contacts, profit) * calls / listed) if listed else 0.0
 
 
 @dataclass(frozen=True)
@@ -66,38 +81,48 @@ class WhatIf:
     rare: Ladder
 
 
-def what_if(
-    validation: Book, test: Book, settings: Settings, issued: OperatingPoint, plan: Plan | None
-) -> WhatIf:
-    room = list_length(capacity_of(settings), settings.control_share)
-    depth = plan.depth if plan else room
-    # Today's list may be longer or shorter than the test customers suggest. The ladders are
-    # stretched to it, so that at the study's own prices they give the figures of page one.
-    stretch, flagged = 1.0, test.follow_rule(depth).contacts
-    if plan and plan.calls and flagged:
-        is_full = np.isfinite(depth)
-        stretch = (room if is_full else issued.contacts / (1 - settings.control_share)) / flagged
-    payoff, rates = test.payoff, {m: min(m * test.rate, HIGHEST_RATE) for m in RATE_MULTIPLES}
+def what_if(validation: Book, test: Book, settings: Settings, plan: Plan | None) -> WhatIf:
+    payoff = test.payoff
+    prices = replace(
+        payoff, value=float(np.mean(payoff.value)), margin=float(np.mean(payoff.margin))
+    )
+    depth = plan.depth if plan else list_length(capacity_of(settings), settings.control_share)
+
+    def ladder(book: Book, today: Plan | None) -> Ladder:
+        queue = Queue(book.risk, payoff, book.ranking.weight)
+        if today:
+            risk, factor = today.queue.risk, odds_ratio(test.rate, book.rate)
+            # Reweighted by risk, as the test customers are by outcome.
+            weight = 1 + risk * (factor - 1)
+            queue = replace(
+                today.queue, risk=multiply_odds(risk, factor), weight=weight / weight.mean()
+            )
+        return Ladder.of(book, queue, prices, depth)
+
+    rates = {multiple: min(multiple * test.rate, HIGHEST_RATE) for multiple in RATE_MULTIPLES}
     return WhatIf(
-        replace(payoff, value=float(np.mean(payoff.value)), margin=float(np.mean(payoff.margin))),
-        Ladder.of(test, depth, stretch),
-        {m: Ladder.of(test.at_rate(rate, test.rate), depth, stretch) for m, rate in rates.items()},
-        Ladder.of(test.at_rate(settings.targets.rare_rate, validation.rate), room),
+        prices,
+        ladder(test, plan),
+        {multiple: ladder(test.at_rate(rate, test.rate), plan) for multiple, rate in rates.items()},
+        ladder(test.at_rate(settings.targets.rare_rate, validation.rate), None),
     )
 
 
-def _in_units(amount: Money) -> Money:
-    return amount / np.mean(amount) if np.mean(amount) else 1.0
+def _units(amount: Money, average: Money) -> Money:
+    return amount / average if average else 1.0
 
 
-def _rungs(book: Book, depth: float) -> np.ndarray:
-    """Contacts at the landmarks. The study's own lines go first, so that they stay exact."""
-    sweep = book.sweep
-    heads = np.bincount(book.ranking.step).cumsum()
-    own = [book.follow_rule(depth).contacts, book.follow_rule(np.inf).contacts]
+def _rungs(order: Ranking, break_even: float, depth: float, per_test_customer: float) -> np.ndarray:
+    """Depths at the landmarks. The study's own lines go first, so that they stay exact."""
+    sweep = order.sweep
+    own = [sweep.cut(break_even, depth).contacts, sweep.cut(break_even).contacts]
     wanted = np.array([0, sweep.contacts[-1], *own, *sweep.contacts[sweep.landmarks()]])
-    kept: dict[float, float] = {}
-    for contacts, people in zip(wanted, np.interp(wanted, sweep.contacts, heads), strict=True):
-        if all(abs(people - other) >= FEWEST_ON_A_RUNG - 1e-9 for other in kept.values()):
-            kept[contacts] = people
-    return np.sort(list(kept))
+    heads = np.interp(wanted, sweep.contacts, np.bincount(order.step).cumsum())
+    kept: list[int] = []
+    for new in range(len(wanted)):
+        apart = np.abs(heads[kept] - heads[new])
+        if new >= 2 + len(own):
+            apart = np.minimum(apart, np.abs(wanted[kept] - wanted[new]) / per_test_customer)
+        if (apart >= FEWEST_ON_A_RUNG - 1e-9).all():
+            kept.append(new)
+    return np.sort(wanted[kept])

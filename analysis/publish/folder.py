@@ -9,6 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from analysis.document import CHART_MARK
 from analysis.kinds import KINDS
 from analysis.records import SUMMARY
 
@@ -60,19 +61,19 @@ def publish(staged: Path, out: Path) -> Path | None:
     return kept if list_changed else None
 
 
-def refresh(folder: Path, source: Path, ours: Iterable[str]) -> None:
-    """Replace our files in a folder that may hold other people's too."""
+def refresh(folder: Path, charts: Path) -> None:
+    """Replace the last run's charts, in a folder that may hold other people's files too."""
     folder.mkdir(parents=True, exist_ok=True)
-    for name in ours:
-        if not (source / name).exists():
-            (folder / name).unlink(missing_ok=True)
-        elif not _same(source / name, folder / name):
-            partial = folder / f".{name}.{os.getpid()}"
-            try:
-                shutil.copyfile(source / name, partial)
-                partial.replace(folder / name)
-            finally:
-                partial.unlink(missing_ok=True)
+    for old in folder.glob("*.svg"):
+        if not (charts / old.name).exists() and CHART_MARK.encode() in old.read_bytes():
+            old.unlink(missing_ok=True)
+    for chart in charts.iterdir():
+        partial = folder / f".{chart.name}.{os.getpid()}"
+        try:
+            shutil.copyfile(chart, partial)
+            partial.replace(folder / chart.name)
+        finally:
+            partial.unlink(missing_ok=True)
 
 
 def _swap(

@@ -29,8 +29,11 @@ class Outcome:
     """Where an earlier, different list has been kept."""
 
 
-def run(settings: Settings, out: Path, formats: Sequence[str] = ()) -> Outcome:
-    """Everything is made in a folder of the run's own, and lands only when all of it is whole."""
+def run(settings: Settings, out: Path, formats: Sequence[str] = (), home: Path = Path()) -> Outcome:
+    """Everything is made in a folder of the run's own, and lands only when all of it is whole.
+
+    `home` is the study file's folder, where a _brand.yml may be.
+    """
     _refuse_to_overwrite_inputs(settings, out)
     inputs = fingerprint(settings)
     with tempfile.TemporaryDirectory(prefix="mercafresh-") as temporary:
@@ -43,10 +46,10 @@ def run(settings: Settings, out: Path, formats: Sequence[str] = ()) -> Outcome:
         if formats:
             from analysis.publish import documents
 
-            charts = documents.render(entry.results, inputs, formats, staged)
+            charts = documents.render(entry.results, inputs, formats, staged, home)
         superseded = folder.publish(staged, out)
         if formats:
-            folder.refresh(FIGURES, charts, documents.CHART_FILES)
+            folder.refresh(FIGURES, charts)
     return Outcome(entry.results, superseded)
 
 

@@ -51,7 +51,7 @@ def summary_text(results: Results, inputs: dict[str, str], tables: dict[str, str
         summary["list"] = {
             "file": name,
             "sha256": tables[name],
-            "contacts": today.facts.plan.calls,
+            "contacts": today.facts.calls,
             "controls": today.facts.controls,
             "reserves": today.facts.reserves,
         }

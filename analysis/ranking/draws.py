@@ -46,3 +46,6 @@ class Estimate:
     def of(cls, value: float, resampled: np.ndarray, level: float = LEVEL) -> Self:
         low, high = np.quantile(resampled, [(1 - level) / 2, (1 + level) / 2])
         return cls(float(value), float(min(low, value)), float(max(high, value)))
+
+    def holds(self, number: float) -> bool:
+        return self.low <= number <= self.high

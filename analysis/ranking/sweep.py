@@ -124,19 +124,22 @@ def interpolate(at: Any, xs: np.ndarray, ys: np.ndarray) -> Any:
 
 
 class Ranking:
-    """Customers sorted once by score. `gain` is what flagging each one earned."""
+    """Customers sorted once by score.
+
+    `outcome` is None while it is still open. `gain` is what flagging each one earned.
+    """
 
     def __init__(
         self,
         score: np.ndarray,
-        outcome: np.ndarray,
+        outcome: np.ndarray | None,
         weight: np.ndarray | None = None,
         gain: np.ndarray | None = None,
     ) -> None:
-        self.outcome = np.asarray(outcome, dtype=bool)
+        self.outcome = np.zeros(len(score), bool) if outcome is None else np.asarray(outcome, bool)
         self.weight = np.ones(len(score)) if weight is None else weight
         self.gain = gain
-        if self.outcome.all() or not self.outcome.any():
+        if outcome is not None and (self.outcome.all() or not self.outcome.any()):
             raise ValueError("both outcomes are needed to judge a ranking")
         distinct, place = np.unique(score, return_inverse=True)
         self.step = len(distinct) - place

@@ -1,0 +1,39 @@
+STUDY ?= data/grocer/study.yml
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: report test lint bench samples setup lock
+
+report: setup
+	$(BIN)/mercafresh report "$(STUDY)"
+
+test: setup
+	$(BIN)/pytest -n auto --dist loadfile
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+BENCH ?= euros regret honesty loop speed scale
+bench: setup
+	$(BIN)/pip install --quiet -r benchmarks/requirements.txt
+	for each in $(BENCH); do $(BIN)/python -m benchmarks.$$each || exit; done
+
+samples: .venv/installed
+	$(BIN)/python -m analysis.samples
+
+setup: .venv/installed
+	@$(BIN)/python -m analysis.publish.quarto
+
+.venv/installed: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=...")'
+	$(PYTHON) -m venv .venv
+	@echo "Installing the pinned packages into .venv. This takes a minute or two, once."
+	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --editable .
+	touch $@
+
+lock:
+	uv pip compile --universal --fork-strategy fewest --python-version 3.11 --extra dev \
+		--no-header --no-annotate pyproject.toml > requirements.txt

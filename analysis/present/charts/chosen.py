@@ -1,0 +1,135 @@
+"""The charts of the chosen model, on test."""
+
+from matplotlib.axes import Axes
+
+from analysis.present.charts.chart import Chart, Colours, along, ticks
+from analysis.present.charts.labels import Label
+from analysis.present.charts.models import STYLES, baseline, precision_axes, roc_axes
+from analysis.present.voice import Voice, capital, percent
+from analysis.ranking.sweep import Sweep
+
+MIDDLE_FIRST = (0.4, 0.5, 0.3, 0.6, 0.2, 0.7, 0.8, 0.1)
+DASHED = STYLES[1][1]
+
+
+def gains(say: Voice, wide: bool) -> Chart:
+    outlook, w = say.results.outlook, say.words
+    curve, issued, base = outlook.profit_curve, outlook.issued, say.results.data.base
+    share = issued.contacts / base if issued.contacts else 0.1
+    recall = issued.recall or curve.cut(capacity=share * base).positives / curve.positives[-1]
+
+    def draw(ax: Axes, colour: Colours) -> list[Label]:
+        ax.plot(curve.contacts / base, curve.recall, color=colour["primary"])
+        chance = roc_axes(ax, say, colour)
+        ax.set(
+            xlabel=f"{capital(w.customers)} {w.called}", ylabel=f"{capital(w.leavers)} {w.reached}"
+        )
+        if not issued.contacts:
+            return [chance]
+        ax.plot(share, recall, "D", color=colour["secondary"], mec="white", ms=7, zorder=4)
+        return [Label("Recommended", [(share, recall)], colour["secondary"], bold=True), chance]
+
+    title = (
+        f"{capital(w.calling)} {percent(share)} of {w.customers} {w.reaches} {percent(recall)} "
+        f"of {w.leavers}"
+    )
+    alt = f"A random list of that length would find {percent(share)} of them."
+    return Chart("gains", title, alt, draw, wide=wide, height=2.4 if wide else 2.75)
+
+
+def calibration(say: Voice) -> Chart:
+    risk, inflated, observed = say.results.outlook.blindness.reliability.T
+
+    def draw(ax: Axes, colour: Colours) -> list[Label]:
+        top = min(1, 1.1 * max(inflated.max(), observed.max()))
+        ax.plot([0, top], [0, top], color=colour["tertiary"], lw=0.6)
+        ax.plot(risk, observed, "o-", ms=4, color=colour["primary"])
+        ax.plot(inflated, observed, marker="s", ms=4, ls=DASHED, color=colour["secondary"])
+        ax.set(xlim=(0, top), ylim=(0, top), xlabel="Stated risk")
+        ax.set_ylabel(f"Share that {say.words.left}")
+        ticks(ax.xaxis)
+        ticks(ax.yaxis)
+        return [
+            Label(
+                "As calibrated", list(zip(risk, observed, strict=True))[:3], colour["primary"], True
+            ),
+            Label(
+                "Inflated",
+                list(zip(inflated, observed, strict=True))[:3],
+                colour["secondary"],
+                True,
+            ),
+            Label(
+                "Exactly right", [(s * top, s * top) for s in (0.9, 0.6, 0.4)], colour["tertiary"]
+            ),
+        ]
+
+    alt = (
+        f"In the riskiest group {percent(observed[0])} {say.words.left}. The calibrated risk was "
+        f"{percent(risk[0])}, and the inflated one {percent(inflated[0])}."
+    )
+    return Chart("calibration", "Two sets of risks with the same AUC", alt, draw)
+
+
+def yes_no(say: Voice) -> Chart:
+    results = say.results
+    curve, hard = results.outlook.risk_curve, results.outlook.blindness.yes_no
+    auc = results.models[results.choice.chosen].test.auc
+
+    def draw(ax: Axes, colour: Colours) -> list[Label]:
+        x, y = [0, hard.fpr, 1], [0, hard.tpr, 1]
+        ax.plot(curve.false_positive_rate, curve.recall, color=colour["primary"])
+        ax.plot(x, y, ls=DASHED, color=colour["secondary"])
+        ax.plot(hard.fpr, hard.tpr, "s", ms=4, color=colour["secondary"])
+        on_curve = along(curve.false_positive_rate, curve.recall, MIDDLE_FIRST)
+        return [
+            Label(f"Risks: {auc:.2f}", on_curve, colour["primary"], bold=True),
+            Label(
+                f"Yes or no: {hard.auc:.2f}", along(x, y, MIDDLE_FIRST), colour["secondary"], True
+            ),
+            roc_axes(ax, say, colour),
+        ]
+
+    alt = f"The AUC is {auc:.2f} from risks, and {hard.auc:.2f} from yes or no."
+    return Chart("yes-no", "A yes or no keeps only one point of the curve", alt, draw)
+
+
+def rare_roc(say: Voice) -> Chart:
+    def draw(ax: Axes, colour: Colours) -> list[Label]:
+        return [
+            *_both_rates(ax, say, colour, "false_positive_rate", "recall"),
+            roc_axes(ax, say, colour),
+        ]
+
+    alt = f"The two curves coincide, with an AUC of {say.results.outlook.rare.auc:.2f}."
+    return Chart("rare-roc", "The ROC curve does not move", alt, draw)
+
+
+def rare_precision(say: Voice) -> Chart:
+    results = say.results
+    outlook = results.outlook
+
+    def draw(ax: Axes, colour: Colours) -> list[Label]:
+        labels = _both_rates(ax, say, colour, "recall", "precision")
+        precision_axes(ax, say)
+        rates = {"primary": outlook.rate, "secondary": outlook.rare.rate}
+        return [*labels, *(baseline(ax, rate, colour[role]) for role, rate in rates.items())]
+
+    before = results.models[results.choice.chosen].test.average_precision
+    alt = f"Average precision goes from {before:.2f} to {outlook.rare.average_precision:.2f}."
+    title = f"Precision {'falls' if outlook.rare.rate < outlook.rate else 'rises'} with the {say.words.rate}"
+    return Chart("rare-precision", title, alt, draw)
+
+
+def _both_rates(ax: Axes, say: Voice, colour: Colours, x: str, y: str) -> list[Label]:
+    outlook, labels, start = say.results.outlook, [], int(y == "precision")
+    curves: list[tuple[Sweep, float]] = [
+        (outlook.risk_curve, outlook.rate),
+        (outlook.rare.sweep, outlook.rare.rate),
+    ]
+    for (curve, rate), (role, dash) in zip(curves, STYLES, strict=False):
+        xs, ys = getattr(curve, x)[start:], getattr(curve, y)[start:]
+        ax.plot(xs, ys, color=colour[role], ls=dash)
+        text = f"{percent(rate)} {say.words.leave}"
+        labels.append(Label(text, along(xs, ys, MIDDLE_FIRST), colour[role], bold=True))
+    return labels

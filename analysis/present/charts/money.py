@@ -1,0 +1,163 @@
+"""The charts in money: profit against threshold, the save rate, sensitivity and last period."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from analysis.campaign.follow_up import FollowUp
+from analysis.decision.points import OperatingPoint
+from analysis.present.charts.chart import Chart, Colours, ticks
+from analysis.present.charts.labels import Label
+from analysis.present.names import point_name
+from analysis.present.voice import Voice, capital, counted, percent
+
+
+def profit_by_threshold(say: Voice, compact: bool) -> Chart:
+    """`compact` leaves room on page one for warnings."""
+    outlook, w = say.results.outlook, say.words
+    curve, issued = outlook.profit_curve, outlook.issued
+    spots = _spots(say)
+    ceiling = outlook.points.get("capacity")
+
+    def draw(ax: Axes, colour: Colours) -> list[Label]:
+        x, y = curve.thresholds[1:], curve.profit[1:]
+        left, right = _x_range(say, [spot for spot, _ in spots.values()])
+        ax.plot([right, *x, left], [0, *y, y[-1]], drawstyle="steps-post", color=colour["primary"])
+        ax.axhline(0, color=colour["tertiary"], lw=0.6)
+        marked = [point.profit.value for _, point in spots.values()]
+        high = max(y.max(), *marked, 0.15 * abs(min(marked)), 0.02 * abs(y.min())) or 1
+        low = min(max(y.min(), -0.35 * high), *marked, 0)
+        ax.set(xlim=(left, right), ylim=(low - 0.08 * (high - low), high + 0.3 * (high - low)))
+        ticks(ax.xaxis, say.threshold)
+        ticks(ax.yaxis, say.price)
+        measure = "expected profit" if outlook.per_customer else "risk"
+        ax.set(xlabel=f"Cut-off: {w.call} at this {measure} or more", ylabel="Profit")
+        labels = []
+        for name, (spot, point) in spots.items():
+            is_issued = point is issued
+            ink = colour["secondary" if is_issued else "foreground"]
+            at = (min(spot, right), point.profit.value)
+            marker, size = ("D", 7) if is_issued else ("o", 5.5)
+            ax.plot(
+                *at, marker, ms=size, color=ink, mec="white", zorder=4 + is_issued, clip_on=False
+            )
+            figures = f"{counted(point.contacts, w.call)}, {say.money(point.profit.value)}"
+            labels.append(Label(f"{name}\n{figures}", [at], ink, bold=is_issued))
+        if ceiling and ceiling.line is not None and (edge := min(ceiling.line, right)) > left:
+            if ceiling.contacts < say.results.data.base - 0.5:
+                ax.axvspan(left, edge, color=colour["light"], lw=0, zorder=0)
+                ax.axvline(edge, color=colour["tertiary"], lw=0.6, ls=":")
+                heights = np.linspace(*ax.get_ylim(), 12)[-2:0:-1]
+                anchors = [(edge, height) for height in heights]
+                labels.append(Label("Shaded: beyond capacity", anchors, colour["tertiary"]))
+        return labels
+
+    best = outlook.points["best_profit"]
+    if not issued.contacts:
+        title = f"The model finds no {w.customer} whom it is possible and profitable to {w.call}"
+    elif (
+        outlook.binds
+        and best.contacts > issued.contacts
+        and best.profit.value > issued.profit.value
+    ):
+        title = f"Capacity stops the {w.calls} before profit reaches its peak"
+    else:
+        title = f"Profit at each cut-off: the list stops where a {w.call} stops paying"
+        title = "Profit at each cut-off: the list fills capacity" if outlook.binds else title
+    alt = " ".join(
+        f"{name}: {counted(point.contacts, w.call)}, {say.money(point.profit.value)}."
+        for name, (_, point) in spots.items()
+    )
+    return Chart("profit-by-threshold", title, alt, draw, wide=True, height=2.8 if compact else 3.7)
+
+
+def _spots(say: Voice) -> dict[str, tuple[float, OperatingPoint]]:
+    """Each label -> where its point lies. Points that would read the same share one."""
+    outlook = say.results.outlook
+    groups: dict[tuple[str, str], list[str]] = {}
+    for name, point in outlook.points.items():
+        if point.line is not None:
+            reads = (counted(point.contacts, ""), say.money(point.profit.value))
+            groups.setdefault(reads, []).append(name)
+    spots = {}
+    for names in groups.values():
+        # A list lengthened for its control group still makes no more calls than capacity.
+        at = "capacity" if names[0] == "recommended" and outlook.binds else names[0]
+        line, point = outlook.points[at].line, outlook.points[names[0]]
+        first, *rest = (point_name(say, name) for name in names)
+        text = ("; " if len(rest) < 2 else ";\n").join([first, *map(str.lower, rest)])
+        spots[text] = (line if line is not None and point.contacts else np.inf, point)
+    return spots
+
+
+def _x_range(say: Voice, spots: list[float]) -> tuple[float, float]:
+    curve = say.results.outlook.profit_curve
+    marked = [spot for spot in spots if np.isfinite(spot)]
+    if not say.results.outlook.per_customer:
+        return 0.0, min(1.0, max(1.15 * curve.thresholds[1], 0.01))
+    # Expected profit has long tails, which would squeeze the part that matters.
+    ends = [curve.threshold_at(share * curve.contacts[-1]) for share in (0.9, 0.01)]
+    left, right = min(*ends, *marked, 0), max(*ends, *marked, 0)
+    margin = 0.05 * (right - left) or 1
+    return left - margin, right + margin
+
+
+def profit_by_save_rate(say: Voice) -> Chart:
+    outlook = say.results.outlook
+    lever = outlook.lever("save_rate")
+
+    def draw(ax: Axes, colour: Colours) -> list[Label]:
+        right = min(1.0, 1.5 * max(lever.now, lever.zero or 0, 0.05))
+        ax.plot(
+            [0, right], [outlook.profit_at(0), outlook.profit_at(right)], color=colour["primary"]
+        )
+        ax.axhline(0, color=colour["tertiary"], lw=0.6)
+        marks = {f"Assumed: {percent(lever.now)}": (lever.now, outlook.issued.profit.value)}
+        if lever.zero is not None:
+            marks[f"Breaks even: {percent(lever.zero)}"] = (lever.zero, 0.0)
+        for at in marks.values():
+            ax.plot(*at, "o", color=colour["foreground"], mec="white", clip_on=False, zorder=4)
+        ax.set(
+            xlim=(0, right), xlabel="Save rate: share of leavers that a call keeps", ylabel="Profit"
+        )
+        ticks(ax.xaxis)
+        ticks(ax.yaxis, say.price)
+        return [Label(text, [at], colour["foreground"]) for text, at in marks.items()]
+
+    title = "No save rate would make this list pay"
+    if lever.zero is not None:
+        title = (
+            f"The list pays if calls keep more than {percent(lever.zero)} of the leavers reached"
+        )
+    alt = f"Profit is {say.money(outlook.issued.profit.value)} at the assumed {percent(lever.now)}."
+    return Chart("profit-by-save-rate", title, alt, draw)
+
+
+def promise_to_outcome(say: Voice, follow_up: FollowUp) -> Chart:
+    promised, realised, gap = follow_up.promised, follow_up.realised, follow_up.gap
+    assert realised is not None and gap is not None
+    parts = {capital(say.words.rate): gap.outcome_rate, "Ranking": gap.ranking}
+    if say.results.settings.rules.experiments:
+        parts["Save rate"] = gap.save_rate
+
+    def draw(ax: Axes, colour: Colours) -> list[Label]:
+        starts = [0, *(promised.value + np.cumsum([0, *parts.values()]))[:-1], 0]
+        sizes = [promised.value, *parts.values(), realised.value]
+        inks = [colour["tertiary"], *[colour["secondary"]] * len(parts), colour["primary"]]
+        rows = np.arange(len(sizes))
+        ax.barh(rows, sizes, 0.6, left=starts, color=inks, edgecolor=inks, linewidth=0.8)
+        for row, each in ((0, promised), (rows[-1], realised)):
+            ax.plot([each.low, each.high], [row, row], "|-", color=colour["foreground"], lw=1)
+        names = ["Promised", *parts, "Realised"]
+        signs = ["", *("+" * int(part > 0) for part in parts.values()), ""]
+        said = zip(names, signs, sizes, strict=True)
+        ax.set_yticks(rows, [f"{name}: {sign}{say.money(size)}" for name, sign, size in said])
+        ax.invert_yaxis()
+        ax.grid(False)
+        ax.set_xlabel("Profit; lines show the likely range")
+        ticks(ax.xaxis, say.price, most=2 if ax.figure.bbox.width < 300 else 5)
+        return []
+
+    largest = max(parts, key=lambda name: abs(parts[name]))
+    title = f"The {largest.lower()} is the largest part of the gap between promise and outcome"
+    alt = " ".join(f"{name}: {say.money(part)}." for name, part in parts.items())
+    return Chart("promise-to-outcome", title, alt, draw, wide=True, height=2.1)

@@ -1,0 +1,67 @@
+"""The recommendation, in a heading and in a sentence."""
+
+from analysis.present.alerts import voiding
+from analysis.present.voice import Voice, capital, count, counted, percent
+from analysis.ranking.draws import Estimate
+
+
+def headline(say: Voice) -> str:
+    results, w = say.results, say.words
+    issued = results.outlook.issued
+    if voiding(say):
+        return f"Check the data before {w.calling} anyone"
+    if not issued.contacts:
+        return f"{capital(w.call)} nobody"
+    if results.loses_money:
+        return f"Stop and review: the evidence says that the {w.calls} lose money"
+    whom = counted(issued.contacts, w.customer)
+    if issued.profit.value <= 0:
+        return f"The model lists {whom}, but the test shows no profit in {w.calling} them"
+    earning = f"{capital(w.call)} {whom}, for a profit of about {say.money(issued.profit.value)}"
+    return f"{earning} if the save rate holds" if results.rejected_save_rate else earning
+
+
+def in_full(say: Voice) -> str:
+    results, w = say.results, say.words
+    outlook, issued = results.outlook, results.outlook.issued
+    window = results.settings.economics.window
+    scope = f"{counted(results.data.base, w.customer)}"
+    scope += f", in one {w.campaign} of {say.text(window)}" if window else f", in one {w.campaign}"
+    if not issued.contacts:
+        return f"Among {scope}, {_why_nobody(say)}."
+    measure = "expected profit" if outlook.per_customer else "risk"
+    whom = f"the {count(issued.contacts)} with the highest {measure}"
+    if round(results.controls):
+        whom = (
+            f"{count(issued.contacts)} of the {count(outlook.listed)} with the highest {measure}, "
+            f"and hold {count(results.controls)} back at random to measure the effect"
+        )
+    effect = w.effect.format(
+        kept=count(outlook.kept),
+        wasted=count(outlook.confusion.false_positive),
+        result="profit" if issued.profit.value >= 0 else "result",
+        profit=say.likely(issued.profit),
+    )
+    return (
+        f"Of {scope}, {w.call} {whom}. About {count(issued.leavers)} of those {w.called} would "
+        f"have {w.left}, {effect}.{_chance_of_loss(issued.profit)}"
+    )
+
+
+def _why_nobody(say: Voice) -> str:
+    results, w = say.results, say.words
+    outlook = results.outlook
+    if results.settings.economics.capacity == 0:
+        return f"nobody can be {w.called}, because capacity is zero"
+    if outlook.per_customer:
+        return f"nobody who may be {w.called} has enough at risk for a {w.call} to pay"
+    if outlook.break_even >= 1:
+        return f"no {w.call} pays: at these prices even a certain {w.leaver} is not worth one"
+    return (
+        f"no {w.call} is expected to pay: one pays only above a risk of "
+        f"{percent(outlook.break_even)}, and nobody who may be {w.called} is that likely to {w.leave}"
+    )
+
+
+def _chance_of_loss(profit: Estimate) -> str:
+    return " A loss is possible." if profit.low < 0 < profit.value else ""

@@ -1,0 +1,128 @@
+"""What the figures assume, and all that was noticed in the data."""
+
+from collections.abc import Iterator
+
+from analysis.intake.files import Noticed
+from analysis.present import markup
+from analysis.present.alerts import shift_name, voiding
+from analysis.present.page import Page, Passages
+from analysis.present.sections.decision import stakes
+from analysis.present.voice import Voice, count, counted, percent, series
+
+MOST_NAMED = 8
+FEW_TEST_LEAVERS = 100
+ALWAYS_ASSUMED = (
+    "The next period is like the one in the history.",
+    "Every column is as it stood before the outcome’s window opened. No test can prove that; only "
+    "the owner of the data can.",
+)
+
+
+def write(page: Page) -> Passages:
+    say, results = page.say, page.results
+    w, data = say.words, results.data
+    heading = "The figures rest on a few stated assumptions"
+    if voiding(say):
+        heading = "Today’s file fails the check against the history"
+    answer = (
+        f"The history has {counted(data.customers, w.customer)}, of whom "
+        f"{percent(data.outcome_rate)} {w.left}. Models were compared on {count(data.validation)} "
+        f"of them. The forecast rests on the other {count(data.test)}, of whom "
+        f"{count(data.test_leavers)} {w.left}."
+    )
+    if data.test_leavers < FEW_TEST_LEAVERS:
+        answer += " That is few, so trust the ranges more than the single figures."
+    checks = [*_columns(say), *_drift(say), *_correction(say), *_list(say)]
+    checks += _noticed(say, "the history", data.history)
+    checks += _noticed(say, "today’s file", data.current) if data.current else []
+    if data.training_limit:
+        checks.append(
+            f"Each model learnt from a random sample of at most {count(data.training_limit)} "
+            f"{w.customers}, as did the calibration and the checks. All were scored, and all "
+            "count in the profits."
+        )
+    return {
+        "heading": heading,
+        "answer": answer,
+        "assumptions": markup.bullets([stakes(say), *w.limits, *ALWAYS_ASSUMED]),
+        "luck": w.luck,
+        "checks": markup.bullets(checks),
+    }
+
+
+def _columns(say: Voice) -> Iterator[str]:
+    noticed = say.results.data.history
+    for name, why in noticed.suspects.items():
+        yield f"**{say.quoted(name)} may give the outcome away:** {why}. The analyst allowed it."
+    if say.results.data.columns and not noticed.suspects:
+        yield "No column that the models saw predicts the outcome suspiciously well on its own."
+    if say.results.settings.data.scores:
+        names = series(list(map(say.quoted, say.results.settings.data.scores)), MOST_NAMED)
+        yield (
+            f"Ready-made scores ({names}) are taken on trust. One that was built from these same "
+            "outcomes looks better here than it will be."
+        )
+    if noticed.excluded:
+        yield (
+            f"The models were kept from {counted(len(noticed.excluded), 'column')}. The appendix "
+            "names each, with the reason."
+        )
+
+
+def _drift(say: Voice) -> Iterator[str]:
+    today = say.results.today
+    if today is None:
+        yield "There is no current file, so no list was drawn up and drift was not checked."
+    elif today.shifts:
+        moved = [f"{shift_name(say, s)} at {s.index:.2f}" for s in today.shifts]
+        yield (
+            "Today’s file has moved from the history. A stability index over 0.10 counts as a "
+            f"move: {series(moved, MOST_NAMED)}."
+        )
+    else:
+        yield "Neither the columns nor the model’s risks have moved between the history and today."
+
+
+def _correction(say: Voice) -> Iterator[str]:
+    correction = say.results.correction
+    if correction and correction.called:
+        source = "measured" if correction.measured else "assumed, not measured,"
+        yield (
+            f"Our own calls changed the outcomes of some of the {count(correction.called)} called "
+            f"last period. They are reweighted by the {source} save rate of "
+            f"{percent(correction.save_rate)}, in training, calibration and the forecast."
+        )
+
+
+def _list(say: Voice) -> Iterator[str]:
+    today = say.results.today
+    if today and say.results.settings.campaign.do_not_call:
+        facts = today.facts
+        yield (
+            f"The do-not-{say.words.call} file keeps {counted(facts.barred, say.words.customer)} "
+            f"off the list. It also has {counted(facts.barred_unknown, 'id')} not in today’s file."
+        )
+
+
+def _noticed(say: Voice, file: str, noticed: Noticed) -> Iterator[str]:
+    def named(counts: dict[str, int]) -> str:
+        largest_first = sorted(counts, key=lambda name: (-counts[name], name))
+        return series([f"{say.quoted(n)} ({count(counts[n])})" for n in largest_first], MOST_NAMED)
+
+    if noticed.no_outcome:
+        yield f"In {file}, {counted(noticed.no_outcome, 'row')} had no outcome and went unused."
+    if noticed.footer_rows:
+        yield f"Under {file}, {counted(noticed.footer_rows, 'row')} of totals or remarks went unused."
+    if noticed.copies:
+        yield (
+            f"In {file}, {counted(noticed.copies, 'row')} repeated another. Copies stay on one "
+            "side of every split."
+        )
+    if noticed.blanks:
+        yield f"In {file}, blanks were treated as information: {named(noticed.blanks)}."
+    if noticed.filled_figures:
+        yield f"In {file}, blank scores or amounts got the history’s median: {named(noticed.filled_figures)}."
+    if noticed.new_levels:
+        yield f"In {file}, values new since the history count as “other”: {named(noticed.new_levels)}."
+    if noticed.snapshot:
+        yield f"In {file}, dates became ages in days, counted from {noticed.snapshot.isoformat()}."

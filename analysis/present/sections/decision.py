@@ -1,0 +1,97 @@
+"""Page one: all that is needed to decide."""
+
+from analysis.present import markup
+from analysis.present.alerts import alerts
+from analysis.present.charts.money import profit_by_threshold
+from analysis.present.page import Page, Passages
+from analysis.present.recommendation import headline, in_full
+from analysis.present.sections.last_period import verdict
+from analysis.present.voice import Voice, capital, count, counted, percent
+
+
+def write(page: Page) -> Passages:
+    say, results = page.say, page.results
+    warnings = [f"**{lead}** {rest}" for lead, rest in alerts(say)]
+    last = f"**Last period.** {verdict(say, results.follow_up)}" if results.follow_up else ""
+    return {
+        "heading": headline(say),
+        "recommendation": in_full(say),
+        "alerts": markup.panel("alert", markup.paragraphs(*warnings)),
+        "key_figures": _key_figures(page.plain),
+        "chart": page.show(profit_by_threshold(page.plain, compact=bool(warnings))),
+        "next_questions": markup.paragraphs(_more_calls(say), _how_sure(say), last),
+    }
+
+
+def stakes(say: Voice) -> str:
+    results = say.results
+    prices = results.outlook.what_if.prices
+    amounts = {
+        field: say.price(getattr(prices, field)) + " on average" * isinstance(stake, str)
+        for field, stake in results.settings.stakes.items()
+    }
+    return say.words.stakes.format_map(amounts | {"save_rate": percent(prices.save_rate)})
+
+
+def _key_figures(say: Voice) -> str:
+    outlook, w = say.results.outlook, say.words
+    issued = outlook.issued
+    third = w.third_figure.format(
+        kept=count(outlook.kept), wasted=count(outlook.confusion.false_positive)
+    ).split("|")
+    profit = f"profit, likely {say.span(issued.profit)}" if issued.contacts else "profit"
+    return markup.key_figures(
+        [
+            (count(issued.contacts), w.calls),
+            (count(issued.leavers), f"{w.leavers} {w.reached}, {percent(issued.recall)} of all"),
+            (third[0], third[1]),
+            (say.money(issued.profit.value), profit),
+        ]
+    )
+
+
+def _more_calls(say: Voice) -> str:
+    outlook, w = say.results.outlook, say.words
+    more, best = outlook.more_capacity, outlook.points["best_profit"]
+    capacity = say.results.settings.economics.capacity
+    if not outlook.binds:
+        beyond = "the cost" if outlook.per_customer else f"a risk of {percent(outlook.break_even)}"
+        spare = f"Capacity of {count(capacity)} does not bind. " if capacity is not None else ""
+        why = f"Nobody else has enough at risk to cover {beyond}."
+        if not outlook.per_customer:
+            why = f"A {w.call} pays only above {beyond}, and the list takes in all who pass that."
+        if not outlook.issued.contacts:
+            why = f"Every {w.call} would be made at an expected loss."
+        return f"**More {w.calls} are not expected to pay.** {spare}{why}"
+    unlimited = None
+    if best.contacts > outlook.issued.contacts + more.extra_contacts:
+        unlimited = (
+            f"With no ceiling, {counted(best.contacts, w.call)} would earn "
+            f"{say.likely(best.profit)} in all."
+        )
+    if more.extra_contacts < 1:
+        return markup.sentences("**Capacity is full.**", unlimited or "Few others are worth it.")
+    is_clear = more.extra_profit.low > 0
+    return markup.sentences(
+        f"**More {w.calls} {'would earn more' if is_clear else 'are not proven to pay'}.**",
+        f"Twice the capacity would allow {count(more.extra_contacts)} more, and add "
+        f"{say.likely(more.extra_profit)}.",
+        unlimited,
+    )
+
+
+def _how_sure(say: Voice) -> str:
+    results, w = say.results, say.words
+    hinge = None
+    if results.settings.rules.experiments and results.outlook.issued.contacts:
+        zero = results.outlook.lever("save_rate").zero
+        if zero is not None and results.outlook.issued.profit.value > 0:
+            hinge = f"The list still pays if that share is above {percent(zero)}."
+    return markup.sentences(
+        f"**How sure this is.** {capital(w.customers)}’ risks come from "
+        f"{say.model(results.choice.chosen)}, checked on {count(results.data.test)} past "
+        f"{w.customers} who played no part in choosing it. “Likely” means nine times in ten, if "
+        "the assumptions hold.",
+        stakes(say),
+        hinge,
+    )

@@ -1,0 +1,55 @@
+"""What AUC hides, each shown on this data."""
+
+from analysis.decision.scenarios import EXAGGERATION
+from analysis.present.charts.chosen import calibration, yes_no
+from analysis.present.page import Page, Passages
+from analysis.present.sections.models import cost_of_crossing
+from analysis.present.voice import Voice, count, counted, percent
+from analysis.ranking.sweep import Tally
+
+
+def write(page: Page) -> Passages:
+    say, results = page.say, page.results
+    w, outlook = say.words, results.outlook
+    blind, auc = outlook.blindness, results.models[results.choice.chosen].test.auc
+    now, rare = outlook.rare.same_recall
+    return {
+        "auc": f"{auc:.2f}",
+        "costs": (
+            f"With no ceiling, the rule makes {_outcome(say, blind.as_is)}. If each "
+            f"{w.call} cost {EXAGGERATION} times as much, it would make {_outcome(say, blind.dearer)}."
+        ),
+        "calibration": _calibration(say),
+        "imbalance": (
+            f"Take the cut-off that {w.reaches} {percent(now.tpr)} of {w.leavers}. When "
+            f"{percent(outlook.rate)} {w.leave}, {percent(now.precision)} of that list are "
+            f"{w.leavers}. When {percent(outlook.rare.rate)} do, {percent(rare.precision)} are."
+        ),
+        "crossings": cost_of_crossing(say)
+        or "A model can lead overall and trail at the top of the list, where the money is made. "
+        "This data proves no such case.",
+        "yes_no": (
+            f"Scored on a plain yes or no at a risk of 50%, the same model has an AUC of "
+            f"{blind.yes_no.auc:.2f}. Ask a supplier for scores, not for labels."
+        ),
+        "charts": page.show(calibration(page.plain), yes_no(page.plain)),
+    }
+
+
+def _outcome(say: Voice, tally: Tally) -> str:
+    if not tally.contacts:
+        return f"no {say.words.calls}"
+    return f"{counted(tally.contacts, say.words.call)} and earns {say.money(tally.profit)}"
+
+
+def _calibration(say: Voice) -> str:
+    blind, w = say.results.outlook.blindness, say.words
+    start = f"Multiply everyone’s odds by {EXAGGERATION}, and the order of risks stays the same."
+    if count(blind.inflated.contacts) == count(blind.as_is.contacts):
+        return f"{start} On this data nobody crosses break-even as a result, so it costs nothing."
+    loss = blind.as_is.profit - blind.inflated.profit
+    cost = f"{say.money(loss)} less" if loss > 0 else f"no less on these test {w.customers}"
+    return (
+        f"{start} But with no ceiling the rule then makes {counted(blind.inflated.contacts, w.call)} "
+        f"instead of {count(blind.as_is.contacts)}, and earns {cost}."
+    )

@@ -1,0 +1,43 @@
+"""Who is on the list."""
+
+from analysis.campaign.profile import FEWEST_CUSTOMERS, Trait
+from analysis.campaign.reasons import plain
+from analysis.present import markup
+from analysis.present.page import Page, Passages
+from analysis.present.voice import Voice, percent
+
+
+def write(page: Page) -> Passages:
+    say, results = page.say, page.results
+    w, traits = say.words, results.traits
+    if not results.outlook.issued.contacts or not results.data.columns:
+        return {"heading": "", "findings": ""}
+    if not traits:
+        return {
+            "heading": "## No single trait is shown to mark the list",
+            "findings": f"No column sets {FEWEST_CUSTOMERS} or more of those listed clearly apart "
+            f"from {FEWEST_CUSTOMERS} or more other {w.customers}.",
+        }
+    first = traits[0]
+    answer = markup.sentences(
+        f"For {percent(first.among_listed)} of those listed, {_statement(say, first)}. That holds "
+        f"for {percent(first.among_others)} of the other {w.customers}.",
+        f"These are associations, not causes: changing a trait may not change who will {w.leave}.",
+        None if results.today else f"With no current file, the test {w.customers} stand in.",
+    )
+    rows = ([_statement(say, t), percent(t.among_listed), percent(t.among_others)] for t in traits)
+    table = markup.table({"Trait": 7, "On the list": -2, "All others": -2}, rows)
+    return {
+        "heading": f"## {say.quoted(first.column)} marks the list most clearly",
+        "findings": markup.paragraphs(answer, table if traits[1:] else None),
+    }
+
+
+def _statement(say: Voice, trait: Trait) -> str:
+    name = say.quoted(trait.column)
+    if trait.relation == "blank":
+        return f"{name} is blank"
+    if isinstance(trait.value, str):
+        return f"{name} is {say.quoted(trait.value)}"
+    bound = "" if trait.relation == "is" else f"{trait.relation} "
+    return f"{name} is {bound}{plain(trait.value)}{' days ago' * trait.is_date}"

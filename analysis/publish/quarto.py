@@ -1,0 +1,124 @@
+"""Find a suitable Quarto or install one, and run it.
+
+`python -m analysis.publish.quarto` makes `quarto` a command of the active environment too.
+"""
+
+import asyncio
+import json
+import logging
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from filelock import FileLock
+
+from analysis.document import PREPARED
+from analysis.errors import ToolError
+from analysis.publish import cache
+
+PINNED = "1.9.38"
+OLDEST, TOO_NEW = (1, 9), (2, 0)
+"""1.9 is the first whose Typst writes tagged PDFs."""
+log = logging.getLogger(__name__)
+
+
+def find_or_install() -> Path:
+    if (found := shutil.which("quarto")) and _is_suitable(found):
+        return Path(found)
+    prefix = cache.home() / f"quarto-{PINNED}"
+    launcher = prefix / "launch-quarto"
+    prefix.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{prefix}.lock"):
+        if not launcher.exists():  # it is written last, so a broken-off install is made again
+            _install(prefix, launcher)
+    return launcher
+
+
+def render(program: Path, project: Path, to: str) -> None:
+    # A kernel of our own comes first, since the user's python3 kernel may lack this package.
+    kernel = project / "_jupyter" / "kernels" / "python3"
+    kernel.mkdir(parents=True)
+    start = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+    spec = {"argv": start, "display_name": "Python 3", "language": "python"}
+    (kernel / "kernel.json").write_text(json.dumps(spec))
+    own = {
+        PREPARED: "1",
+        "QUARTO_PYTHON": sys.executable,
+        "JUPYTER_PATH": str(project / "_jupyter"),
+        "IPYTHONDIR": str(project / "_ipython"),
+        "NO_COLOR": "1",
+    }
+    done = subprocess.run(
+        [program, "render", "report.qmd", "--to", to],
+        cwd=project,
+        env=os.environ | own,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+    )
+    if done.returncode:
+        told = done.stderr.partition("Stack trace")[0].strip()[-1500:]
+        raise ToolError(f"Quarto failed, and the earlier outputs are as they were.\n{told}")
+
+
+def _is_suitable(program: str) -> bool:
+    said = subprocess.run([program, "--version"], capture_output=True, text=True).stdout
+    return OLDEST <= tuple(map(int, re.findall(r"\d+", said)[:2])) < TOO_NEW
+
+
+def _install(prefix: Path, launcher: Path) -> None:
+    remedy = "Install Quarto 1.9 or later from quarto.org, and put it on PATH."
+    if os.name != "posix":
+        raise ToolError(f"No suitable Quarto was found. {remedy}")
+    import rattler
+
+    async def fetch() -> None:
+        machine = rattler.VirtualPackage.detect()
+        records = await rattler.solve(
+            ["conda-forge"], [f"quarto=={PINNED}"], virtual_packages=machine
+        )
+        await rattler.install(records, prefix, show_progress=sys.stderr.isatty())
+
+    log.warning(
+        "No suitable Quarto is on PATH. Installing %s from conda-forge, once, into %s",
+        PINNED,
+        prefix,
+    )
+    shutil.rmtree(prefix, ignore_errors=True)
+    try:
+        asyncio.run(fetch())
+    except Exception as error:  # rattler's errors share no base class
+        raise ToolError(f"Quarto could not be installed: {error}\n{remedy}") from None
+    # conda-forge's activation scripts do not quote their paths, so their variables are set here.
+    tools = {
+        "DENO": "deno",
+        "PANDOC": "pandoc",
+        "ESBUILD": "esbuild",
+        "TYPST": "typst",
+        "DART_SASS": "sass",
+    }
+    variables = {f"QUARTO_{name}": prefix / "bin" / tool for name, tool in tools.items()}
+    variables["QUARTO_SHARE_PATH"] = prefix / "share" / "quarto"
+    variables["QUARTO_DENO_DOM"] = variables["DENO_DOM_PLUGIN"] = next(
+        prefix.glob("lib/*deno_dom*")
+    )
+    _write_launcher(launcher, prefix / "bin" / "quarto", variables)
+
+
+def _write_launcher(path: Path, program: Path, variables: dict[str, Path]) -> None:
+    lines = [f"export {name}={shlex.quote(str(value))}" for name, value in variables.items()]
+    partial = path.with_suffix(".partial")
+    partial.write_text("\n".join(["#!/bin/sh", *lines, f'exec {shlex.quote(str(program))} "$@"\n']))
+    partial.chmod(0o755)
+    partial.replace(path)
+
+
+if __name__ == "__main__":
+    command = Path(sys.executable).with_name("quarto")
+    if (target := find_or_install()) != command:
+        _write_launcher(command, target, {"QUARTO_PYTHON": Path(sys.executable)})

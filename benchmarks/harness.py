@@ -1,0 +1,56 @@
+"""What the benchmarks share: running the product on a table, and printing a result."""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import pandas as pd
+import yaml
+
+from analysis import study
+from analysis.inputs import read_inputs
+from analysis.settings import load
+
+COSTS = {"contact_cost": 15, "customer_value": 300, "save_rate": 0.30}
+GROCER = {"id": "customer_id", "outcome": "churned", "positive": "yes"}
+QUICK_MODELS = ["logistic", "tree"]
+CAPACITY = 0.06
+COMMAND = [sys.executable, "-m", "analysis"]
+
+
+def public(name):
+    folder = os.environ.get("MERCAFRESH_PUBLIC_DATA")
+    if not folder:
+        sys.exit("Set MERCAFRESH_PUBLIC_DATA to the folder of public files: docs/benchmarks.md")
+    return Path(folder).resolve() / name
+
+
+def write_study(folder, history, current=None, data=GROCER, economics=(), **settings):
+    """Tables are written as CSV; a path is used where it is."""
+    files = {}
+    for name, table in {"history": history, "current": current}.items():
+        if isinstance(table, pd.DataFrame):
+            table.to_csv(Path(folder, f"{name}.csv"), index=False)
+            files[name] = f"{name}.csv"
+        elif table is not None:
+            files[name] = str(table)
+    content = {"title": "Benchmark", "period": "1", "campaign": {"control_share": 0}} | settings
+    content |= {"data": data | files, "economics": COSTS | dict(economics)}
+    path = Path(folder, "study.yml")
+    path.write_text(yaml.safe_dump(content))
+    return path
+
+
+def run_study(*tables, **settings):
+    """The results and the list, through study.yml and CSV files as a user gives them."""
+    with tempfile.TemporaryDirectory() as folder:
+        results, tables = study.run(read_inputs(load(write_study(folder, *tables, **settings))))
+    return results, tables.listed
+
+
+def show(title, rows):
+    frame = pd.DataFrame(rows).fillna("")
+    lines = [list(frame.columns), ["---"] * frame.shape[1], *frame.to_numpy().tolist()]
+    print(f"\n### {title}\n")
+    print("\n".join("| " + " | ".join(map(str, line)) + " |" for line in lines), flush=True)

@@ -1,0 +1,68 @@
+// The PDF's page. Pandoc fills in the title and the body.
+#import "_build/brand.typ": *
+
+#let rule = 0.5pt + tertiary.lighten(55%)
+
+#set document(title: [$title$])
+#set text(font: family, size: 10pt, fill: foreground, lang: "en", hyphenate: false)
+#set par(leading: 0.58em, spacing: 0.95em)
+#set list(indent: 2pt, spacing: 0.7em, marker: text(fill: primary)[•])
+#set terms(separator: [.#h(0.4em)], hanging-indent: 1em, spacing: 0.6em)
+#set page(
+  paper: "a4",
+  margin: (x: 20mm, top: 21mm, bottom: 19mm),
+  header: context if counter(page).get().first() > 1 {
+    set text(size: 8pt, fill: tertiary)
+    grid(columns: (1fr, auto), column-gutter: 1em, [$title$], [$period$])
+  },
+  footer: context text(size: 8pt, fill: tertiary)[
+    $mark$ #h(1fr) #counter(page).display("1 of 1", both: true)
+  ],
+)
+
+#show heading: set text(fill: primary)
+#show heading.where(level: 1): set text(size: 14.5pt)
+#show heading.where(level: 1): set block(above: 1.5em, below: 0.7em)
+#show heading.where(level: 2): set text(size: 11pt)
+#show heading.where(level: 2): set block(above: 1.3em, below: 0.65em)
+
+#set table(
+  inset: (x: 4pt, y: 4.5pt),
+  stroke: (_, y) => (bottom: if y == 0 { 0.8pt + primary } else { rule }),
+)
+#set table.hline(stroke: 0.8pt + primary)
+#show table: set text(size: 8.8pt)
+#show table.cell.where(y: 0): set text(weight: "bold", fill: primary)
+#show table.cell.where(y: 0): set align(bottom)
+
+// The styles that analysis/present/markup.py asks for.
+#let note(body) = block(above: 0.7em, text(size: 8.3pt, fill: tertiary, body))
+#let scrolls(body) = body
+#let together(body) = layout(size => block(
+  above: 1.1em, below: 1.2em,
+  // A table stays whole, unless moving it would leave a large gap.
+  breakable: measure(body, width: size.width).height > 85mm,
+  body,
+))
+#let alert(body) = block(
+  width: 100%, inset: 8pt, fill: secondary.lighten(92%), stroke: (left: 2.5pt + secondary), body,
+)
+#let charts(..images) = block(above: 1.3em, below: 1.2em, breakable: false, grid(
+  columns: (1fr,) * images.pos().len(), column-gutter: 3mm, ..images,
+))
+#let key-figures(..figures) = block(above: 1.2em, grid(
+  columns: (1fr, 1.15fr, 1fr, 1.45fr), column-gutter: 2mm, fill: light, inset: 8pt,
+  ..figures.pos().map(((number, label)) => [
+    #text(size: if number.len() > 13 { 14pt } else { 20pt }, weight: "bold", fill: primary, number) \
+    #text(size: 8.8pt, label)
+  ]),
+))
+
+#block(width: 100%, inset: (bottom: 9pt), stroke: (bottom: 1.2pt + primary))[
+  #show title: set text(size: 20pt, weight: "bold")
+  #show title: set block(below: 9pt)
+  #title()
+  #text(fill: tertiary)[$period$] #h(1fr) #text(weight: "bold", fill: secondary)[$mark$]
+]
+
+$body$
