@@ -4,10 +4,9 @@
 #let rule = 0.5pt + tertiary.lighten(55%)
 
 #set document(title: [$title$])
-#set text(font: family, size: 10pt, fill: foreground, lang: "en", hyphenate: false)
-#set par(leading: 0.58em, spacing: 0.95em)
-#set list(indent: 2pt, spacing: 0.7em, marker: text(fill: primary)[•])
-#set terms(separator: [.#h(0.4em)], hanging-indent: 1em, spacing: 0.6em)
+#set text(font: family, size: 10.8pt, fill: foreground, lang: "en", hyphenate: false)
+#set par(leading: 0.6em, spacing: 1.1em)
+#set list(indent: 2pt, spacing: 0.85em, marker: text(fill: primary)[•])
 #set page(
   paper: "a4",
   margin: (x: 20mm, top: 21mm, bottom: 19mm),
@@ -21,17 +20,20 @@
 )
 
 #show heading: set text(fill: primary)
-#show heading.where(level: 1): set text(size: 14.5pt)
+#show heading.where(level: 1): set text(size: 15.5pt)
 #show heading.where(level: 1): set block(above: 1.5em, below: 0.7em)
-#show heading.where(level: 2): set text(size: 11pt)
+#show heading.where(level: 2): set text(size: 12pt)
 #show heading.where(level: 2): set block(above: 1.3em, below: 0.65em)
 
+// A minus sign stays with its amount.
+#show regex("−\S+"): box
+
 #set table(
-  inset: (x: 4pt, y: 4.5pt),
+  inset: (x: 4pt, y: 5pt),
   stroke: (_, y) => (bottom: if y == 0 { 0.8pt + primary } else { rule }),
 )
 #set table.hline(stroke: 0.8pt + primary)
-#show table: set text(size: 8.8pt)
+#show table: set text(size: 9pt)
 #show table.cell.where(y: 0): set text(weight: "bold", fill: primary)
 #show table.cell.where(y: 0): set align(bottom)
 

@@ -3,16 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-import numpy as np
-
 from analysis.decision.contender import Contender, Part
 from analysis.ranking.crossing import Verdict, find_crossings
 from analysis.ranking.draws import Estimate
 from analysis.ranking.intervals import PairedTest, delong_test
 
-NEARBY_LENGTHS = np.linspace(1 / 3, 2, 11)
-SHORTEST_LIST = 0.02
-"""As a share of all customers: where models are compared when the rule calls next to nobody."""
+NOISE = 1e-6
+"""Sums of money that differ by less are the same."""
 
 
 @dataclass(frozen=True)
@@ -31,9 +28,10 @@ class Choice:
 
 
 def choose(contenders: Mapping[str, Contender], validation: Part) -> Choice:
-    """Among models too close to call, take the one that earns most per contact over lists from a
-    third to twice as long. That figure is steadier than the profit at one length, and picking the
-    best of many noisy figures gives some of the gain back.
+    """Among models too close to call, take the best average precision.
+
+    Picking the best of many noisy profits gives some of the gain back. Average precision leans
+    to the top of the list, as profit does, but rests on every leaver and so is steadier.
     """
     measures = {name: each.standing.measures for name, each in contenders.items()}
     gaps = {
@@ -45,15 +43,8 @@ def choose(contenders: Mapping[str, Contender], validation: Part) -> Choice:
         for b in contenders
     }
     leader = max(measures, key=lambda name: round(measures[name].profit, 6))
-    tied = tuple(name for name in contenders if gaps[leader, name].low <= 1e-6)
-    lengths = NEARBY_LENGTHS * max(contenders[leader].contacts, SHORTEST_LIST * validation.base)
-
-    def nearby(name: str) -> tuple[float, float]:
-        curve = contenders[name].profit_curve
-        per_contact = np.interp(lengths, curve.contacts, curve.profit) / lengths
-        return round(per_contact.mean(), 6), measures[name].auc
-
-    chosen = max(tied, key=nearby)
+    tied = tuple(name for name in contenders if gaps[leader, name].low <= NOISE)
+    chosen = max(tied, key=lambda name: measures[name].average_precision)
     best_auc, *rest = sorted(measures, key=lambda name: -measures[name].auc)
     against = None
     if rest:

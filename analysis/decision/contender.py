@@ -72,9 +72,7 @@ class Contender:
     score: np.ndarray
     calibration: Calibration
     standing: Standing
-    contacts: float
     curve_resampled: Sweep
-    profit_curve: Sweep
     profit_resampled: np.ndarray
 
     @classmethod
@@ -90,10 +88,8 @@ class Contender:
             _fold_aucs(score, validation),
             ranking.sweep.thinned(),
         )
-        return cls(
-            *(score, calibration, standing, float(book.follow_rule(capacity).contacts)),
-            *(resampled, book.sweep.thinned(), book.follow_rule_resampled(capacity).profit),
-        )
+        profits = book.follow_rule_resampled(capacity).profit
+        return cls(score, calibration, standing, resampled, profits)
 
     def verify(self, score: np.ndarray, test: Part, settings: Settings) -> Measures:
         book = test.book(self.calibration(score))

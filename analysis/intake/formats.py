@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import math
 import zipfile
 import zlib
 from collections.abc import Sequence
@@ -90,7 +91,7 @@ def _workbook(path: Path, wanted: Sequence[str], sheet: str | None, sheet_key: s
         names = [name for name in book.sheet_names if not sheet or fold(name) == fold(sheet)]
         if not names:
             raise InputError(path, f'no sheet "{sheet}"', suggest(sheet or "", book.sheet_names))
-        sheets = {name: book.get_sheet_by_name(name) for name in names}
+        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in names}
     headers = {
         name: find_header(each.to_python(nrows=SEARCHED_ROWS), wanted)
         for name, each in sheets.items()
@@ -98,7 +99,7 @@ def _workbook(path: Path, wanted: Sequence[str], sheet: str | None, sheet_key: s
     best = max(names, key=lambda name: (headers[name].merit, sheets[name].height))
     header = headers[best]
     found, width = header.merit
-    rivals = [n for n, h in headers.items() if h.found == found and h.merit[1] >= 0.8 * width]
+    rivals = [n for n, h in headers.items() if h.found == found and h.merit[1] >= width / 2]
     if found and len(rivals) > 1:
         raise InputError(
             path,
@@ -130,7 +131,10 @@ def _decoded(path: Path) -> str:
             unpacked = packed.seek(limits.BYTES + 1)
         limits.check(path, unpacked, limits.BYTES, "bytes, unpacked", SMALLER)
     data = gzip.decompress(path.read_bytes()) if path.suffix.lower() == ".gz" else path.read_bytes()
-    match = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
+    # The strictest encoding that fits. The library's own pick goes by how much like prose the
+    # result looks, and takes a UTF-8 table full of euro signs for Windows-1252.
+    matches = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
+    match = min(matches, key=lambda each: ENCODINGS.index(each.encoding), default=None)
     if match is None or "\0" in str(match)[:1000]:
         raise InputError(
             path,
@@ -146,7 +150,7 @@ def _delimited(path: Path, wanted: Sequence[str]) -> Cells:
     lines = list(islice(io.StringIO(text[:2_000_000], newline=""), 10 * SEARCHED_ROWS))
     heads = {separator: _head(lines, separator) for separator in SEPARATORS}
     headers = {sep: find_header([row for row, _ in head], wanted) for sep, head in heads.items()}
-    separator = max(headers, key=lambda each: headers[each].merit)
+    separator = max(headers, key=lambda each: (headers[each].merit, len(headers[each].names)))
     header, head = headers[separator], heads[separator]
     limits.check(path, len(header.names), limits.COLUMNS, "columns", SMALLER)
     widths = [len(row) for row, _ in head[header.row + 1 :] if any(row)]

@@ -18,7 +18,7 @@ class Header:
 
     @property
     def merit(self) -> tuple[int, int]:
-        return self.found, sum(map(bool, self.names))
+        return self.found, _words(self.names)
 
 
 def find_header(rows: Sequence[Sequence[object]], wanted: Sequence[str]) -> Header:

@@ -1,7 +1,7 @@
 """The candidate models. To add one, give it an entry here and its name in `settings.MODELS`.
 
-Nothing is tuned to a file: the settings lean to small, slow learners, because the money is made
-in the top few per cent of the list, where an overfitted model is at its most wrong.
+No setting is searched for at run time. The defaults lean to small, slow learners, because the
+money is made in the top few per cent of the list, where an overfitted model is at its most wrong.
 """
 
 from collections.abc import Callable
@@ -48,10 +48,10 @@ def _forest(rows: np.ndarray, seed: int) -> BaseEstimator:
 
 def _boosting(rows: np.ndarray, seed: int) -> BaseEstimator:
     return HistGradientBoostingClassifier(
-        learning_rate=0.06,
-        max_iter=int(np.clip(1.5 * np.sqrt(len(rows)), 100, 300)),
+        learning_rate=0.08,
+        max_iter=int(np.clip(1.5 * np.sqrt(len(rows)), 130, 300)),
         max_leaf_nodes=16,
-        l2_regularization=5,
+        l2_regularization=1,
         max_features=0.3,
         max_bins=127,
         early_stopping=False,
@@ -82,7 +82,7 @@ CANDIDATES = {
     "splines": Candidate("spline regression", "one smooth curve per column", _splines),
     "blend": Candidate(
         "the blend",
-        "the average of spline regression, boosting and the forest",
-        averages=("splines", "boosting", "forest"),
+        "the average of spline regression and boosting",
+        averages=("splines", "boosting"),
     ),
 }

@@ -2,6 +2,7 @@
 
 import json
 
+from analysis.present.markup import verbatim
 from analysis.present.page import Page, Passages
 from analysis.present.sections import (
     appendix,
@@ -40,8 +41,10 @@ def compose(page: Page) -> dict[str, Passages]:
 
 def _front_matter(page: Page) -> str:
     settings, say = page.results.settings, page.say
-    matter = {"title": say.text(settings.title), "period": say.text(settings.period)}
+    matter = {"title": settings.title, "period": settings.period}
     if page.synthetic:
         matter["mark"] = f"Synthetic sample: no real {say.words.customers}"
-    lines = [f"{key}: {json.dumps(text, ensure_ascii=False)}" for key, text in matter.items()]
+    lines = [
+        f"{key}: {json.dumps(verbatim(text), ensure_ascii=False)}" for key, text in matter.items()
+    ]
     return "\n".join(["", "---", *lines, "---", ""])

@@ -12,6 +12,11 @@ def raw(html: str = "", typst: str = "") -> str:
     return "".join(f"\n```{{={name}}}\n{code}\n```\n" for name, code in blocks.items() if code)
 
 
+def verbatim(text: str) -> str:
+    """For the front matter, where Quarto expands shortcodes even if they are escaped."""
+    return f"`{escape.html(text)}`{{=html}}`#{escape.typst(text)}`{{=typst}}"
+
+
 def sentences(*parts: str | None) -> str:
     return " ".join(filter(None, parts))
 

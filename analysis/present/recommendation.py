@@ -29,7 +29,7 @@ def in_full(say: Voice) -> str:
     scope += f", in one {w.campaign} of {say.text(window)}" if window else f", in one {w.campaign}"
     if not issued.contacts:
         return f"Among {scope}, {_why_nobody(say)}."
-    measure = "expected profit" if outlook.per_customer else "risk"
+    measure = w.expectation if outlook.per_customer else "risk"
     whom = f"the {count(issued.contacts)} with the highest {measure}"
     if round(results.controls):
         whom = (

@@ -8,6 +8,7 @@ from analysis.present.words import WORDS, Words
 from analysis.ranking.draws import Estimate
 from analysis.results import Results
 
+MILLION = 1e6
 RATE_LEVERS = ("save_rate", "outcome_rate")
 
 
@@ -68,8 +69,14 @@ class Voice:
 
     def price(self, amount: float) -> str:
         """An assumption, which is exact."""
-        is_whole = abs(amount - round(amount)) < 0.005 or abs(amount) >= 1000
+        is_whole = abs(amount - round(amount)) < 0.005 or abs(amount) >= 100
         return self._signed(amount, 0 if is_whole else 2)
+
+    def tick(self, amount: float) -> str:
+        if abs(amount) < MILLION:
+            return self.price(amount)
+        decimals = len(f"{amount / MILLION:.2f}".rstrip("0").partition(".")[2])
+        return self._signed(amount / MILLION, decimals) + "m"
 
     def money(self, amount: float, beside: float = 0.0) -> str:
         """An estimate: rounded to the width of the headline range, but to two digits at least."""
@@ -79,6 +86,8 @@ class Voice:
         if size < 0.005:
             return self._signed(0, 0)
         digits = min(-math.floor(math.log10(min(spread, size / 10))), 2)
+        if abs(amount) >= MILLION and digits <= -4:
+            return self._signed(round(amount, digits) / MILLION, max(6 + digits, 0)) + "m"
         return self._signed(round(amount, digits), 2 if digits > 0 else 0)
 
     def span(self, estimate: Estimate) -> str:

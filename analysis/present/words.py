@@ -22,6 +22,8 @@ class Words:
     doing_nothing: str
     wasted: str
     """An action on someone who was no risk, in the plural."""
+    expectation: str
+    """What the list is sorted by when amounts differ between customers."""
     effect: str
     """Finishes the sentence that says how many of those listed would have left."""
     third_figure: str
@@ -65,6 +67,7 @@ WORDS = {
         campaign="campaign",
         doing_nothing="calling nobody",
         wasted="wasted calls",
+        expectation="expected profit",
         effect="and we expect to keep {kept}, for a {result} of {profit}",
         third_figure="{kept}|customers kept",
         luck="the luck of who leaves and who is kept",
@@ -99,7 +102,8 @@ WORDS = {
         campaign="round of lending",
         doing_nothing="approving everyone",
         wasted="good loans refused",
-        effect="and {wasted} would have repaid, for a {result} against approving everyone of {profit}",
+        expectation="expected loss",
+        effect="and {wasted} would have repaid, for a {result} of {profit} over approving everyone",
         third_figure="{wasted}|good loans refused",
         luck="the luck of who defaults",
         stakes=(

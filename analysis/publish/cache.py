@@ -26,19 +26,23 @@ def home() -> Path:
     return user_cache_path("mercafresh")
 
 
+def folder() -> Path:
+    return home() / "results"
+
+
 def recall(key: str) -> Entry | None:
     try:
-        return pickle.loads((home() / "results" / key).read_bytes())
+        return pickle.loads((folder() / key).read_bytes())
     except (OSError, EOFError, pickle.UnpicklingError):
         return None
 
 
 def remember(key: str, entry: Entry) -> None:
-    folder = home() / "results"
+    results = folder()
     with suppress(OSError):  # without a cache, the next run only takes longer
-        folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-        with tempfile.NamedTemporaryFile(dir=folder, delete=False) as file:
+        results.mkdir(parents=True, exist_ok=True, mode=0o700)
+        with tempfile.NamedTemporaryFile(dir=results, delete=False) as file:
             pickle.dump(entry, file)
-        Path(file.name).replace(folder / key)
-        for old in sorted(folder.iterdir(), key=lambda path: -path.stat().st_mtime)[KEPT:]:
+        Path(file.name).replace(results / key)
+        for old in sorted(results.iterdir(), key=lambda path: -path.stat().st_mtime)[KEPT:]:
             old.unlink()

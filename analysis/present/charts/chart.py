@@ -105,9 +105,17 @@ def ticks(axis: Axis, say: Callable[[float], str] = percent, most: int = 5) -> N
     axis.set_major_formatter(FuncFormatter(lambda value, _: say(value)))
 
 
-def along(x: ArrayLike, y: ArrayLike, at: Sequence[float]) -> list[tuple[float, float]]:
-    """Anchors on a line whose x rises."""
-    return [(each, float(np.interp(each, np.asarray(x), np.asarray(y)))) for each in at]
+def along(
+    x: ArrayLike, y: ArrayLike, right: float = 1, top: float = 1
+) -> list[tuple[float, float]]:
+    """Anchors on the part of a line that is in view, those near its middle first."""
+    xs, ys = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
+    length = np.concatenate([[0], np.hypot(np.diff(xs) / right, np.diff(ys) / top).cumsum()])
+    at = np.linspace(0, length[-1], 2000)
+    points = np.column_stack([np.interp(at, length, xs), np.interp(at, length, ys)])
+    in_view = points[(points <= [right, top]).all(axis=1)]
+    places = (int(share * len(in_view)) for share in (0.55, 0.65, 0.45, 0.75, 0.35, 0.85, 0.25))
+    return [tuple(in_view[place]) for place in places] if len(in_view) else []
 
 
 def shortened(name: str) -> str:

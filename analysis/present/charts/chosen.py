@@ -8,7 +8,6 @@ from analysis.present.charts.models import STYLES, baseline, precision_axes, roc
 from analysis.present.voice import Voice, capital, percent
 from analysis.ranking.sweep import Sweep
 
-MIDDLE_FIRST = (0.4, 0.5, 0.3, 0.6, 0.2, 0.7, 0.8, 0.1)
 DASHED = STYLES[1][1]
 
 
@@ -81,12 +80,10 @@ def yes_no(say: Voice) -> Chart:
         ax.plot(curve.false_positive_rate, curve.recall, color=colour["primary"])
         ax.plot(x, y, ls=DASHED, color=colour["secondary"])
         ax.plot(hard.fpr, hard.tpr, "s", ms=4, color=colour["secondary"])
-        on_curve = along(curve.false_positive_rate, curve.recall, MIDDLE_FIRST)
+        on_curve = along(curve.false_positive_rate, curve.recall)
         return [
             Label(f"Risks: {auc:.2f}", on_curve, colour["primary"], bold=True),
-            Label(
-                f"Yes or no: {hard.auc:.2f}", along(x, y, MIDDLE_FIRST), colour["secondary"], True
-            ),
+            Label(f"Yes or no: {hard.auc:.2f}", along(x, y), colour["secondary"], True),
             roc_axes(ax, say, colour),
         ]
 
@@ -110,8 +107,8 @@ def rare_precision(say: Voice) -> Chart:
     outlook = results.outlook
 
     def draw(ax: Axes, colour: Colours) -> list[Label]:
-        labels = _both_rates(ax, say, colour, "recall", "precision")
-        precision_axes(ax, say)
+        top = precision_axes(ax, say, outlook.risk_curve, outlook.rare.sweep)
+        labels = _both_rates(ax, say, colour, "recall", "precision", top)
         rates = {"primary": outlook.rate, "secondary": outlook.rare.rate}
         return [*labels, *(baseline(ax, rate, colour[role]) for role, rate in rates.items())]
 
@@ -121,7 +118,9 @@ def rare_precision(say: Voice) -> Chart:
     return Chart("rare-precision", title, alt, draw)
 
 
-def _both_rates(ax: Axes, say: Voice, colour: Colours, x: str, y: str) -> list[Label]:
+def _both_rates(
+    ax: Axes, say: Voice, colour: Colours, x: str, y: str, top: float = 1
+) -> list[Label]:
     outlook, labels, start = say.results.outlook, [], int(y == "precision")
     curves: list[tuple[Sweep, float]] = [
         (outlook.risk_curve, outlook.rate),
@@ -131,5 +130,5 @@ def _both_rates(ax: Axes, say: Voice, colour: Colours, x: str, y: str) -> list[L
         xs, ys = getattr(curve, x)[start:], getattr(curve, y)[start:]
         ax.plot(xs, ys, color=colour[role], ls=dash)
         text = f"{percent(rate)} {say.words.leave}"
-        labels.append(Label(text, along(xs, ys, MIDDLE_FIRST), colour[role], bold=True))
+        labels.append(Label(text, along(xs, ys, top=top), colour[role], bold=True, leader=True))
     return labels

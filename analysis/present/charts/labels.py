@@ -7,12 +7,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox
 
-DISTANCES = (5, 11, 20, 32, 46, 64, 86, 112)
+DISTANCES = (5, 12, 20, 32, 46, 64, 86, 112, 150)
 """In points, from the anchor to the label's nearest edge."""
 ANGLES = np.radians(np.arange(0, 360, 22.5))
 NEEDS_A_LEADER = 10
 PAD = 1.5
-OUTSIDE, OVER_A_LABEL, OVER_A_POINT, ACROSS_A_LABEL, OVER_A_LINE = 1e5, 1e4, 2e3, 300, 150
+NEAR_A_LINE = 5
+OVER_A_LABEL, OVER_A_POINT, ACROSS_A_LABEL, OVER_A_LINE = 1e4, 2e3, 300, 150
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,10 @@ class Label:
     """Where it may point, in data units, best first: a point, or several along a line."""
     colour: str
     bold: bool = False
+    area: bool = False
+    """It names a region, so it sits on an anchor and points at nothing."""
+    leader: bool = False
+    """It names one of several lines that run close together, so it always points."""
 
 
 def place(ax: Axes, labels: Sequence[Label]) -> None:
@@ -30,18 +35,16 @@ def place(ax: Axes, labels: Sequence[Label]) -> None:
     lines, points = _ink(ax)
     taken = [text.get_window_extent().padded(PAD).extents for text in ax.texts]
     leaders = np.empty((0, 2))
-    for label in labels:
+    for label in (each for each in labels if len(each.anchors)):
         weight = "bold" if label.bold else "normal"
         text = ax.text(0, 0, label.text, color=label.colour, weight=weight, size=8.5)
         text.set(ha="center", va="center", multialignment="left", linespacing=1.05)
         half = text.get_window_extent().size / 2 + PAD
         anchors = ax.transData.transform(np.array(label.anchors, dtype=float))
-        start, end, centre, cost = _spots(anchors, half)
+        start, end, centre, cost = _spots(label, anchors, half, frame)
         boxes = np.hstack([centre - half, centre + half])
-        cost += OUTSIDE * np.maximum(frame.min - boxes[:, :2], boxes[:, 2:] - frame.max).clip(
-            0
-        ).sum(1)
         cost += OVER_A_LINE * np.log1p(_covered(boxes, lines))
+        cost += NEAR_A_LINE * np.log1p(_covered(boxes + [-8, -8, 8, 8], lines))
         cost += OVER_A_POINT * _covered(boxes + [-3, -3, 3, 3], points)
         cost += ACROSS_A_LABEL * (_covered(boxes, leaders) > 0)
         paths = np.linspace(start, end, 12, axis=1)
@@ -58,14 +61,27 @@ def place(ax: Axes, labels: Sequence[Label]) -> None:
             leaders = np.vstack([leaders, paths[best]])
 
 
-def _spots(anchors: np.ndarray, half: np.ndarray) -> tuple[np.ndarray, ...]:
+def _spots(
+    label: Label, anchors: np.ndarray, half: np.ndarray, frame: Bbox
+) -> tuple[np.ndarray, ...]:
     """For each candidate: its anchor, the label's near edge, its centre and a cost for distance."""
     grid = np.meshgrid(np.arange(len(anchors)), DISTANCES, ANGLES)
-    which, distance, angle = (each.ravel() for each in grid)
+    which, reach, angle = (each.ravel() for each in grid)
     direction = np.column_stack([np.cos(angle), np.sin(angle)])
-    end = anchors[which] + distance[:, None] * direction
-    centre = end + half * direction / np.abs(direction).max(axis=1, keepdims=True)
-    return anchors[which], end, centre, distance + 2.0 * which
+    start = anchors[which]
+    if label.area:
+        centre = (start + (reach[:, None] - DISTANCES[0]) * direction).clip(
+            frame.min + half, frame.max - half
+        )
+        return centre, centre, centre, reach + 2.0 * which
+    centre = (
+        start + reach[:, None] * direction + half * direction / np.abs(direction).max(1)[:, None]
+    )
+    centre = centre.clip(frame.min + half, frame.max - half)
+    end = start.clip(centre - half, centre + half)
+    distance = np.hypot(*(end - start).T)
+    too_near = distance < (NEEDS_A_LEADER + 1 if label.leader else DISTANCES[0] - 1)
+    return start, end, centre, distance + 2.0 * which + OVER_A_POINT * too_near
 
 
 def _covered(boxes: np.ndarray, points: np.ndarray) -> np.ndarray:
@@ -80,11 +96,11 @@ def _ink(ax: Axes) -> tuple[np.ndarray, np.ndarray]:
     frame: Bbox = ax.get_window_extent().padded(20)
     for line in ax.lines:
         xy = line.get_transform().transform(np.asarray(line.get_path().vertices))
-        xy = xy.clip(frame.min, frame.max)
         if line.get_marker() != "None":
             marks.append(xy)
         if line.get_linestyle() != "None" and len(xy) > 1:
             length = np.concatenate([[0], np.hypot(*np.diff(xy, axis=0).T).cumsum()])
-            at = np.arange(0, length[-1], 4.0)
+            at = np.arange(0, length[-1], max(4.0, length[-1] / 1e5))
             along.append(np.column_stack([np.interp(at, length, each) for each in xy.T]))
-    return np.vstack(along), np.vstack(marks)
+    ink = np.vstack(along)
+    return ink[((ink > frame.min) & (ink < frame.max)).all(axis=1)], np.vstack(marks)

@@ -7,6 +7,7 @@ from analysis.present.charts.chart import Chart, Colours, along, shortened, tick
 from analysis.present.charts.labels import Label
 from analysis.present.names import featured_crossing
 from analysis.present.voice import Voice, capital, count, percent
+from analysis.ranking.sweep import Sweep
 
 STYLES = (("primary", "-"), ("secondary", (0, (4, 1.5))), ("foreground", (0, (1, 1.2))))
 
@@ -30,7 +31,7 @@ def roc(say: Voice) -> Chart:
     results, crossing = say.results, featured_crossing(say.results)
 
     def draw(ax: Axes, colour: Colours) -> list[Label]:
-        labels = _curves(ax, say, colour, "false_positive_rate", "recall", 1)
+        labels = _curves(ax, say, colour, "false_positive_rate", "recall")
         ax.plot(0, 1, "*", ms=8, color=colour["tertiary"], clip_on=False)
         ideal = Label("Ideal", [(0, 1)], colour["tertiary"])
         return [ideal, *labels, *_crossing(ax, say, colour, 1, 1), roc_axes(ax, say, colour)]
@@ -63,12 +64,10 @@ def roc_enlarged(say: Voice) -> Chart:
         x, y = np.array([0, contacts / stayers]), np.array([contacts / leavers, 0])
         ax.fill_between(x, y, color=colour["light"], lw=0, zorder=0)
         ax.plot(x, y, color=colour["tertiary"], lw=0.9, ls="-.")
-        labels = _curves(ax, say, colour, "false_positive_rate", "recall", right)
-        anchors = along(x, y, [share * x[1] for share in (0.7, 0.8, 0.9, 0.6, 0.95)])
-        inside = [at for at in anchors if at[0] <= right and at[1] <= top]
-        line = [Label(f"{count(calls)} {w.calls}", inside, colour["tertiary"])] if inside else []
+        labels = _curves(ax, say, colour, "false_positive_rate", "recall", right, top)
+        line = Label(f"{count(calls)} {w.calls}", along(x, y, right, top), colour["tertiary"])
         roc_axes(ax, say, colour, right, top)
-        return [*labels, *line, *_crossing(ax, say, colour, right, top)]
+        return [*labels, line, *_crossing(ax, say, colour, right, top)]
 
     zone = "what capacity affords" if has_ceiling else "the top of the list"
     title = f"Enlarged: {zone}. The higher a curve meets the sloped line, the better"
@@ -82,8 +81,7 @@ def precision_recall(say: Voice) -> Chart:
     rate = float(curve.precision[-1])
 
     def draw(ax: Axes, colour: Colours) -> list[Label]:
-        labels = _curves(ax, say, colour, "recall", "precision", 1)
-        precision_axes(ax, say, top=min(1, 2.5 * curve.precision[curve.recall >= 0.05].max()))
+        labels = _curves(ax, say, colour, "recall", "precision", top=precision_axes(ax, say, curve))
         return [*labels, baseline(ax, rate, colour["tertiary"])]
 
     half = float(np.interp(0.5, curve.recall, curve.precision))
@@ -92,12 +90,15 @@ def precision_recall(say: Voice) -> Chart:
     return Chart("precision-recall", title, alt, draw, wide=True, height=2.5)
 
 
-def precision_axes(ax: Axes, say: Voice, top: float = 1) -> None:
+def precision_axes(ax: Axes, say: Voice, *curves: Sweep) -> float:
+    """Name the axes, and return the highest precision in view."""
     w = say.words
+    top = min(1, 2.5 * max(each.precision[each.recall >= 0.05].max() for each in curves))
     ax.set(xlim=(0, 1), ylim=(0, 1.04 * top), xlabel=f"{capital(w.leavers)} {w.reached} (recall)")
     ax.set_ylabel(f"{capital(w.leavers)} in the list (precision)")
     ticks(ax.xaxis)
     ticks(ax.yaxis)
+    return top
 
 
 def baseline(ax: Axes, rate: float, ink: str) -> Label:
@@ -113,7 +114,9 @@ def _featured(say: Voice) -> list[str]:
     return list(dict.fromkeys([choice.chosen, choice.best_auc, *rival]))
 
 
-def _curves(ax: Axes, say: Voice, colour: Colours, x: str, y: str, right: float) -> list[Label]:
+def _curves(
+    ax: Axes, say: Voice, colour: Colours, x: str, y: str, right: float = 1, top: float = 1
+) -> list[Label]:
     """Up to three models stand out, each with its own dash. The rest are faint."""
     featured, labels, start = _featured(say), [], int(y == "precision")
     for name, model in say.results.models.items():
@@ -123,8 +126,10 @@ def _curves(ax: Axes, say: Voice, colour: Colours, x: str, y: str, right: float)
             continue
         role, dash = STYLES[featured.index(name)]
         ax.plot(xs, ys, color=colour[role], ls=dash)
-        anchors = along(xs, ys, [right * s for s in (0.4, 0.5, 0.3, 0.6, 0.2, 0.7, 0.8, 0.1)])
-        labels.append(Label(shortened(say.model_tag(name)), anchors, colour[role], bold=True))
+        anchors = along(xs, ys, right, top)
+        labels.append(
+            Label(shortened(say.model_tag(name)), anchors, colour[role], bold=True, leader=True)
+        )
     return labels
 
 

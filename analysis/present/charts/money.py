@@ -28,8 +28,8 @@ def profit_by_threshold(say: Voice, compact: bool) -> Chart:
         low = min(max(y.min(), -0.35 * high), *marked, 0)
         ax.set(xlim=(left, right), ylim=(low - 0.08 * (high - low), high + 0.3 * (high - low)))
         ticks(ax.xaxis, say.threshold)
-        ticks(ax.yaxis, say.price)
-        measure = "expected profit" if outlook.per_customer else "risk"
+        ticks(ax.yaxis, say.tick)
+        measure = w.expectation if outlook.per_customer else "risk"
         ax.set(xlabel=f"Cut-off: {w.call} at this {measure} or more", ylabel="Profit")
         labels = []
         for name, (spot, point) in spots.items():
@@ -46,9 +46,11 @@ def profit_by_threshold(say: Voice, compact: bool) -> Chart:
             if ceiling.contacts < say.results.data.base - 0.5:
                 ax.axvspan(left, edge, color=colour["light"], lw=0, zorder=0)
                 ax.axvline(edge, color=colour["tertiary"], lw=0.6, ls=":")
-                heights = np.linspace(*ax.get_ylim(), 12)[-2:0:-1]
-                anchors = [(edge, height) for height in heights]
-                labels.append(Label("Shaded: beyond capacity", anchors, colour["tertiary"]))
+                heights = np.linspace(*ax.get_ylim(), 14)[-2:0:-1]
+                anchors = [((left + edge) / 2, height) for height in heights]
+                labels.append(
+                    Label("Shaded: beyond capacity", anchors, colour["tertiary"], area=True)
+                )
         return labels
 
     best = outlook.points["best_profit"]
@@ -67,7 +69,7 @@ def profit_by_threshold(say: Voice, compact: bool) -> Chart:
         f"{name}: {counted(point.contacts, w.call)}, {say.money(point.profit.value)}."
         for name, (_, point) in spots.items()
     )
-    return Chart("profit-by-threshold", title, alt, draw, wide=True, height=2.8 if compact else 3.7)
+    return Chart("profit-by-threshold", title, alt, draw, wide=True, height=2.7 if compact else 3.9)
 
 
 def _spots(say: Voice) -> dict[str, tuple[float, OperatingPoint]]:
@@ -84,7 +86,7 @@ def _spots(say: Voice) -> dict[str, tuple[float, OperatingPoint]]:
         at = "capacity" if names[0] == "recommended" and outlook.binds else names[0]
         line, point = outlook.points[at].line, outlook.points[names[0]]
         first, *rest = (point_name(say, name) for name in names)
-        text = ("; " if len(rest) < 2 else ";\n").join([first, *map(str.lower, rest)])
+        text = ";\n".join([first, *map(str.lower, rest)])
         spots[text] = (line if line is not None and point.contacts else np.inf, point)
     return spots
 
@@ -120,7 +122,7 @@ def profit_by_save_rate(say: Voice) -> Chart:
             xlim=(0, right), xlabel="Save rate: share of leavers that a call keeps", ylabel="Profit"
         )
         ticks(ax.xaxis)
-        ticks(ax.yaxis, say.price)
+        ticks(ax.yaxis, say.tick)
         return [Label(text, [at], colour["foreground"]) for text, at in marks.items()]
 
     title = "No save rate would make this list pay"
@@ -154,7 +156,7 @@ def promise_to_outcome(say: Voice, follow_up: FollowUp) -> Chart:
         ax.invert_yaxis()
         ax.grid(False)
         ax.set_xlabel("Profit; lines show the likely range")
-        ticks(ax.xaxis, say.price, most=2 if ax.figure.bbox.width < 300 else 5)
+        ticks(ax.xaxis, say.tick, most=2 if ax.figure.bbox.width < 300 else 5)
         return []
 
     largest = max(parts, key=lambda name: abs(parts[name]))

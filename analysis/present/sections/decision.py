@@ -6,6 +6,7 @@ from analysis.present.charts.money import profit_by_threshold
 from analysis.present.page import Page, Passages
 from analysis.present.recommendation import headline, in_full
 from analysis.present.sections.last_period import verdict
+from analysis.present.sections.who import clearest
 from analysis.present.voice import Voice, capital, count, counted, percent
 
 
@@ -13,13 +14,15 @@ def write(page: Page) -> Passages:
     say, results = page.say, page.results
     warnings = [f"**{lead}** {rest}" for lead, rest in alerts(say)]
     last = f"**Last period.** {verdict(say, results.follow_up)}" if results.follow_up else ""
+    has_room = results.traits and not warnings and not last
+    who = f"**Who they are.** {clearest(say)}" if has_room else ""
     return {
         "heading": headline(say),
         "recommendation": in_full(say),
         "alerts": markup.panel("alert", markup.paragraphs(*warnings)),
         "key_figures": _key_figures(page.plain),
         "chart": page.show(profit_by_threshold(page.plain, compact=bool(warnings))),
-        "next_questions": markup.paragraphs(_more_calls(say), _how_sure(say), last),
+        "next_questions": markup.paragraphs(_more_calls(say), who, _how_sure(say), last),
     }
 
 

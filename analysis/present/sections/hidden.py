@@ -16,8 +16,8 @@ def write(page: Page) -> Passages:
     return {
         "auc": f"{auc:.2f}",
         "costs": (
-            f"With no ceiling, the rule makes {_outcome(say, blind.as_is)}. If each "
-            f"{w.call} cost {EXAGGERATION} times as much, it would make {_outcome(say, blind.dearer)}."
+            f"With no ceiling, the rule makes {_outcome(say, blind.as_is)}. When each "
+            f"{w.call} costs {EXAGGERATION} times as much, it makes {_outcome(say, blind.dearer)}."
         ),
         "calibration": _calibration(say),
         "imbalance": (

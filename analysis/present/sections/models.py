@@ -60,7 +60,7 @@ def _answer(say: Voice) -> str:
     rivals = series([say.model(name) for name in choice.tied if name != choice.chosen])
     return (
         f"{earned} It is tied, within the noise, with {rivals}. {by_profit} A tie goes to the "
-        "model that does best over somewhat shorter and longer lists, which is a steadier measure."
+        f"model whose lists, short and long, hold most {say.words.leavers}: a steadier measure."
     )
 
 
@@ -105,7 +105,9 @@ def _table(say: Voice) -> str:
         columns | {"AUC over folds": -6, "Test profit": -6, "Test AUC": -4},
         map(row, order),
         "The first four figures are from validation, and the last two from the test, which had "
-        "no say in the choice. Profits here are before any control group.",
+        "no say in the choice."
+        + " Profits here are before any control group."
+        * bool(results.settings.control_share),
     )
 
 

@@ -35,11 +35,13 @@ def _heading(say: Voice) -> str:
 def _answer(say: Voice) -> str:
     outlook, w = say.results.outlook, say.words
     prices, issued = outlook.what_if.prices, outlook.issued
-    rule = f"The rule is to {w.call} from the top of the list, and never at an expected loss."
+    rule = (
+        f"The rule is to {w.call} from the top of the list, for as long as that is expected to pay."
+    )
     if outlook.per_customer:
         return markup.sentences(
             rule,
-            f"Amounts differ between {w.customers}, so the list is sorted by expected profit, and "
+            f"Amounts differ between {w.customers}, so the list is sorted by {w.expectation}, and "
             "each cut-off is an amount of money.",
         )
     hit, miss = float(prices.gain(1)), float(prices.gain(0))
@@ -77,7 +79,8 @@ def _table(say: Voice) -> str:
         rows,
         f"Each cut-off was chosen on {count(results.data.validation)} past {w.customers} and "
         f"measured on {count(results.data.test)} others. So a target may be missed, and by "
-        "chance another option may measure higher than the recommended one.",
+        "chance another option may measure higher than the recommended one. A list of fixed length "
+        "keeps its length, so on page one it sits a little off its cut-off.",
     )
 
 
@@ -106,7 +109,7 @@ def _values(say: Voice) -> str | None:
         else "makes no clear difference"
     )
     return (
-        f"**Sorting by expected profit {verdict}.** A list of the same length sorted by risk alone "
+        f"**Sorting by {say.words.expectation} {verdict}.** A list of the same length sorted by risk alone "
         f"would earn {say.money(by_risk)}. Against that, this order adds {say.likely(gain)}."
     )
 

@@ -55,7 +55,10 @@ def _table(say: Voice) -> str:
             capital(w.levers[lever.key]),
             say.lever(lever.key, lever.now),
             *map(say.money, lever.profits),
-            *("–" if value is None else say.lever(lever.key, value) for value in values),
+            *(
+                "–" if value is None else say.lever(lever.key, float(f"{value:.2g}"))
+                for value in values
+            ),
         ]
 
     return markup.table(

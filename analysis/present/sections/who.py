@@ -18,19 +18,25 @@ def write(page: Page) -> Passages:
             "findings": f"No column sets {FEWEST_CUSTOMERS} or more of those listed clearly apart "
             f"from {FEWEST_CUSTOMERS} or more other {w.customers}.",
         }
-    first = traits[0]
     answer = markup.sentences(
-        f"For {percent(first.among_listed)} of those listed, {_statement(say, first)}. That holds "
-        f"for {percent(first.among_others)} of the other {w.customers}.",
+        clearest(say),
         f"These are associations, not causes: changing a trait may not change who will {w.leave}.",
         None if results.today else f"With no current file, the test {w.customers} stand in.",
     )
     rows = ([_statement(say, t), percent(t.among_listed), percent(t.among_others)] for t in traits)
     table = markup.table({"Trait": 7, "On the list": -2, "All others": -2}, rows)
     return {
-        "heading": f"## {say.quoted(first.column)} marks the list most clearly",
+        "heading": f"## {say.quoted(traits[0].column)} marks the list most clearly",
         "findings": markup.paragraphs(answer, table if traits[1:] else None),
     }
+
+
+def clearest(say: Voice) -> str:
+    trait = say.results.traits[0]
+    return (
+        f"For {percent(trait.among_listed)} of those listed, {_statement(say, trait)}. That holds "
+        f"for {percent(trait.among_others)} of the other {say.words.customers}."
+    )
 
 
 def _statement(say: Voice, trait: Trait) -> str:

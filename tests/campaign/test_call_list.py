@@ -1,0 +1,151 @@
+import csv
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+from python_calamine import CalamineWorkbook
+
+from analysis.campaign.drift import stability_index
+from analysis.campaign.reasons import explain
+from tests.studies import analyse, inputs, past, present, read_list, run
+
+IDS = [
+    "007",
+    "7",
+    "1E5",
+    "9007199254740993",
+    "9007199254740992",
+    "=1+1",
+    "+34600",
+    "-5",
+    "@c4",
+    "'q",
+    "NA",
+]
+
+
+def test_the_list_fills_capacity_and_holds_some_back(tmp_path):
+    summary = analyse(tmp_path, past(), present())
+    listed = read_list(tmp_path)
+    assert dict(listed["action"].value_counts()) == {"call": 120, "control": 13, "reserve": 12}
+    assert set(listed["action"][133:]) == {"reserve"}
+    assert list(listed["rank"]) == list(range(1, 146))
+    assert listed["risk"].is_monotonic_decreasing
+    assert list(listed["expected_profit"]) == approx(list(90 * listed["risk"] - 15))
+    assert summary["operating_points"]["recommended"]["contacts"] == 120
+
+
+@pytest.mark.parametrize(
+    "economics", [{"capacity": 1900}, {"capacity": None}, {"contact_cost": 95}, {"capacity": 0}]
+)
+def test_nobody_is_listed_at_an_expected_loss(tmp_path, economics):
+    summary = analyse(tmp_path, past(), present(), economics=economics)
+    listed = read_list(tmp_path)
+    assert (listed["expected_profit"] >= 0).all()
+    assert (
+        (listed["action"] == "call").sum()
+        == summary["operating_points"]["recommended"]["contacts"]
+        < 1900
+    )
+
+
+def test_ties_and_controls_go_by_seed_and_period_and_never_by_row_order(tmp_path):
+    def listed(current, **changes):
+        data = {"scores": ["late_deliveries"]}
+        table = run(tmp_path, past(), current, models=[], data=data, **changes)[1].listed
+        return dict(zip(table["id"], table["action"], strict=True))
+
+    first = listed(present())
+    assert listed(present()[::-1]) == first
+    assert listed(present(), seed=1).keys() != first.keys()
+    assert listed(present(), period="Q2") != first
+
+
+def test_controls_come_from_the_whole_list(tmp_path):
+    listed = run(tmp_path, past(), present(20_000), economics={"capacity": 3000})[1].listed
+    assert listed.query("action == 'control'")["rank"].mean() == approx(3333 / 2, rel=0.1)
+
+
+@pytest.mark.parametrize("header", ["Customer_ID\n", "do not call\n", ""])
+def test_the_do_not_call_file_is_honoured(tmp_path, header):
+    before, tables = run(tmp_path, past(), present())
+    top = list(tables.listed["id"][:60])
+    (tmp_path / "barred.csv").write_text(header + "\n".join([*top[:59], top[59].lower(), "X9"]))
+    after, tables = run(tmp_path, past(), present(), campaign={"do_not_call": "barred.csv"})
+    assert not set(top) & set(tables.listed["id"])
+    assert (after.today.facts.calls, after.today.facts.barred) == (120, 60)
+    assert after.outlook.listed == before.outlook.listed
+    assert after.outlook.issued.line < before.outlook.issued.line
+
+
+def test_ids_are_text_from_the_file_to_the_list_and_to_next_periods_join(tmp_path):
+    def named(frame):
+        frame = frame.assign(**{"=risk": frame["late_deliveries"]})
+        frame.loc[: len(IDS) - 1, "customer_id"] = IDS
+        return frame
+
+    current, changes = named(present()), {"models": [], "data": {"scores": ["=risk"]}}
+    current.loc[: len(IDS) - 1, "=risk"] = 9
+    analyse(tmp_path, named(past()), current, **changes)
+    guarded = [f"'{each}" if each[0] in "=+-@'" else each for each in IDS]
+    assert set(read_list(tmp_path)["id"][: len(IDS)]) == set(guarded)
+    with CalamineWorkbook.from_path(tmp_path / "out" / "call-list.xlsx") as book:
+        header, *rows = book.get_sheet_by_index(0, load_merged_cells=False).to_python()
+    assert {row[0] for row in rows[: len(IDS)]} == set(IDS)
+    assert (header, len(rows)) == (list(read_list(tmp_path)), len(read_list(tmp_path)))
+    for name in ("call-list.csv", "scores.csv"):
+        cells = (
+            c for row in csv.reader((tmp_path / "out" / name).read_text().splitlines()) for c in row
+        )
+        assert not any(cell.startswith(tuple("=+-@")) for cell in cells)
+    later = analyse(
+        tmp_path / "next", named(past(seed=2)), period="Q2", previous="../out", **changes
+    )
+    assert later["follow_up"]["ids_not_joined"] == 0
+
+
+def test_reasons_are_what_raises_the_score_strongest_first(tmp_path):
+    history = inputs(tmp_path).past.customers
+    names = [column.name for column in history.columns]
+    late, complaint = names.index("late_deliveries"), names.index("open_complaint")
+    both = (history.features[:, late] == 3) & (history.features[:, complaint] == 1)
+    neither = (history.features[:, late] == 0) & (history.features[:, complaint] == 0)
+    customers = history.take(np.array([both.argmax(), neither.argmax()]))
+    reasons = explain(customers, history, lambda rows: rows[:, late] + 5 * rows[:, complaint])
+    assert reasons.tolist() == [
+        ["open complaint is yes", "late deliveries is 3 (typically 1)", ""],
+        ["", "", ""],
+    ]
+
+
+def test_the_traits_of_the_list_are_true_of_it(tmp_path):
+    current = present(6000)
+    results, tables = run(tmp_path, past(6000), current, economics={"capacity": 300})
+    listed = current["customer_id"].isin(tables.listed.query("action != 'reserve'")["id"])
+    trait = next(each for each in results.traits if each.column == "open_complaint")
+    holds = current["open_complaint"] == trait.value
+    assert (trait.among_listed, trait.among_others) == approx(
+        (holds[listed].mean(), holds[~listed].mean())
+    )
+
+
+def test_drift_with_an_empty_bin():
+    index = stability_index(np.repeat([0, 1], 500), np.repeat([1, 2], 500))
+    assert 1 < index < np.inf
+
+
+def test_the_stability_index_by_hand():
+    index = stability_index(
+        np.repeat([0, 1], [50_000, 50_000]), np.repeat([0, 1], [80_000, 20_000])
+    )
+    assert index == approx(0.3 * np.log(0.8 / 0.5) + 0.3 * np.log(0.5 / 0.2), abs=1e-3)
+
+
+@pytest.mark.parametrize("size", [60, 2000])
+def test_only_a_real_move_is_drift(tmp_path, size):
+    current = present(size)
+    assert not any(shift.voids for shift in run(tmp_path, past(), current)[0].today.shifts)
+    in_cents = current.assign(average_basket=100 * current["average_basket"], region=pd.NA)
+    shifts = run(tmp_path, past(), in_cents)[0].today.shifts
+    assert {shift.name for shift in shifts if shift.voids} >= {"average_basket", "region"}

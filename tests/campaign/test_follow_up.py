@@ -1,0 +1,118 @@
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from analysis.errors import InputError
+from analysis.samples import grocer
+from tests.studies import LENDING, analyse, inputs, past, present, read_list, run
+
+SIZE = 8000
+FIRST = {"economics": {"capacity": 480}, "models": ["tree"]}
+NEXT = FIRST | {"period": "Q2", "previous": "../out"}
+
+
+def play(folder, save_rate, seed=2):
+    """What happens to `present(SIZE, seed)` after the calls, and what would have without them."""
+    current, risk = grocer.customers(SIZE, seed)
+    called = current["customer_id"].isin(read_list(folder).query("action == 'call'")["id"])
+    luck, kept = np.random.default_rng(seed).random((2, SIZE))
+    return grocer.with_outcomes(
+        current, (luck < risk) & ~(called & (kept < save_rate))
+    ), luck < risk
+
+
+@pytest.fixture
+def promise(tmp_path):
+    return analyse(tmp_path, past(SIZE), present(SIZE), **FIRST)["operating_points"]["recommended"]
+
+
+def test_promised_against_realised_by_hand(tmp_path, promise):
+    history, _ = play(tmp_path, 0.3)
+    summary = analyse(tmp_path / "next", history, **NEXT)["follow_up"]
+    joined = read_list(tmp_path).merge(history, left_on="id", right_on="customer_id")
+    left = (joined["churned"] == "yes").groupby(joined["action"]).mean()
+    assert summary["promised_profit"] == promise["profit"]
+    assert summary["save_rate"] == approx(1 - left["call"] / left["control"], abs=1e-6)
+    assert summary["realised_profit"] == approx(
+        480 * (300 * (left["control"] - left["call"]) - 15), abs=0.01
+    )
+    assert sum(summary["gap"].values()) == approx(
+        summary["realised_profit"] - promise["profit"], abs=0.05
+    )
+
+
+def test_our_own_calls_are_undone(tmp_path):
+    analyse(tmp_path, past(SIZE), present(SIZE), campaign={"control_share": 0.4}, **FIRST)
+    history, would_have_left = play(tmp_path, 0.6)
+    _, tables = run(tmp_path / "next", history, **NEXT)
+    called = history["customer_id"].isin(read_list(tmp_path).query("action == 'call'")["id"])
+    is_called = tables.scores["id"].isin(history["customer_id"][called])
+    rows = tables.scores[is_called]
+    assert set(tables.scores["weight"][~is_called]) == {1}
+    assert rows["weight"].sum() == approx(480)
+    controls = history["customer_id"].isin(read_list(tmp_path).query("action == 'control'")["id"])
+    leavers, rate = (rows["weight"] * rows["outcome"]).sum(), would_have_left[controls].mean()
+    assert leavers == approx(480 * rate)
+    error = 480 * np.sqrt(rate * (1 - rate) * (1 / 480 + 1 / 320))
+    assert (
+        abs(leavers - would_have_left[called].sum()) < 3 * error < leavers - rows["outcome"].sum()
+    )
+
+
+def test_calls_that_do_nothing_reject_the_assumption_but_do_not_change_it(tmp_path, promise):
+    results, _ = run(tmp_path / "next", play(tmp_path, 0)[0], **NEXT)
+    assert results.rejected_save_rate.high < 0.3
+    assert results.correction.save_rate == approx(0, abs=0.12)
+    assert results.outlook.what_if.prices.save_rate == 0.3
+
+
+def test_the_evidence_of_all_periods_is_pooled(tmp_path, promise):
+    second = analyse(tmp_path / "2", play(tmp_path, 0.3)[0], present(SIZE, 3), **NEXT)["follow_up"]
+    changes = NEXT | {"period": "Q3", "previous": "../2/out"}
+    (tmp_path / "out" / "summary.json").unlink()  # the counts travel in the latest summary
+    third = analyse(tmp_path / "3", play(tmp_path / "2", 0.3, seed=3)[0], **changes)["follow_up"]
+    assert [trial["period"] for trial in third["trials"]] == ["Q1", "Q2"]
+    widths = [each["save_rate_high"] - each["save_rate_low"] for each in (second, third)]
+    assert widths[1] < widths[0]
+
+
+def test_without_a_control_group_nothing_is_claimed(tmp_path):
+    analyse(tmp_path, past(SIZE), present(SIZE), campaign={"control_share": 0}, **FIRST)
+    summary = analyse(tmp_path / "next", play(tmp_path, 0.3)[0], **NEXT)["follow_up"]
+    assert summary["realised_profit"] is summary["save_rate"] is summary["save_rate_low"] is None
+
+
+def test_ids_that_do_not_join_are_counted(tmp_path, promise):
+    history, _ = play(tmp_path, 0.3)
+    gone = history["customer_id"].isin(read_list(tmp_path)["id"][:25])
+    assert analyse(tmp_path / "next", history[~gone], **NEXT)["follow_up"]["ids_not_joined"] == 25
+    with pytest.raises(InputError, match="none of the 480 ids"):
+        run(tmp_path / "next", history.assign(customer_id="X" + history["customer_id"]), **NEXT)
+
+
+def test_declined_loans_have_no_outcome_to_check(tmp_path):
+    analyse(tmp_path, past(), present(), **LENDING)
+    history = past(seed=2)
+    granted = history[~history["customer_id"].isin(read_list(tmp_path, "decline-list.csv")["id"])]
+    results, _ = run(tmp_path / "next", granted, period="Q2", previous="../out", **LENDING)
+    assert results.follow_up.realised is results.correction is None
+
+
+@pytest.mark.parametrize(
+    "harm", [lambda path: path.unlink(), lambda path: path.write_text("id\n1\n")]
+)
+def test_only_the_list_with_the_recorded_hash_will_do(tmp_path, promise, harm):
+    history, _ = play(tmp_path, 0.3)
+    harm(tmp_path / "out" / "call-list.csv")
+    with pytest.raises(InputError, match="Restore call-list.csv"):
+        inputs(tmp_path / "next", history, **NEXT)
+
+
+@pytest.mark.parametrize(
+    ("changes", "told"),
+    [({}, "same history"), ({"period": "Q1"}, "same period"), (LENDING, "retention study")],
+)
+def test_previous_must_come_before(tmp_path, promise, changes, told):
+    with pytest.raises(InputError, match=told):
+        inputs(tmp_path / "next", past(SIZE), **NEXT | changes)

@@ -1,0 +1,17 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from analysis.publish import cache
+
+if folder := os.environ.get("MERCAFRESH_PUBLIC_DATA"):
+    os.environ["MERCAFRESH_PUBLIC_DATA"] = str(Path(folder).resolve())
+
+
+@pytest.fixture(autouse=True)
+def _own_folder_and_results(tmp_path, tmp_path_factory, monkeypatch):
+    """No test writes into the checkout, or meets another's cached results."""
+    monkeypatch.chdir(tmp_path)
+    results = tmp_path_factory.mktemp("cache")
+    monkeypatch.setattr(cache, "folder", lambda: results)

@@ -1,0 +1,186 @@
+"""The history and the current file, read as a pair."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+
+from analysis.errors import InputError
+from analysis.intake import limits
+from analysis.intake.split import split
+from tests.studies import analyse, figures_of, inputs, past, present, read_list
+
+
+def dated(frame, day):
+    joined = pd.Timestamp(day) - pd.to_timedelta(frame.index % 900, "D")
+    return frame.assign(joined=joined, yearly_spend=frame["average_basket"] * 100 // 1 / 2)
+
+
+def spanish(frame, path):
+    def spell(number):
+        return "" if np.isnan(number) else f"{number:,.2f}".translate(str.maketrans(",.", ".,"))
+
+    frame = frame.replace({"yes": "Sí", "North": "Cataluña"}).rename(columns=str.upper)
+    for name in frame.select_dtypes("float"):
+        frame[name] = frame[name].map(spell) + np.where(frame[name].isna(), "", " €")
+    table = frame.to_csv(sep=";", index=False, date_format="%d/%m/%Y", lineterminator="\r\n")
+    path.write_bytes(f"Clientes\r\n\r\n{table}Total;;1.234,5\r\n".encode("cp1252"))
+
+
+SAVERS = {
+    "xlsx": lambda frame, path: frame.to_excel(path, index=False),
+    "parquet": lambda frame, path: frame.to_parquet(path),
+    "csv.gz": lambda frame, path: frame.to_csv(path, index=False),
+    "txt": lambda frame, path: frame.to_csv(path, index=False, sep="\t", encoding="utf-16"),
+    "shuffled.csv": lambda frame, path: (
+        frame.sample(frac=1, random_state=0).iloc[:, ::-1].to_csv(path)
+    ),
+    "es.csv": spanish,
+}
+
+
+@pytest.mark.parametrize("id_", ["customer_id", None])
+@pytest.mark.parametrize("form", SAVERS)
+def test_the_same_customers_in_any_form_give_the_same_figures(tmp_path, form, id_):
+    frames = dated(past(800), "2026-09-30"), dated(present(800), "2026-12-31")
+    clean = analyse(tmp_path / "clean", *frames, data={"id": id_})
+    paths = [tmp_path / f"{name}.{form}" for name in ("past", "present")]
+    for frame, path in zip(frames, paths, strict=True):
+        SAVERS[form](frame, path)
+    positive = "si" if form == "es.csv" else "yes"
+    saved = analyse(tmp_path / "saved", *paths, data={"id": id_, "positive": positive})
+    assert figures_of(saved) == figures_of(clean)
+    if id_:
+        lists = [read_list(tmp_path / each).iloc[:, :5] for each in ("clean", "saved")]
+        assert lists[0].equals(lists[1])
+
+
+def feature(intake, name):
+    customers = intake.customers
+    index = [column.name for column in customers.columns].index(name)
+    return pd.Series(customers.features[:, index], customers.ids).sort_index()
+
+
+def test_an_age_means_the_same_in_both_files(tmp_path):
+    history, current = dated(past(), "2026-09-30"), dated(present(), "2026-12-31")
+    history.loc[5, "joined"] = pd.Timestamp("2062-01-01")  # a slip of the finger
+    read = inputs(tmp_path, history, current)
+    assert feature(read.past, "joined").iloc[30] == feature(read.present, "joined").iloc[30] == 30
+    stated = inputs(tmp_path, history, current, data={"current_date": "2027-01-10"})
+    assert feature(stated.present, "joined").iloc[30] == 40
+
+
+def test_a_column_is_typed_by_the_history(tmp_path):
+    history = past().assign(floor=np.resize(["1", "2", "ground"], 2000))
+    read = inputs(tmp_path, history, present().assign(floor=2.0, region="Islands"))
+    assert set(feature(read.present, "floor")) == {feature(read.past, "floor").iloc[1]}
+    assert read.present.noticed.new_levels == {"region": 2000}
+    with pytest.raises(InputError, match='current.csv, column "late_deliveries".*"many"'):
+        inputs(tmp_path, past(), present().assign(late_deliveries="many"))
+
+
+def test_all_leaks_are_named_at_once_and_each_setting_lifts_the_stop(tmp_path):
+    history = past()
+    left, noise = history["churned"] == "yes", np.random.default_rng(0).standard_normal(2000)
+    leaks = {
+        "flag": left * 1,
+        "backwards": noise - 3 * left,
+        "middle": np.where(left, 0, np.sign(noise) * 5) + noise,
+        "closed_on": np.where(left, "2026-11-30", ""),
+        "farewell": np.where(left, "Sorry, " + history["customer_id"], ""),
+        "status": np.where(left, "closed", history["region"]),
+    }
+    with pytest.raises(InputError) as refusal:
+        inputs(tmp_path, history.assign(**leaks))
+    assert [name for name in [*history, *leaks] if f'"{name}":' in str(refusal.value)] == list(
+        leaks
+    )
+    data = {"allow": ["FLAG"], "scores": ["backwards"], "ignore": list(leaks)[2:]}
+    seen = {
+        column.name
+        for column in inputs(tmp_path, history.assign(**leaks), data=data).past.customers.columns
+    }
+    assert seen.intersection(leaks) == {"flag"}
+
+
+def test_identifiers_and_constants_reach_no_model(tmp_path):
+    history, random = past().sort_values("churned"), np.random.default_rng(0)
+    personal = {
+        "line": range(2000),
+        "card": random.choice(10**9, 2000, replace=False) + 10**9,
+        "contact": [f"p{n % 300}@example.com" for n in range(2000)],
+        "Surname": random.choice(["Okafor", "Lindqvist", "Moreau"], 2000),
+        "token": [f"{n:x}z" for n in range(2000)],
+        "country": "ES",
+        "nothing": "",
+    }
+    fair = {
+        "income": random.integers(9000, 90_000, 2000),
+        "plan_name": random.choice(list("abc"), 2000),
+    }
+    noticed = inputs(tmp_path, history.assign(**personal, **fair)).past.noticed
+    assert set(noticed.excluded) == {"customer_id", *personal}
+
+
+@pytest.mark.parametrize(
+    ("column", "rows", "value", "told"),
+    [
+        ("customer_id", [7], "C000001", "repeated"),
+        ("customer_id", [7], "", "row 8"),
+        ("churned", [7], "maybe", '3 labels.*"maybe"'),
+        ("churned", slice(None), "no", "both outcomes are needed"),
+        ("churned", slice(None), "yes", "both outcomes are needed"),
+        ("churned", slice(30, None), "no", "too few to decide"),
+    ],
+)
+def test_a_history_that_cannot_be_trusted_is_refused(tmp_path, column, rows, value, told):
+    history = past()
+    history.loc[rows, column] = value
+    with pytest.raises(InputError, match=told):
+        inputs(tmp_path, history)
+
+
+def test_a_column_that_today_lacks_is_an_error(tmp_path):
+    with pytest.raises(InputError, match='lacks "region"'):
+        inputs(tmp_path, past(), present().drop(columns="region"))
+
+
+def test_too_many_levels_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "LEVELS", 4)
+    with pytest.raises(InputError, match='"region".*limit of 4 levels'):
+        inputs(tmp_path)
+
+
+def test_rows_with_no_outcome_are_left_out_and_counted(tmp_path):
+    history = past()
+    history.loc[:2, "churned"] = ["", " ", "NA"]
+    read = inputs(tmp_path, history).past
+    assert (len(read.customers), read.noticed.no_outcome) == (1997, 3)
+
+
+def ids_in_test(folder, history, **changes):
+    return set(split(inputs(folder, history, **changes).past.customers)[1].ids)
+
+
+def test_a_customer_stays_on_one_side_from_period_to_period(tmp_path):
+    first, later = (
+        ids_in_test(tmp_path, past()),
+        ids_in_test(tmp_path, past(3000, seed=9), period="Q2"),
+    )
+    assert len(first) == approx(500, abs=60)
+    assert first == {each for each in later if each <= "C002000"}
+
+
+def test_without_an_id_copies_stay_together(tmp_path):
+    once = past(700).drop(columns="customer_id")
+    rows = {
+        int(each) - 1 for each in ids_in_test(tmp_path, pd.concat([once] * 3), data={"id": None})
+    }
+    assert len(rows) == 3 * len({row % 700 for row in rows})
+
+
+def test_without_an_id_coarse_columns_do_not_make_customers_into_copies(tmp_path):
+    coarse = past(4000)[["open_complaint", "loyalty_tier", "churned"]]
+    rows = [int(each) - 1 for each in ids_in_test(tmp_path, coarse, data={"id": None})]
+    assert len(rows) == approx(1000, abs=90)
+    assert len(coarse.iloc[rows].drop_duplicates()) == 12

@@ -1,0 +1,54 @@
+from dataclasses import replace
+
+import numpy as np
+from pytest import approx
+from sklearn.metrics import roc_auc_score
+
+from analysis.intake.split import folds, split
+from analysis.models import fitting
+from analysis.models.candidates import CANDIDATES
+from analysis.models.validation import cross_validate
+from analysis.settings import MODELS
+from tests.studies import inputs, past
+
+
+def test_settings_name_every_candidate():
+    assert tuple(CANDIDATES) == MODELS
+
+
+def test_every_candidate_learns_and_the_blend_is_its_members_mean(tmp_path):
+    read = inputs(tmp_path, models=list(MODELS))
+    validation, test = split(read.past.customers)
+    scores = cross_validate(validation, test, read.settings).validation
+    assert all(roc_auc_score(validation.outcome, scores[name]) > 0.68 for name in MODELS)
+    assert scores["blend"] == approx((scores["splines"] + scores["boosting"]) / 2, abs=1e-9)
+
+
+def test_no_score_has_seen_its_own_outcome(tmp_path):
+    read = inputs(tmp_path, models=["forest"])
+    validation, test = split(read.past.customers)
+    shuffled = replace(validation, outcome=np.random.default_rng(0).permutation(validation.outcome))
+    scores = cross_validate(shuffled, test, read.settings).validation["forest"]
+    assert roc_auc_score(shuffled.outcome, scores) == approx(0.5, abs=0.06)
+
+
+def test_folds_share_out_the_leavers(tmp_path):
+    history = inputs(tmp_path).past.customers
+    assert np.ptp(np.bincount(folds(history), history.outcome)) <= 1
+
+
+def test_weights_reach_every_candidate(tmp_path):
+    history = inputs(tmp_path, past(600)).past.customers
+    heavier = replace(history, weight=np.where(history.outcome, 4.0, 1.0))
+    plain, weighted = (
+        fitting.Fitted.to(each, MODELS, 0).score(history.features) for each in (history, heavier)
+    )
+    assert all(weighted[name].mean() > plain[name].mean() for name in MODELS)
+
+
+def test_batches_change_no_score(tmp_path, monkeypatch):
+    history = inputs(tmp_path).past.customers
+    fitted = fitting.Fitted.to(history, ["forest"], 0)
+    whole = fitted.score(history.features)["forest"]
+    monkeypatch.setattr(fitting, "CELLS_PER_BATCH", 5000)
+    assert np.array_equal(fitted.score(history.features)["forest"], whole)
