@@ -16,7 +16,7 @@ from analysis.decision.choice import Choice
 from analysis.decision.contender import Contender, Measures, Part, Standing
 from analysis.decision.outlook import Outlook
 from analysis.intake.customers import Customers
-from analysis.intake.files import Intake, Noticed
+from analysis.intake.typed import Intake, Noticed
 from analysis.models.candidates import CANDIDATES
 from analysis.models.fitting import MOST_TRAINING_ROWS, Scores
 from analysis.ranking.draws import Estimate

@@ -1,8 +1,11 @@
 """What the benchmarks share: running the product on a table, and printing a result."""
 
 import os
+import shutil
+import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import pandas as pd
@@ -54,3 +57,21 @@ def show(title, rows):
     lines = [list(frame.columns), ["---"] * frame.shape[1], *frame.to_numpy().tolist()]
     print(f"\n### {title}\n")
     print("\n".join("| " + " | ".join(map(str, line)) + " |" for line in lines), flush=True)
+
+
+def timed(command, folder, **environment):
+    """The wall seconds and peak gigabytes of a whole process."""
+    start = time.perf_counter()
+    own = {"PYTHONPATH": str(Path(__file__).parents[1])} | environment
+    process = subprocess.Popen(command, cwd=folder, env=os.environ | own, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = status
+    if status:
+        sys.exit(f"failed: {command}")
+    return time.perf_counter() - start, usage.ru_maxrss / 1e6
+
+
+def timed_afresh(arguments, folder):
+    """The product's command, with no earlier results to reuse."""
+    shutil.rmtree(Path(folder, "reports"), ignore_errors=True)
+    return timed([*COMMAND, *arguments], folder)

@@ -80,15 +80,21 @@ def join(previous: Previous, history: Customers, settings: Settings) -> Joined:
             "Export last period's customers with what happened, and keep their ids as text.",
         )
     trial = Trial(
-        previous.period,
-        *(len(found), int(history.outcome[found["row"]].sum())),
-        *(len(held_found), int(history.outcome[held_found["row"]].sum())),
+        period=previous.period,
+        called=len(found),
+        called_left=int(history.outcome[found["row"]].sum()),
+        controls=len(held_found),
+        controls_left=int(history.outcome[held_found["row"]].sum()),
     )
     return Joined(
-        previous,
-        *(found[name].to_numpy() for name in ("row", "risk", "value")),
-        *(len(called), len(held), trial),
-        estimate_save_rate([*previous.trials, trial]),
+        previous=previous,
+        rows=found["row"].to_numpy(dtype=int),
+        risk=found["risk"].to_numpy(dtype=float),
+        value=found["value"].to_numpy(dtype=float),
+        calls=len(called),
+        controls=len(held),
+        trial=trial,
+        save_rate=estimate_save_rate([*previous.trials, trial]),
     )
 
 
@@ -96,9 +102,16 @@ def follow_up(joined: Joined, history: Customers, settings: Settings) -> FollowU
     """`history` is already corrected for the calls, so its rate is what no calls would give."""
     previous, trial = joined.previous, joined.trial
     known = FollowUp(
-        *(previous.period, joined.calls, joined.controls, (*previous.trials, trial)),
-        *(previous.profit, previous.precision, previous.outcome_rate, previous.save_rate),
-        *(history.rate, joined.save_rate),
+        period=previous.period,
+        calls=joined.calls,
+        controls=joined.controls,
+        trials=(*previous.trials, trial),
+        promised=previous.profit,
+        promised_precision=previous.precision,
+        promised_rate=previous.outcome_rate,
+        promised_save_rate=previous.save_rate,
+        outcome_rate=history.rate,
+        save_rate=joined.save_rate,
     )
     # Realised profit rests on this period's groups alone. A pooled rate would credit this
     # period with the success of earlier ones.

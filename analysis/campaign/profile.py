@@ -41,8 +41,12 @@ def traits(customers: Customers, listed: np.ndarray) -> tuple[Trait, ...]:
     for index, column in enumerate(customers.columns):
         candidates = [
             Trait(
-                *(column.name, column.type == "date", relation, value),
-                *(float(holds[listed].mean()), float(holds[~listed].mean())),
+                column=column.name,
+                is_date=column.type == "date",
+                relation=relation,
+                value=value,
+                among_listed=float(holds[listed].mean()),
+                among_others=float(holds[~listed].mean()),
             )
             for relation, value, holds in _statements(column, features[:, index].copy())
             if holds[listed].sum() >= FEWEST_CUSTOMERS

@@ -64,7 +64,7 @@ def read(cells: pd.Series, expected: Type | None = None) -> Reading:
         fewest = min(failed.values(), key=lambda wrong: wrong[codes].sum())
         neither = np.logical_and.reduce(list(failed.values()))
         mostly = neither.sum() <= (1 - MOSTLY) * len(text) and len(text) > FEW_LEVELS
-        if expected or mostly:
+        if expected or mostly or not neither.any():
             return Reading(type_, misfits=tuple(sorted(text[fewest])[:3]))
     return Reading("text")
 
@@ -75,9 +75,9 @@ def _plain(cells: pd.Series) -> Reading | None:
     if values is None:
         return None
     values = np.where(np.isfinite(values), values, np.nan)
-    if (days := dates.compact_dates(values)) is not None:
+    if (days := dates.dates_as_numbers(str(cells.name), values)) is not None:
         return Reading("date", {"": days})
-    pointed = cells[cells.str.contains(".", regex=False)] if is_text else []
+    pointed = cells[cells.str.contains(".", regex=False)] if is_text else cells[:0]
     if not len(pointed):
         return Reading("number", {"": values})
     could_be_thousands = all(
@@ -89,6 +89,8 @@ def _plain(cells: pd.Series) -> Reading | None:
 def _worth_trying(type_: Type, distinct: pd.Series) -> bool:
     """A look at a few cells spares millions of names the full reading."""
     few = distinct.iloc[:: len(distinct) // 200 + 1]
+    if few.str.contains(r"\d").sum() < len(few) / 2:
+        return False
     fits = ~np.isnan(list(READERS[type_](few).values())).all(axis=0)
     return bool(fits.sum() >= len(few) / 2)
 

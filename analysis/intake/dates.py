@@ -6,6 +6,8 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
+from analysis.intake.spelling import named_like
+
 TIME = r"(?i)[T, ]+\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:Z|UTC|[+-]\d\d(?::?\d\d)?)?$"
 MONTHS = (
     "jan|ene", "feb", "mar", "apr|abr", "may", "jun",
@@ -24,6 +26,8 @@ BY_ORDER = {
     "day-first": r"(?P<day>\d\d?) (?P<month>\d\d?) (?P<year>\d{4}|\d\d)",
     "month-first": r"(?P<month>\d\d?) (?P<day>\d\d?) (?P<year>\d{4}|\d\d)",
 }
+DATE_NAMES = r"date|fecha|dob|birthdate|^(?:joined|signup|created|alta)$|\w+ed (?:at|on)$"
+EXCEL_1970 = 25_569
 LAST_SHORT_YEAR = 39
 """A year of two digits up to this one is in the 2000s."""
 REAL_DAYS = (-25_000, 47_000)
@@ -43,9 +47,11 @@ def read_dates(text: pd.Series) -> dict[str, np.ndarray]:
     return {order: np.fmax(certain, _days(words, each))[codes] for order, each in BY_ORDER.items()}
 
 
-def compact_dates(numbers: np.ndarray) -> np.ndarray | None:
-    """The days, if these numbers are all dates such as 20240203."""
+def dates_as_numbers(name: str, numbers: np.ndarray) -> np.ndarray | None:
+    """The days, if these are all dates like 20240203 or, under a date's name, Excel's 45325."""
     known = numbers[~np.isnan(numbers)]
+    if known.size and named_like(name, DATE_NAMES) and 7_000 < known.min() <= known.max() < 60_000:
+        return np.floor(numbers) - EXCEL_1970
     if not known.size or known.min() < 19000101 or known.max() > 99991231 or (known % 1).any():
         return None
     days = _from_parts(numbers // 10_000, numbers // 100 % 100, numbers % 100)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from analysis.errors import InputError
 from analysis.intake import columns
-from analysis.intake.files import screen
+from analysis.intake.history import screen
 from analysis.intake.identifiers import ID_NAMES, identifier_reason
 from analysis.intake.roles import labels
 from analysis.intake.spelling import as_text, named_like

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import mode
 
-from analysis.intake.spelling import fold
+from analysis.intake.spelling import fold_name
 
 SEARCHED_ROWS = 100
 
@@ -24,9 +24,9 @@ class Header:
 def find_header(rows: Sequence[Sequence[object]], wanted: Sequence[str]) -> Header:
     """The row with most of the wanted names; among equals, the first that spans the table."""
     texts = [[str(cell).strip() for cell in row] for row in rows[:SEARCHED_ROWS]]
-    names = set(map(fold, wanted))
+    names = set(map(fold_name, wanted))
     headers = [
-        Header(index, row, len(names.intersection(map(fold, row))))
+        Header(index, row, len(names.intersection(map(fold_name, row))))
         for index, row in enumerate(texts)
         if any(row)
     ]

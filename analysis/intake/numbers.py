@@ -6,7 +6,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 CURRENCY = r"(?i:US\$|R\$|EUR|USD|GBP|CHF|MXN)|[€$£¥₹]"
-SPACES = "[\\s\u00a0\u202f\u2009]"
 GROUPED = r"[1-9]\d{{0,2}}(?:{0}\d{{3}})+|[1-9]\d?(?:{0}\d\d)+{0}\d{{3}}"
 PATTERNS = {
     mark: rf"[+-]?(?:(?:\d+|{GROUPED.format(group)})(?:{point}\d*)?|{point}\d+)(?:[eE][+-]?\d+)?"
@@ -28,12 +27,11 @@ def plain_numbers(text: pd.Series) -> np.ndarray | None:
 def read_numbers(text: pd.Series) -> dict[str, np.ndarray]:
     """The values under each decimal mark, NaN where a cell makes no sense under it."""
     bare = (
-        text.str.replace(CURRENCY, "", regex=True)
-        .str.replace(rf"(\d)(?:{SPACES}|['’])(\d\d\d)", r"\1_\2", regex=True)
-        .str.replace(rf"(\d)(?:{SPACES}|['’])(\d\d\d)", r"\1_\2", regex=True)
-        .str.replace(rf"(\d){SPACES}+(\d)", r"\1?\2", regex=True)
-        .str.replace(f"{SPACES}|^'", "", regex=True)
-        .str.replace(r"(\d)_(\d)", r"\1\2", regex=True)
+        text.str.normalize("NFKC")
+        .str.replace(CURRENCY, "", regex=True)
+        .str.replace(r"[ '’](\d\d\d)\b", r"\1", regex=True)  # marks of thousands
+        .str.replace(r"(\d) +(\d)", r"\1?\2", regex=True)  # any other gap makes two numbers
+        .str.replace(" |^'", "", regex=True)
         .str.replace("[−–]", "-", regex=True)
         .str.replace(r"^\((.*)\)$|^(.*\d)-$", r"-\1\2", regex=True)
     )

@@ -28,8 +28,13 @@ def fold(text: str) -> str:
 
 
 def fold_label(text: str) -> str:
-    """Fold a label, so that 1 and 1.0 agree too."""
-    return re.sub(r"^(-?\d+)[.,]0{1,2}$", r"\1", fold(text))
+    """Fold a label, so that 1 and 1.0 agree too, and "Gold" and "gold."."""
+    return re.sub(r"^(-?\d+)[.,]0{1,2}$|(?<=\w)\.$", r"\1", fold(text))
+
+
+def fold_name(name: str) -> str:
+    """Fold a header, so that customer_id and "Customer Id" agree too."""
+    return fold(re.sub(r"(?<=\w)_(?=\w)", " ", name))
 
 
 def named_like(name: str, pattern: str) -> bool:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from analysis.errors import InputError, suggest
 from analysis.intake.formats import is_total, read_cells
-from analysis.intake.spelling import as_text, fold
+from analysis.intake.spelling import as_text, fold, fold_name
 
 FOOTER_ROWS = 5
 
@@ -24,7 +24,7 @@ class Table:
 
     def find(self, name: str) -> str | None:
         """The header as this file spells it."""
-        return next((each for each in self.cells if fold(each) == fold(name)), None)
+        return next((each for each in self.cells if fold_name(each) == fold_name(name)), None)
 
     def require(self, name: str, key: str) -> str:
         if (found := self.find(name)) is None:
@@ -50,7 +50,7 @@ def read_table(
         cells = cells.str.strip() if cells.dtype == "str" else cells
         if not name.strip() and not filled(cells).any():
             continue
-        if fold(name) in map(fold, columns):
+        if fold_name(name) in map(fold_name, columns):
             raise InputError(path, f'two columns are named "{name}"', "Rename or delete one.")
         columns[name.strip() or f"column {number}"] = cells
     frame = pd.DataFrame(columns, copy=False)

@@ -45,11 +45,16 @@ class Preparation:
             [_quantiles(each[~np.isnan(each)]) for each in numbers.T], (-1, 3)
         ).T
         spread = np.nanstd(np.clip(numbers, low, high), axis=0)
+        level_column, level_code = np.array(levels, dtype=int).reshape(-1, 2).T
         return cls(
-            np.array(numeric, dtype=int),
-            *(low, median, high, np.where(spread > 0, spread, 1)),
-            np.flatnonzero(blank.any(axis=0)),
-            *np.array(levels, dtype=int).reshape(-1, 2).T,
+            numeric=np.array(numeric, dtype=int),
+            low=low,
+            median=median,
+            high=high,
+            spread=np.where(spread > 0, spread, 1),
+            sometimes_blank=np.flatnonzero(blank.any(axis=0)),
+            level_column=level_column,
+            level_code=level_code,
         )
 
     def __call__(self, features: np.ndarray) -> np.ndarray:

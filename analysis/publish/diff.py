@@ -1,7 +1,7 @@
 """Two summaries -> Markdown that tells a reviewer what moved, and which inputs changed."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeGuard
 
 from analysis.present.escape import markdown
 
@@ -52,7 +52,7 @@ def _place(key: str) -> int:
     return next((place for place, start in enumerate(FIRST) if key.startswith(start)), len(FIRST))
 
 
-def _is_number(value: Any) -> bool:
+def _is_number(value: Any) -> TypeGuard[float]:
     return type(value) in (int, float)
 
 

@@ -74,7 +74,7 @@ class Sweep:
 
     def threshold_at(self, contacts: float) -> float:
         """The score of the last customer among the top `contacts`."""
-        step = np.searchsorted(self.contacts, contacts * (1 - SLACK))
+        step = int(np.searchsorted(self.contacts, contacts * (1 - SLACK)))
         return float(self.thresholds[min(step, len(self.thresholds) - 1)])
 
     def cut(self, threshold: float = -np.inf, capacity: float = np.inf) -> Tally:

@@ -121,6 +121,21 @@ def test_what_is_ambiguous_names_the_column_and_its_setting(tmp_path, cells, key
     assert list(column_of(tmp_path, cells, **{key: choice})) == right
 
 
+def test_excels_day_numbers_are_dates_under_a_dates_name_alone(tmp_path):
+    table = table_of(tmp_path, "signup_date,income\n45325,45325\n")
+    assert [values_of(table, name)[0] for name in table.cells] == [*days("2024-02-03"), 45325]
+
+
+def test_two_decimal_marks_in_one_column_are_an_error(tmp_path):
+    with pytest.raises(InputError, match="holds numbers, but also"):
+        column_of(tmp_path, ["1.5", "2,5"])
+
+
+def test_spelling_makes_no_new_header_or_level(tmp_path):
+    table = table_of(tmp_path, "Loyalty Tier\ngold\nGOLD.\n gold \nbasic\n")
+    assert columns.learn_levels(table.cells[table.find("loyalty_tier")]) == ("gold", "basic")
+
+
 def test_a_neighbour_settles_the_decimal_mark(tmp_path):
     assert list(values_of(table_of(tmp_path, "a;b\n1.234;2,5\n5;3\n"), "a")) == [1234, 5]
 

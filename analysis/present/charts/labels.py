@@ -39,7 +39,7 @@ def place(ax: Axes, labels: Sequence[Label]) -> None:
         weight = "bold" if label.bold else "normal"
         text = ax.text(0, 0, label.text, color=label.colour, weight=weight, size=8.5)
         text.set(ha="center", va="center", multialignment="left", linespacing=1.05)
-        half = text.get_window_extent().size / 2 + PAD
+        half = np.array(text.get_window_extent().size) / 2 + PAD
         anchors = ax.transData.transform(np.array(label.anchors, dtype=float))
         start, end, centre, cost = _spots(label, anchors, half, frame)
         boxes = np.hstack([centre - half, centre + half])
@@ -50,7 +50,9 @@ def place(ax: Axes, labels: Sequence[Label]) -> None:
         paths = np.linspace(start, end, 12, axis=1)
         for other in taken:
             cost += OVER_A_LABEL * ((boxes[:, :2] < other[2:]) & (boxes[:, 2:] > other[:2])).all(1)
-            cost += ACROSS_A_LABEL * ((paths > other[:2]) & (paths < other[2:])).all(2).any(1)
+            cost += ACROSS_A_LABEL * np.all((paths > other[:2]) & (paths < other[2:]), axis=2).any(
+                1
+            )
         best = int(cost.round(6).argmin())
         to_data = ax.transData.inverted().transform
         text.set_position(tuple(to_data(centre[best])))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from analysis.intake.files import Noticed
+from analysis.intake.typed import Noticed
 from analysis.present import markup
 from analysis.present.alerts import shift_name, voiding
 from analysis.present.page import Page, Passages
