@@ -10,14 +10,14 @@ from analysis.decision.contender import Contender, Part
 from analysis.decision.outlook import Outlook
 from analysis.inputs import Inputs
 from analysis.intake.split import split
-from analysis.models.fitting import thread_pools
+from analysis.models.threads import side_by_side
 from analysis.models.validation import cross_validate
 from analysis.results import DataFacts, Results, Tables, model_results, score_table, traits_on_test
 
 log = logging.getLogger(__name__)
 
 
-@thread_pools().wrap(limits=1)
+@side_by_side()
 def run(inputs: Inputs) -> tuple[Results, Tables]:
     settings, history = inputs.settings, inputs.past.customers
 

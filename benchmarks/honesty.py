@@ -78,10 +78,11 @@ def main(runs=RUNS):
                 "forecast less truth": f"{error.mean():+,.0f} ± {error.sem():,.0f}",
             }
         )
+        false_claims = repeat(false_crossing, size, rate, runs)
         crossings.append(
             world
             | {
-                "false crossing claimed": f"{np.mean(repeat(false_crossing, size, rate, runs)):.1%}",
+                "false crossing claimed": f"{np.mean(false_claims):.1%}",
                 "sample's crossing found": f"{every['crossing'].mean():.1%}",
                 "too little data": f"{(~every['crossing'] & ~every['none']).mean():.1%}",
                 "said there is none": f"{every['none'].mean():.1%}",

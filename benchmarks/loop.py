@@ -1,4 +1,4 @@
-"""Eight periods through `mercafresh analyse`, each trained on outcomes that earlier calls changed."""
+"""Eight periods through `mercafresh analyse`, each trained on outcomes that calls changed."""
 
 import contextlib
 import io

@@ -40,7 +40,7 @@ def main():
                 "regret by AUC": f"{by_auc:,.0f}",
                 "regret of the product": f"{ours:,.0f}",
                 "ratio": f"{ours / by_auc:.2f}",
-                "tree crosses logistic and clearly earns more": f"{sum(s for _, s in runs)} of {GROCERS}",
+                "the sample's crossing shown": f"{sum(s for _, s in runs)} of {GROCERS}",
             }
         )
     show("Regret where curves cross", rows)

@@ -62,7 +62,8 @@ def test_a_broken_file_is_explained(tmp_path, text, told):
 
 def test_values_stay_as_typed_and_paths_are_relative_to_the_file(tmp_path):
     (tmp_path / "study.yml").write_text(
-        "title: No\nperiod: 2027.10\ndata: {history: a/h.csv, outcome: on, positive: yes, id: 007}\n"
+        "title: No\nperiod: 2027.10\n"
+        "data: {history: a/h.csv, outcome: on, positive: yes, id: 007}\n"
         "economics: {contact_cost: 15, customer_value: 3e2, save_rate: 30%}\n"
     )
     settings = load(tmp_path / "study.yml")

@@ -38,7 +38,8 @@
 #show table.cell.where(y: 0): set align(bottom)
 
 // The styles that analysis/present/markup.py asks for.
-#let note(body) = block(above: 0.7em, text(size: 8.3pt, fill: tertiary, body))
+#let note(body) = block(above: 0.7em, below: 1.4em, text(size: 8.3pt, fill: tertiary, body))
+#let introduction(body) = block(sticky: true, body)
 #let scrolls(body) = body
 #let together(body) = layout(size => block(
   above: 1.1em, below: 1.2em,

@@ -2,32 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Self
 
 import numpy as np
 from joblib import Parallel, delayed
 from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
-from threadpoolctl import ThreadpoolController
 
 from analysis.intake.customers import Customers
 from analysis.models.candidates import CANDIDATES
 from analysis.models.preparation import Preparation
+from analysis.models.threads import on_one_core
 
-MOST_TRAINING_ROWS = 200_000
+MOST_TRAINING_ROWS = 100_000
 """Beyond this a model learns from a random sample. Every customer is still scored."""
 CELLS_PER_BATCH = 500_000
 DIGITS = 10
 """Scores are rounded, so that a processor's last bits do not reach the outputs."""
 
 Scores = dict[str, np.ndarray]
-
-
-@cache
-def thread_pools() -> ThreadpoolController:
-    """Each task runs on one thread, so that no figure depends on the number of cores."""
-    return ThreadpoolController()
 
 
 @dataclass(frozen=True)
@@ -61,7 +54,7 @@ class Fitted:
 
     def _score_batch(self, features: np.ndarray) -> Scores:
         rows = self.preparation(features)
-        with thread_pools().limit(limits=1, user_api="openmp"):
+        with on_one_core():
             own = {
                 name: each.predict_proba(rows)[:, 1]
                 if hasattr(each, "predict_proba")
@@ -87,5 +80,5 @@ def training_rows(outcome: np.ndarray) -> np.ndarray:
 def _fit(estimator: BaseEstimator, rows: np.ndarray, customers: Customers) -> BaseEstimator:
     step = f"{estimator.steps[-1][0]}__" if isinstance(estimator, Pipeline) else ""
     weight = None if (customers.weight == 1).all() else customers.weight
-    with thread_pools().limit(limits=1, user_api="openmp"):
+    with on_one_core():
         return estimator.fit(rows, customers.outcome, **{f"{step}sample_weight": weight})

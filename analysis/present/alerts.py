@@ -74,6 +74,6 @@ def _no_skill(say: Voice) -> Alert | None:
     if auc.low <= 0.5:
         return (
             "The model has no proven skill.",
-            f"On this data {say.model(chosen)} cannot be told from picking {w.customers} at random.",
+            f"On this data {say.model(chosen)} cannot be told from a lottery.",
         )
     return None

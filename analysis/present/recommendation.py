@@ -25,16 +25,17 @@ def in_full(say: Voice) -> str:
     results, w = say.results, say.words
     outlook, issued = results.outlook, results.outlook.issued
     window = results.settings.economics.window
-    scope = f"{counted(results.data.base, w.customer)}"
-    scope += f", in one {w.campaign} of {say.text(window)}" if window else f", in one {w.campaign}"
+    everyone = counted(results.data.base, w.customer)
+    span = f"in a {w.campaign} of {say.text(window)}" if window else f"in one {w.campaign}"
     if not issued.contacts:
-        return f"Among {scope}, {_why_nobody(say)}."
+        return f"Among {everyone}, {span}, {_why_nobody(say)}."
     measure = w.expectation if outlook.per_customer else "risk"
-    whom = f"the {count(issued.contacts)} with the highest {measure}"
+    top = f"the {count(outlook.listed)} of {everyone} with the highest {measure}"
+    action = f"{capital(w.call)} {top}, {span}."
     if round(results.controls):
-        whom = (
-            f"{count(issued.contacts)} of the {count(outlook.listed)} with the highest {measure}, "
-            f"and hold {count(results.controls)} back at random to measure the effect"
+        action = (
+            f"List {top}. {capital(w.call)} {count(issued.contacts)} of them, {span}, and hold "
+            f"{count(results.controls)} back at random to measure the effect."
         )
     effect = w.effect.format(
         kept=count(outlook.kept),
@@ -43,7 +44,7 @@ def in_full(say: Voice) -> str:
         profit=say.likely(issued.profit),
     )
     return (
-        f"Of {scope}, {w.call} {whom}. About {count(issued.leavers)} of those {w.called} would "
+        f"{action} About {count(issued.leavers)} of those {w.called} would "
         f"have {w.left}, {effect}.{_chance_of_loss(issued.profit)}"
     )
 
@@ -59,7 +60,7 @@ def _why_nobody(say: Voice) -> str:
         return f"no {w.call} pays: at these prices even a certain {w.leaver} is not worth one"
     return (
         f"no {w.call} is expected to pay: one pays only above a risk of "
-        f"{percent(outlook.break_even)}, and nobody who may be {w.called} is that likely to {w.leave}"
+        f"{percent(outlook.break_even)}, and nobody eligible is that likely to {w.leave}"
     )
 
 

@@ -86,6 +86,8 @@ class Voice:
         if size < 0.005:
             return self._signed(0, 0)
         digits = min(-math.floor(math.log10(min(spread, size / 10))), 2)
+        if abs(amount) >= 0.005 and not round(amount, digits):  # a small loss is still a loss
+            digits = min(-math.floor(math.log10(abs(amount))), 2)
         if abs(amount) >= MILLION and digits <= -4:
             return self._signed(round(amount, digits) / MILLION, max(6 + digits, 0)) + "m"
         return self._signed(round(amount, digits), 2 if digits > 0 else 0)

@@ -28,7 +28,8 @@ CONTROL = """
 <label for="what-if-{field}">{label}</label>
 <input type="range" data-for="{field}" aria-label="{label}, slider" min="0" max="{most:g}" \
 step="{step:g}" value="{start}">
-<input type="number" id="what-if-{field}" name="{field}" min="0" step="any" value="{value}" {rule}>"""
+<input type="number" id="what-if-{field}" name="{field}" min="0" step="any" \
+value="{value}" {rule}>"""
 
 
 def panel(say: Voice) -> str:

@@ -75,9 +75,7 @@ WORDS = {
             "A call costs {cost}, keeping a leaver gains {value}, and a call keeps {save_rate} "
             "of the leavers that it reaches."
         ),
-        limits=(
-            "A call keeps the same share of leavers at every level of risk, and drives nobody away.",
-        ),
+        limits=("A call keeps the same share of leavers at any risk, and drives nobody away.",),
         levers={
             "contact_cost": "cost of a call",
             "customer_value": "value of a customer",

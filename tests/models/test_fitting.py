@@ -1,15 +1,31 @@
+import warnings
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from pytest import approx
 from sklearn.metrics import roc_auc_score
 
 from analysis.intake.split import folds, split
 from analysis.models import fitting
 from analysis.models.candidates import CANDIDATES
+from analysis.models.threads import FALSE_ALARM, side_by_side
 from analysis.models.validation import cross_validate
 from analysis.settings import MODELS
 from tests.studies import inputs, past
+
+
+@pytest.fixture(autouse=True)
+def _as_in_a_study():
+    with side_by_side():
+        yield
+
+
+def test_a_real_warning_outlives_the_threads_and_their_false_alarm_does_not():
+    with pytest.warns(UserWarning) as given, side_by_side():
+        warnings.warn(FALSE_ALARM, stacklevel=1)
+        warnings.warn("did not converge", stacklevel=1)
+    assert [str(each.message) for each in given] == ["did not converge"]
 
 
 def test_settings_name_every_candidate():

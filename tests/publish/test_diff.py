@@ -1,7 +1,14 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 
 from analysis import cli
 from analysis.publish.diff import diff
+from analysis.shipped_files import ROOT
 from tests.studies import analyse, past, present
 
 
@@ -26,3 +33,25 @@ def test_what_is_no_summary_is_refused(tmp_path, content):
     if content:
         (tmp_path / "a.json").write_text(content)
     assert cli.main(["diff", "a.json", "a.json"]) == 2
+
+
+def test_the_workflow_holds_a_new_period_against_the_one_before(tmp_path):
+    def commit(period, profit):
+        path = tmp_path / "reports" / period / "summary.json"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps({"format": 1, "profit": profit}))
+        subprocess.run(["git", "add", "."], check=True)
+        author = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
+        subprocess.run(["git", *author, "commit", "--quiet", "-m", period], check=True)
+
+    def moved():
+        command = ["bash", ROOT / ".github" / "what-moved.sh", "HEAD~"]
+        own = {"MERCAFRESH": str(Path(sys.executable).with_name("mercafresh"))}
+        return subprocess.check_output(command, env=os.environ | own, text=True)
+
+    subprocess.run(["git", "init", "--quiet"], check=True)
+    commit("Q1", 10)
+    commit("Q2", 15)
+    assert "| `profit` | 10 | 15 | +5 |" in moved()
+    commit("Q2", 12)
+    assert "| `profit` | 15 | 12 | -3 |" in moved()

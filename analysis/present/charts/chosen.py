@@ -114,7 +114,8 @@ def rare_precision(say: Voice) -> Chart:
 
     before = results.models[results.choice.chosen].test.average_precision
     alt = f"Average precision goes from {before:.2f} to {outlook.rare.average_precision:.2f}."
-    title = f"Precision {'falls' if outlook.rare.rate < outlook.rate else 'rises'} with the {say.words.rate}"
+    moves = "falls" if outlook.rare.rate < outlook.rate else "rises"
+    title = f"Precision {moves} with the {say.words.rate}"
     return Chart("rare-precision", title, alt, draw)
 
 

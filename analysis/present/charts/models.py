@@ -37,7 +37,7 @@ def roc(say: Voice) -> Chart:
         return [ideal, *labels, *_crossing(ax, say, colour, 1, 1), roc_axes(ax, say, colour)]
 
     chosen = results.models[results.choice.chosen].validation.measures.auc
-    title = f"The chosen model's ROC curve has an area of {chosen:.2f}"
+    title = f"The chosen model’s ROC curve has an area of {chosen:.2f}"
     if crossing:
         title = "The curves cross: which is ahead depends on the length of the list"
     alt = " ".join(
@@ -71,7 +71,7 @@ def roc_enlarged(say: Voice) -> Chart:
 
     zone = "what capacity affords" if has_ceiling else "the top of the list"
     title = f"Enlarged: {zone}. The higher a curve meets the sloped line, the better"
-    alt = f"The chosen model {w.reaches} {percent(reached)} of {w.leavers} in {count(calls)} {w.calls}."
+    alt = f"In {count(calls)} {w.calls} the chosen model {w.reaches} {percent(reached)}."
     return Chart("roc-enlarged", title, alt, draw, height=3.1)
 
 
@@ -119,18 +119,34 @@ def _curves(
 ) -> list[Label]:
     """Up to three models stand out, each with its own dash. The rest are faint."""
     featured, labels, start = _featured(say), [], int(y == "precision")
-    for name, model in say.results.models.items():
-        xs, ys = (getattr(model.validation.curve, each)[start:] for each in (x, y))
+    curves = {
+        name: np.array([getattr(model.validation.curve, each)[start:] for each in (x, y)])
+        for name, model in say.results.models.items()
+    }
+    for name, (xs, ys) in curves.items():
         if name not in featured:
             ax.plot(xs, ys, color=colour["tertiary"], lw=0.5, alpha=0.3, zorder=1)
             continue
         role, dash = STYLES[featured.index(name)]
         ax.plot(xs, ys, color=colour[role], ls=dash)
-        anchors = along(xs, ys, right, top)
+        rivals = [curves[other] for other in featured if other != name]
+        anchors = _clearest(along(xs, ys, right, top), rivals, right, top)
         labels.append(
             Label(shortened(say.model_tag(name)), anchors, colour[role], bold=True, leader=True)
         )
     return labels
+
+
+def _clearest(
+    anchors: list[tuple[float, float]], rivals: list[np.ndarray], right: float, top: float
+) -> list[tuple[float, float]]:
+    """The anchors furthest from the other curves, where a pointer can mean only one."""
+
+    def room(at: tuple[float, float]) -> float:
+        gaps = [np.hypot((xs - at[0]) / right, (ys - at[1]) / top).min() for xs, ys in rivals]
+        return min(gaps, default=0.0)
+
+    return sorted(anchors, key=room, reverse=True)[:3]
 
 
 def _crossing(ax: Axes, say: Voice, colour: Colours, right: float, top: float) -> list[Label]:

@@ -42,15 +42,9 @@ def profit_by_threshold(say: Voice, compact: bool) -> Chart:
             )
             figures = f"{counted(point.contacts, w.call)}, {say.money(point.profit.value)}"
             labels.append(Label(f"{name}\n{figures}", [at], ink, bold=is_issued))
-        if ceiling and ceiling.line is not None and (edge := min(ceiling.line, right)) > left:
-            if ceiling.contacts < say.results.data.base - 0.5:
-                ax.axvspan(left, edge, color=colour["light"], lw=0, zorder=0)
-                ax.axvline(edge, color=colour["tertiary"], lw=0.6, ls=":")
-                heights = np.linspace(*ax.get_ylim(), 14)[-2:0:-1]
-                anchors = [((left + edge) / 2, height) for height in heights]
-                labels.append(
-                    Label("Shaded: beyond capacity", anchors, colour["tertiary"], area=True)
-                )
+        limited = ceiling and ceiling.contacts < say.results.data.base - 0.5
+        if ceiling and limited and (edge := min(ceiling.line or 0, right)) > left:
+            labels.append(_shade(ax, colour, left, edge))
         return labels
 
     best = outlook.points["best_profit"]
@@ -70,6 +64,12 @@ def profit_by_threshold(say: Voice, compact: bool) -> Chart:
         for name, (_, point) in spots.items()
     )
     return Chart("profit-by-threshold", title, alt, draw, wide=True, height=2.7 if compact else 3.9)
+
+
+def _shade(ax: Axes, colour: Colours, left: float, edge: float) -> Label:
+    ax.axvspan(left, edge, fc=colour["light"], ec=(colour["tertiary"], 0.35), lw=0.6, zorder=0)
+    anchors = [((left + edge) / 2, height) for height in np.linspace(*ax.get_ylim(), 14)[-2:0:-1]]
+    return Label("Shaded: beyond capacity", anchors, colour["tertiary"], area=True)
 
 
 def _spots(say: Voice) -> dict[str, tuple[float, OperatingPoint]]:
@@ -146,7 +146,7 @@ def promise_to_outcome(say: Voice, follow_up: FollowUp) -> Chart:
         sizes = [promised.value, *parts.values(), realised.value]
         inks = [colour["tertiary"], *[colour["secondary"]] * len(parts), colour["primary"]]
         rows = np.arange(len(sizes))
-        ax.barh(rows, sizes, 0.6, left=starts, color=inks, edgecolor=inks, linewidth=0.8)
+        ax.barh(rows, sizes, 0.6, left=starts, color=[(ink, 0.4) for ink in inks], edgecolor=inks)
         for row, each in ((0, promised), (rows[-1], realised)):
             ax.plot([each.low, each.high], [row, row], "|-", color=colour["foreground"], lw=1)
         names = ["Promised", *parts, "Realised"]

@@ -38,8 +38,8 @@ def write(page: Page) -> Passages:
     if data.training_limit:
         checks.append(
             f"Each model learnt from a random sample of at most {count(data.training_limit)} "
-            f"{w.customers}, as did the calibration and the checks. All were scored, and all "
-            "count in the profits."
+            f"{w.customers}. Calibration, the traits and these checks use random samples too. "
+            "Everyone was scored, and counts in the profits."
         )
     return {
         "heading": heading,
@@ -112,7 +112,7 @@ def _noticed(say: Voice, file: str, noticed: Noticed) -> Iterator[str]:
     if noticed.no_outcome:
         yield f"In {file}, {counted(noticed.no_outcome, 'row')} had no outcome and went unused."
     if noticed.footer_rows:
-        yield f"Under {file}, {counted(noticed.footer_rows, 'row')} of totals or remarks went unused."
+        yield f"In {file}, {counted(noticed.footer_rows, 'row')} of totals or notes went unused."
     if noticed.copies:
         yield (
             f"In {file}, {counted(noticed.copies, 'row')} repeated another. Copies stay on one "
@@ -121,8 +121,9 @@ def _noticed(say: Voice, file: str, noticed: Noticed) -> Iterator[str]:
     if noticed.blanks:
         yield f"In {file}, blanks were treated as information: {named(noticed.blanks)}."
     if noticed.filled_figures:
-        yield f"In {file}, blank scores or amounts got the history’s median: {named(noticed.filled_figures)}."
+        filled = named(noticed.filled_figures)
+        yield f"In {file}, blank scores or amounts got the history’s median: {filled}."
     if noticed.new_levels:
-        yield f"In {file}, values new since the history count as “other”: {named(noticed.new_levels)}."
+        yield f"In {file}, new values count as “other”: {named(noticed.new_levels)}."
     if noticed.snapshot:
         yield f"In {file}, dates became ages in days, counted from {noticed.snapshot.isoformat()}."

@@ -7,7 +7,7 @@ from analysis.present.page import Page, Passages
 from analysis.present.recommendation import headline, in_full
 from analysis.present.sections.last_period import verdict
 from analysis.present.sections.who import clearest
-from analysis.present.voice import Voice, capital, count, counted, percent
+from analysis.present.voice import Voice, count, counted, percent
 
 
 def write(page: Page) -> Passages:
@@ -22,6 +22,11 @@ def write(page: Page) -> Passages:
         "alerts": markup.panel("alert", markup.paragraphs(*warnings)),
         "key_figures": _key_figures(page.plain),
         "chart": page.show(profit_by_threshold(page.plain, compact=bool(warnings))),
+        "caption": markup.panel(
+            "note",
+            f"Measured on {count(results.data.test)} past {say.words.customers} who played no part "
+            "in choosing the model or the cut-offs. Small bumps in the curve are luck.",
+        ),
         "next_questions": markup.paragraphs(_more_calls(say), who, _how_sure(say), last),
     }
 
@@ -46,7 +51,7 @@ def _key_figures(say: Voice) -> str:
     return markup.key_figures(
         [
             (count(issued.contacts), w.calls),
-            (count(issued.leavers), f"{w.leavers} {w.reached}, {percent(issued.recall)} of all"),
+            (count(issued.leavers), f"{w.leavers} {w.reached} ({percent(issued.recall)})"),
             (third[0], third[1]),
             (say.money(issued.profit.value), profit),
         ]
@@ -84,17 +89,14 @@ def _more_calls(say: Voice) -> str:
 
 
 def _how_sure(say: Voice) -> str:
-    results, w = say.results, say.words
+    results = say.results
     hinge = None
     if results.settings.rules.experiments and results.outlook.issued.contacts:
         zero = results.outlook.lever("save_rate").zero
         if zero is not None and results.outlook.issued.profit.value > 0:
             hinge = f"The list still pays if that share is above {percent(zero)}."
     return markup.sentences(
-        f"**How sure this is.** {capital(w.customers)}’ risks come from "
-        f"{say.model(results.choice.chosen)}, checked on {count(results.data.test)} past "
-        f"{w.customers} who played no part in choosing it. “Likely” means nine times in ten, if "
-        "the assumptions hold.",
+        "**How sure this is.** “Likely” means nine times in ten, if the assumptions hold.",
         stakes(say),
         hinge,
     )

@@ -1,6 +1,7 @@
 """What AUC hides, each shown on this data."""
 
 from analysis.decision.scenarios import EXAGGERATION
+from analysis.present import markup
 from analysis.present.charts.chosen import calibration, yes_no
 from analysis.present.page import Page, Passages
 from analysis.present.sections.models import cost_of_crossing
@@ -14,7 +15,11 @@ def write(page: Page) -> Passages:
     blind, auc = outlook.blindness, results.models[results.choice.chosen].test.auc
     now, rare = outlook.rare.same_recall
     return {
-        "auc": f"{auc:.2f}",
+        "answer": markup.panel(
+            "introduction",
+            f"On the test {w.customers} the chosen model’s AUC is {auc:.2f}. That measures the "
+            "order of the list and nothing else.",
+        ),
         "costs": (
             f"With no ceiling, the rule makes {_outcome(say, blind.as_is)}. When each "
             f"{w.call} costs {EXAGGERATION} times as much, it makes {_outcome(say, blind.dearer)}."
@@ -39,7 +44,8 @@ def write(page: Page) -> Passages:
 def _outcome(say: Voice, tally: Tally) -> str:
     if not tally.contacts:
         return f"no {say.words.calls}"
-    return f"{counted(tally.contacts, say.words.call)} and earns {say.money(tally.profit)}"
+    result = f"{'earns' if tally.profit >= 0 else 'loses'} {say.money(abs(tally.profit))}"
+    return f"{counted(tally.contacts, say.words.call)} and {result}"
 
 
 def _calibration(say: Voice) -> str:
@@ -50,6 +56,7 @@ def _calibration(say: Voice) -> str:
     loss = blind.as_is.profit - blind.inflated.profit
     cost = f"{say.money(loss)} less" if loss > 0 else f"no less on these test {w.customers}"
     return (
-        f"{start} But with no ceiling the rule then makes {counted(blind.inflated.contacts, w.call)} "
-        f"instead of {count(blind.as_is.contacts)}, and earns {cost}."
+        f"{start} But with no ceiling the rule then makes "
+        f"{counted(blind.inflated.contacts, w.call)} instead of "
+        f"{count(blind.as_is.contacts)}, and earns {cost}."
     )

@@ -28,13 +28,9 @@ def verdict(say: Voice, follow_up: FollowUp) -> str:
         return f"Nobody was {w.called} in {period}, so there is no promise to check."
     promise = f"For {period} we promised {say.likely(follow_up.promised)}."
     if realised:
-        measured = (
-            f", measured to within {say.span(realised)}" if realised.low < realised.high else ""
-        )
-        return (
-            f"{promise} It realised {say.money(realised.value)}{measured}. That is "
-            f"{_place(follow_up)} the promised range."
-        )
+        found = f"It realised {say.money(realised.value)}, {_place(follow_up)} that range."
+        unsure = f"That measurement is itself uncertain: likely {say.span(realised)}."
+        return markup.sentences(promise, found, unsure if realised.low < realised.high else None)
     if not say.results.settings.rules.experiments:
         why = f"those {w.called} have no outcome"
     elif follow_up.trial.controls:
@@ -110,10 +106,11 @@ def _save_rate(say: Voice, follow_up: FollowUp) -> str | None:
             f"The save rate has not been measured, so {assumed} is still only an assumption. "
             "A loyal customer and a leaver who was kept look the same, unless some are held back."
         )
+    stance = "rejects" if results.rejected_save_rate else "is consistent with"
     periods = counted(sum(bool(t.controls and t.called) for t in follow_up.trials), "period")
     return markup.sentences(
         f"Over {periods} with a control group, the save rate is {rate_span(measured)}.",
-        f"That {'rejects' if results.rejected_save_rate else 'is consistent with'} the assumed {assumed}.",
+        f"That {stance} the assumed {assumed}.",
         "Even at the top of that range, the campaign loses money." if results.loses_money else None,
         "The assumption changes only when the analyst changes it.",
     )
@@ -126,7 +123,8 @@ def _not_joined(say: Voice, follow_up: FollowUp) -> str | None:
     groups = f"{count(follow_up.calls - trial.called)} {say.words.called}"
     groups += f", {count(follow_up.controls - trial.controls)} held back" * bool(follow_up.controls)
     return markup.sentences(
-        f"The new history has no outcome for {counted(follow_up.not_joined, 'id')} on the list ({groups}).",
+        f"The new history has no outcome for {counted(follow_up.not_joined, 'id')} on the list",
+        f"({groups}).",
         "They are taken to be like the rest of their group. If they are missing because they "
         f"{say.words.left}, these figures are wrong."
         if follow_up.realised

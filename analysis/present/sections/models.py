@@ -48,7 +48,7 @@ def _answer(say: Voice) -> str:
     choice, models = results.choice, results.models
     profit = say.money(models[choice.chosen].validation.measures.profit)
     within = " within capacity" * (results.settings.economics.capacity is not None)
-    earned = f"On the validation {say.words.customers}, {say.model(choice.chosen)} earns {profit}{within}."
+    earned = f"In validation, {say.model(choice.chosen)} earns {profit}{within}."
     if len(models) == 1:
         return earned
     by_profit = "Models are chosen by profit, not by AUC."
@@ -57,7 +57,8 @@ def _answer(say: Voice) -> str:
         second = min(others, key=lambda name: choice.gaps[choice.chosen, name].value)
         lead = say.likely(choice.gaps[choice.chosen, second])
         return f"{earned} It leads the next best, {say.model(second)}, by {lead}. {by_profit}"
-    rivals = series([say.model(name) for name in choice.tied if name != choice.chosen])
+    close = [n for n in models if n in choice.tied or choice.gaps[n, choice.chosen].high >= 0]
+    rivals = series([say.model(name) for name in close if name != choice.chosen])
     return (
         f"{earned} It is tied, within the noise, with {rivals}. {by_profit} A tie goes to the "
         f"model whose lists, short and long, hold most {say.words.leavers}: a steadier measure."
@@ -145,7 +146,7 @@ def crossing_verdict(say: Voice) -> str:
             "**No curves cross by enough to matter.** The data rules out a crossing of more than "
             "5 points of recall."
         )
-    hidden = f" One of up to {room} could hide in the noise." if verdict.could_hide < 1 else ""
+    hidden = f" The noise could hide a crossing of {room}." if verdict.could_hide < 1 else ""
     return f"**There is too little data to tell whether any curves cross.**{hidden}"
 
 
@@ -157,7 +158,8 @@ def cost_of_crossing(say: Voice) -> str | None:
     lower, higher = by_auc(results, crossing)
     gap = results.choice.gaps[lower, higher]
     aucs = [f"{results.models[name].validation.measures.auc:.3f}" for name in (lower, higher)]
-    start = f"{capital(say.model(lower))} has a lower AUC than {say.model(higher)} ({aucs[0]} against {aucs[1]})"
+    start = f"{capital(say.model(lower))} has a lower AUC than {say.model(higher)}"
+    start += f" ({aucs[0]} against {aucs[1]})"
     if gap.low > 0:
         return f"{start}, yet it earns more, by {say.likely(gap)}."
     if gap.high < 0:

@@ -109,8 +109,9 @@ def _values(say: Voice) -> str | None:
         else "makes no clear difference"
     )
     return (
-        f"**Sorting by {say.words.expectation} {verdict}.** A list of the same length sorted by risk alone "
-        f"would earn {say.money(by_risk)}. Against that, this order adds {say.likely(gain)}."
+        f"**Sorting by {say.words.expectation} {verdict}.** A list of the same length "
+        f"sorted by risk alone would earn {say.money(by_risk)}. Against that, this order "
+        f"adds {say.likely(gain)}."
     )
 
 

@@ -14,7 +14,8 @@ def write(page: Page) -> Passages:
     point, (now, then) = rare.points["recommended"], rare.same_recall
     premise = f"If {'only ' * (rare.rate < outlook.rate)}{percent(rare.rate)} {w.left}"
     if point.contacts:
-        heading = f"{premise}, {counted(point.contacts, w.call)} would earn {say.money(point.profit.value)}"
+        calls, profit = counted(point.contacts, w.call), say.money(point.profit.value)
+        heading = f"{premise}, {calls} would earn {profit}"
         decision = (
             f"The same rule would then {w.call} {counted(point.contacts, w.customer)}, for "
             f"{say.likely(point.profit)}."
@@ -26,8 +27,8 @@ def write(page: Page) -> Passages:
         "heading": heading,
         "answer": (
             f"{decision} The AUC would stay at {rare.auc:.2f}. To find {percent(now.tpr)} of the "
-            f"{w.leavers} would take {_false_alarms(then)} false alarms for each one found, against "
-            f"{_false_alarms(now)} today."
+            f"{w.leavers} would take {_false_alarms(then)} false alarms for each one found, "
+            f"against {_false_alarms(now)} today."
         ),
         "charts": page.show(rare_roc(page.plain), rare_precision(page.plain)),
         "table": _table(say),

@@ -27,7 +27,7 @@ def write(page: Page) -> Passages:
     table = markup.table({"Trait": 7, "On the list": -2, "All others": -2}, rows)
     return {
         "heading": f"## {say.quoted(traits[0].column)} marks the list most clearly",
-        "findings": markup.paragraphs(answer, table if traits[1:] else None),
+        "findings": markup.panel("introduction", answer) + table if traits[1:] else answer,
     }
 
 

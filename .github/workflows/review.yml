@@ -1,0 +1,41 @@
+name: Review
+
+on: pull_request
+
+permissions:
+  contents: read
+
+jobs:
+  review:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+          cache: pip
+      - run: make setup
+
+      # Real exports are not in git, so the summaries that the analyst committed are compared.
+      - name: What moved
+        env:
+          BASE: ${{ github.event.pull_request.base.sha }}
+        run: bash .github/what-moved.sh "$BASE" >> "$GITHUB_STEP_SUMMARY"
+
+      - name: Tests
+        env:
+          MERCAFRESH_CHROMIUM: /usr/bin/google-chrome
+        run: bash .ci/run
+
+      - name: Render the sample
+        if: ${{ !cancelled() }}
+        run: .venv/bin/mercafresh report data/grocer/study.yml --out "$RUNNER_TEMP/sample"
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: sample-report
+          path: ${{ runner.temp }}/sample/report.*
