@@ -4,12 +4,21 @@ To add one, give it an entry here and its words in `analysis.present.words`.
 """
 
 from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Stake:
+    field: Literal["value", "save_rate", "cost", "margin"]
+    """The field of `Payoff` that it fills."""
+    hint: str
+    """What `init` writes beside it."""
 
 
 @dataclass(frozen=True)
 class Kind:
-    levers: dict[str, str]
-    """Each key that `economics` must have -> the field of `Payoff` that it fills."""
+    stakes: dict[str, Stake]
+    """The keys that `economics` must have."""
     action: str
     """What is done to someone on the list. It also names the list's file."""
     experiments: bool
@@ -22,20 +31,31 @@ class Kind:
     """A pattern for the columns that `init` proposes to keep from the models."""
 
     @property
+    def levers(self) -> dict[str, str]:
+        return {key: stake.field for key, stake in self.stakes.items()}
+
+    @property
     def list_name(self) -> str:
         return f"{self.action}-list"
 
 
 KINDS = {
     "retention": Kind(
-        levers={"contact_cost": "cost", "customer_value": "value", "save_rate": "save_rate"},
+        stakes={
+            "contact_cost": Stake("cost", "what one call costs, with any voucher"),
+            "customer_value": Stake("value", "the margin from keeping one leaver, or its column"),
+            "save_rate": Stake("save_rate", "the share of leavers that a call keeps, from 0 to 1"),
+        },
         action="call",
         experiments=True,
         sample="grocer",
         outcome_names=r"churn\w*|left|exited|cancel\w*|attrit\w*|baja|abandono|lapsed",
     ),
     "lending": Kind(
-        levers={"default_loss": "value", "good_margin": "margin"},
+        stakes={
+            "default_loss": Stake("value", "what one default loses, or its column"),
+            "good_margin": Stake("margin", "what one good loan earns, or its column"),
+        },
         action="decline",
         experiments=False,
         sample="loans",

@@ -9,6 +9,8 @@ from analysis.errors import InputError
 
 FORMAT = 1
 SUMMARY = "summary.json"
+SUPERSEDED = "superseded"
+"""The folder, within a period's, that keeps its earlier runs."""
 
 
 def digest(path: Path) -> str:

@@ -3,7 +3,7 @@
 import re
 from datetime import date
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 import yaml
 from pydantic import (
@@ -14,6 +14,7 @@ from pydantic import (
     Field,
     ValidationError,
     ValidationInfo,
+    create_model,
     model_validator,
 )
 
@@ -53,6 +54,7 @@ def _as_list(value: Any) -> Any:
 File = Annotated[Path, AfterValidator(_beside_the_study)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
 Rate = Annotated[float, Field(ge=0, le=1), BeforeValidator(_from_percent)]
+Cost = Annotated[float, Field(ge=0, le=LARGEST_AMOUNT)]
 Amount = Annotated[float | str, BeforeValidator(_amount_or_column)]
 
 
@@ -89,16 +91,25 @@ class Data(Section):
     current_date: date | None = None
 
 
-class Economics(Section):
+class SharedEconomics(Section):
+    """`Economics` adds the stakes of each kind of study."""
+
     window: str | None = Field(None, max_length=60)
     currency: str = Field("€", max_length=5)
     base: int | None = Field(None, ge=1, le=10**10)
     capacity: int | None = Field(None, ge=0, le=10**10)
-    contact_cost: float | None = Field(None, ge=0, le=LARGEST_AMOUNT)
-    customer_value: Amount | None = None
-    save_rate: Rate | None = None
-    default_loss: Amount | None = None
-    good_margin: Amount | None = None
+
+
+_STAKE_TYPES: dict[str, Any] = {"value": Amount, "margin": Amount, "cost": Cost, "save_rate": Rate}
+_STAKES: dict[str, Any] = {
+    key: (_STAKE_TYPES[field] | None, None)
+    for kind in KINDS.values()
+    for key, field in kind.levers.items()
+}
+if TYPE_CHECKING:
+    Economics = SharedEconomics
+else:
+    Economics = create_model("Economics", __base__=SharedEconomics, **_STAKES)
 
 
 class Targets(Section):
@@ -146,7 +157,7 @@ class Settings(Section):
         if self.kind not in KINDS:
             raise ValueError(f'the kind "{self.kind}" is unknown\n{suggest(self.kind, KINDS)}')
         levers = self.rules.levers
-        for key in (key for kind in KINDS.values() for key in kind.levers):
+        for key in _STAKES:
             if key not in levers and getattr(self.economics, key) is not None:
                 raise ValueError(
                     f"economics.{key} has no place in a {self.kind} study\n"

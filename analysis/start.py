@@ -19,13 +19,6 @@ PRIVATE = [
     *("*." + "".join(f"[{c}{c.upper()}]" for c in suffix) for suffix in EXPORTS),
     *("/data/*", "/reports/*/*", "!/reports/*/summary.json"),
 ]
-LEVERS = {
-    "contact_cost": "what one call costs, with any voucher",
-    "customer_value": "the margin gained by keeping one leaver: a number, or a column's name",
-    "save_rate": "the share of leavers reached that a call keeps, from 0 to 1",
-    "default_loss": "what one default loses: a number, or a column's name",
-    "good_margin": "what one good loan earns: a number, or a column's name",
-}
 TEMPLATE = """\
 # Check the guesses under data, fill in economics, and run: mercafresh report
 # Paths are relative to this file. A key with nothing after it is not set.
@@ -88,7 +81,7 @@ def _sample_files(name: str) -> dict[Path, bytes]:
 
 
 def _draft(found: Guess, history: str) -> str:
-    today = date.today()
+    today, stakes = date.today(), KINDS[found.kind].stakes
     return TEMPLATE.format(
         title=f"{found.kind.capitalize()} study",
         period=f"{today.year}-Q{(today.month + 2) // 3}",
@@ -101,7 +94,7 @@ def _draft(found: Guess, history: str) -> str:
         positive=_quoted(found.positive),
         ignore="".join(f"\n    - {_quoted(n)}  # {why}" for n, why in found.ignore.items())
         or " []",
-        levers="\n".join(f"  {key}:  # {LEVERS[key]}" for key in KINDS[found.kind].levers),
+        levers="\n".join(f"  {key}:  # {each.hint}" for key, each in stakes.items()),
     )
 
 

@@ -1,5 +1,6 @@
 """Last period's summary, and the very list that it issued."""
 
+import logging
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,8 +10,10 @@ from analysis.campaign.cells import unguard
 from analysis.campaign.save_rate import Trial
 from analysis.errors import InputError
 from analysis.ranking.draws import Estimate
-from analysis.records import SUMMARY, digest, read_summary
+from analysis.records import SUMMARY, SUPERSEDED, digest, read_summary
 from analysis.settings import Settings
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -35,10 +38,10 @@ def read_previous(settings: Settings) -> Previous | None:
     try:
         _check_it_comes_before(settings, folder, summary)
         path = find_list(folder, summary)
-        promise, economics = (
-            summary["operating_points"]["recommended"],
-            summary["settings"]["economics"],
-        )
+        _warn_of_other_lists(folder, path)
+        promise = summary["operating_points"]["recommended"]
+        economics = summary["settings"]["economics"]
+        stakes = {field: economics[key] for key, field in settings.rules.levers.items()}
         listed = pd.read_csv(path, dtype={"id": "str"}, keep_default_na=False)
         return Previous(
             period=summary["period"],
@@ -46,8 +49,8 @@ def read_previous(settings: Settings) -> Previous | None:
             profit=Estimate(promise["profit"], promise["profit_low"], promise["profit_high"]),
             precision=promise["precision"],
             outcome_rate=summary["forecast_outcome_rate"],
-            save_rate=economics.get("save_rate", 1.0),
-            cost=economics.get("contact_cost", 0.0),
+            save_rate=stakes.get("save_rate", 1.0),
+            cost=stakes.get("cost", 0.0),
             trials=tuple(Trial(**each) for each in summary.get("follow_up", {}).get("trials", [])),
         )
     except (KeyError, TypeError) as error:
@@ -65,7 +68,7 @@ def find_list(folder: Path, summary: dict) -> Path:
             "Remove previous, or point it to a period that had data.current.",
         )
     name = Path(record["file"]).name
-    for path in [folder / name, *sorted(folder.glob(f"superseded/*/{name}"))]:
+    for path in [folder / name, *_superseded(folder, name)]:
         if path.is_file() and digest(path) == record["sha256"]:
             return path
     raise InputError(
@@ -74,6 +77,20 @@ def find_list(folder: Path, summary: dict) -> Path:
         f"Restore {name} from your archive, as git does not hold it. "
         f"Its SHA-256 is {record['sha256']}.",
     )
+
+
+def _superseded(folder: Path, name: str) -> list[Path]:
+    return sorted(folder.glob(f"{SUPERSEDED}/*/{name}"))
+
+
+def _warn_of_other_lists(folder: Path, used: Path) -> None:
+    if any(digest(path) != digest(used) for path in _superseded(folder, used.name)):
+        log.warning(
+            "Following up %s. That period was run more than once: if an earlier list was the one "
+            "issued, point previous to its folder in %s.",
+            used,
+            folder / SUPERSEDED,
+        )
 
 
 def _check_it_comes_before(settings: Settings, folder: Path, summary: dict) -> None:

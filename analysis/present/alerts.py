@@ -57,9 +57,7 @@ def _save_rate(say: Voice) -> Alert | None:
         lead += " The campaign loses money."
     rest = f"The control groups measure {rate_span(measured)}."
     if outlook.issued.contacts:
-        rest += (
-            f" At that rate this list would earn {say.money(outlook.profit_at(measured.value))}."
-        )
+        rest += f" At that rate this list would {say.earn(outlook.profit_at(measured.value))}."
     return lead.strip(), f"{rest} The other figures here still assume {assumed}."
 
 

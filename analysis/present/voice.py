@@ -92,6 +92,9 @@ class Voice:
             return self._signed(round(amount, digits) / MILLION, max(6 + digits, 0)) + "m"
         return self._signed(round(amount, digits), 2 if digits > 0 else 0)
 
+    def earn(self, profit: float, ending: str = "") -> str:
+        return f"{'earn' if profit >= 0 else 'lose'}{ending} {self.money(abs(profit))}"
+
     def span(self, estimate: Estimate) -> str:
         size = max(abs(estimate.value), (estimate.high - estimate.low) / 2)
         return f"{self.money(estimate.low, size)} to {self.money(estimate.high, size)}"

@@ -10,7 +10,6 @@ class Words:
     stayer: str
     leave: str
     left: str
-    stayed: str
     rate: str
     call: str
     """Both the verb and the noun."""
@@ -57,7 +56,6 @@ WORDS = {
         stayer="loyal customer",
         leave="leave",
         left="left",
-        stayed="stayed",
         rate="churn rate",
         call="call",
         calling="calling",
@@ -90,7 +88,6 @@ WORDS = {
         stayer="good borrower",
         leave="default",
         left="defaulted",
-        stayed="repaid",
         rate="default rate",
         call="decline",
         calling="declining",

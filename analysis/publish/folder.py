@@ -11,12 +11,11 @@ from filelock import FileLock
 
 from analysis.document import CHART_MARK
 from analysis.kinds import KINDS
-from analysis.records import SUMMARY
+from analysis.records import SUMMARY, SUPERSEDED
 
 LISTS = [f"{kind.list_name}.{suffix}" for kind in KINDS.values() for suffix in ("csv", "xlsx")]
 OUTPUTS = [*LISTS, "scores.csv", "report.html", "report.pdf", SUMMARY]
 """In the order in which they land. The summary vouches for the rest, so it is last."""
-SUPERSEDED = "superseded"
 WORKING = ".mercafresh"
 
 

@@ -44,8 +44,7 @@ def write(page: Page) -> Passages:
 def _outcome(say: Voice, tally: Tally) -> str:
     if not tally.contacts:
         return f"no {say.words.calls}"
-    result = f"{'earns' if tally.profit >= 0 else 'loses'} {say.money(abs(tally.profit))}"
-    return f"{counted(tally.contacts, say.words.call)} and {result}"
+    return f"{counted(tally.contacts, say.words.call)} and {say.earn(tally.profit, 's')}"
 
 
 def _calibration(say: Voice) -> str:

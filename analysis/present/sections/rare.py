@@ -14,8 +14,8 @@ def write(page: Page) -> Passages:
     point, (now, then) = rare.points["recommended"], rare.same_recall
     premise = f"If {'only ' * (rare.rate < outlook.rate)}{percent(rare.rate)} {w.left}"
     if point.contacts:
-        calls, profit = counted(point.contacts, w.call), say.money(point.profit.value)
-        heading = f"{premise}, {calls} would earn {profit}"
+        calls, profit = counted(point.contacts, w.call), say.earn(point.profit.value)
+        heading = f"{premise}, {calls} would {profit}"
         decision = (
             f"The same rule would then {w.call} {counted(point.contacts, w.customer)}, for "
             f"{say.likely(point.profit)}."
