@@ -1,5 +1,6 @@
 project:
-  render: [report.qmd]
+  render: [report.qmd, index.md]
+  post-render: theme/outdate.py
 
 lang: en
 jupyter: python3

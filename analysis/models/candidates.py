@@ -11,6 +11,7 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.compose import ColumnTransformer
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+from sklearn.feature_selection import SelectKBest
 from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
@@ -19,6 +20,8 @@ from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 FEWEST_VALUES_FOR_A_CURVE = 7
+MOST_CURVES = 50
+MOST_COLUMNS_FOR_NEWTON = 1_200
 MOST_ROWS_PER_TREE = 20_000
 
 
@@ -33,6 +36,8 @@ class Candidate:
 
 
 def _logistic(rows: np.ndarray, seed: int) -> BaseEstimator:
+    if rows.shape[1] > MOST_COLUMNS_FOR_NEWTON:
+        return LogisticRegression(max_iter=2000)
     return LogisticRegression(solver="newton-cholesky")
 
 
@@ -69,6 +74,8 @@ def _splines(rows: np.ndarray, seed: int) -> BaseEstimator:
     columns = list(range(rows.shape[1]))
     curved = [i for i in columns if len(np.unique(rows[:, i])) >= FEWEST_VALUES_FOR_A_CURVE]
     curves = SplineTransformer(n_knots=5, degree=2, knots="quantile")
+    if len(curved) > MOST_CURVES:
+        curves = make_pipeline(SelectKBest(k=MOST_CURVES), curves)
     both = ColumnTransformer([("curves", curves, curved), ("lines", "passthrough", columns)])
     return make_pipeline(both, _logistic(rows, seed))
 

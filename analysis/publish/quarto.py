@@ -23,6 +23,9 @@ from analysis.publish import cache
 PINNED = "1.9.38"
 OLDEST, TOO_NEW = (1, 9), (2, 0)
 """1.9 is the first whose Typst writes tagged PDFs."""
+PORT_TAKEN = "Address already in use"
+"""Jupyter picks a kernel's ports before it binds them, so two starting at once can collide."""
+ATTEMPTS = 3
 log = logging.getLogger(__name__)
 
 
@@ -52,15 +55,18 @@ def render(program: Path, project: Path, to: str) -> None:
         "IPYTHONDIR": str(project / "_ipython"),
         "NO_COLOR": "1",
     }
-    done = subprocess.run(
-        [program, "render", "report.qmd", "--to", to],
-        cwd=project,
-        env=os.environ | own,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-    )
+    for _ in range(ATTEMPTS):
+        done = subprocess.run(
+            [program, "render", "report.qmd", "--to", to],
+            cwd=project,
+            env=os.environ | own,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+        )
+        if not done.returncode or PORT_TAKEN not in done.stderr:
+            break
     if done.returncode:
         told = done.stderr.partition("Stack trace")[0].strip()[-1500:]
         raise ToolError(f"Quarto failed, and the earlier outputs are as they were.\n{told}")

@@ -9,6 +9,8 @@ from sklearn.linear_model import LogisticRegression
 
 FLATTEST = 1e-3
 """The least slope. A useless or backwards score gets all but equal risks, in its own order."""
+PENALTY = 0.1
+"""Just enough to keep the slope finite when a score separates the outcomes."""
 SUREST = 15.0
 """Log odds past which risks rise more slowly, so that they never all round to 1."""
 MOST_ROWS = 200_000
@@ -60,10 +62,9 @@ class Calibration:
 
     @classmethod
     def _on(cls, scale: Scale, score: np.ndarray, outcome: np.ndarray, weight: np.ndarray) -> Self:
-        # The light penalty keeps the slope finite when a score separates the outcomes.
         height = scale(score)
-        model = LogisticRegression(C=10, solver="newton-cholesky", tol=1e-8)
-        model.fit(height[:, None], outcome, weight)
+        model = LogisticRegression(solver="newton-cholesky", tol=1e-8)
+        model.fit(height[:, None], outcome, weight / PENALTY)
         slope, intercept = model.coef_[0, 0], model.intercept_[0]
         if slope < FLATTEST:
             slope = FLATTEST

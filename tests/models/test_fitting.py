@@ -68,3 +68,12 @@ def test_batches_change_no_score(tmp_path, monkeypatch):
     whole = fitted.score(history.features)["forest"]
     monkeypatch.setattr(fitting, "CELLS_PER_BATCH", 5000)
     assert np.array_equal(fitted.score(history.features)["forest"], whole)
+
+
+def test_in_a_wide_file_only_the_telling_columns_get_curves():
+    random = np.random.default_rng(0)
+    rows = random.standard_normal((1500, 120))
+    left = np.abs(rows[:, -1] + 0.5) > 1.3
+    model = CANDIDATES["splines"].build(rows, 0).fit(rows[:1000], left[:1000])
+    assert model[-1].coef_.size < 120 * 4
+    assert roc_auc_score(left[1000:], model.predict_proba(rows[1000:])[:, 1]) > 0.9

@@ -132,3 +132,16 @@ def test_plain_quarto_render_takes_the_study_beside_it(tmp_path):
     command = [quarto.find_or_install(), "render", "--to", "typst"]
     subprocess.run(command, env=os.environ | own, check=True)
     assert "Our own study" in pages(tmp_path / "report.pdf")[0]
+    # So `quarto preview` renders afresh, and does not serve this one after the data has changed.
+    assert Path("report.pdf").stat().st_mtime < Path("report.qmd").stat().st_mtime
+
+
+def test_a_kernel_that_lost_its_port_is_started_again(tmp_path):
+    program = tmp_path / "quarto"
+    program.write_text(
+        "#!/bin/sh\necho >> runs\n[ $(wc -l < runs) -gt 1 ] && exit\n"
+        f"echo {quarto.PORT_TAKEN} >&2\nexit 1"
+    )
+    program.chmod(0o755)
+    quarto.render(program, tmp_path, "html")
+    assert Path("runs").read_text() == "\n\n"

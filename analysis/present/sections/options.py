@@ -1,5 +1,6 @@
 """The operating points side by side."""
 
+from analysis.campaign.reasons import plain
 from analysis.decision.points import OperatingPoint
 from analysis.present import markup
 from analysis.present.charts.chosen import gains
@@ -54,7 +55,7 @@ def _answer(say: Voice) -> str:
     return markup.sentences(
         rule,
         stakes,
-        f"So a missed {w.leaver} costs as much as {-hit / miss:,.3g} {w.wasted}, and a {w.call} "
+        f"So a missed {w.leaver} costs as much as {plain(-hit / miss)} {w.wasted}, and a {w.call} "
         f"pays above a risk of {percent(outlook.break_even)}.",
         f"Capacity stops the list sooner, at a risk of about {percent(issued.threshold)}."
         if outlook.binds and issued.contacts and issued.threshold > outlook.break_even
