@@ -40,6 +40,19 @@
 // The styles that analysis/present/markup.py asks for.
 #let note(body) = block(above: 0.7em, below: 1.4em, text(size: 8.3pt, fill: tertiary, body))
 #let introduction(body) = block(sticky: true, body)
+#let appendix(body) = {
+  set text(size: 9.3pt)
+  set table(inset: (x: 4pt, y: 3.4pt))
+  body
+}
+// The decision takes the largest type at which it fits on one page.
+#let page-one(body) = context {
+  let room = page.height - page.margin.bottom - here().position().y - 8mm
+  let at(size) = block(width: 100%, { set text(size: size); body })
+  let fits(size) = measure(at(size), width: page.width - 40mm).height <= room
+  v(3mm)
+  at((12pt, 11.4pt, 10.8pt, 10pt, 9.3pt, 8.6pt).filter(fits).first(default: 8pt))
+}
 #let scrolls(body) = body
 #let together(body) = layout(size => block(
   above: 1.1em, below: 1.2em,
@@ -56,8 +69,8 @@
 #let key-figures(..figures) = block(above: 1.2em, grid(
   columns: (1fr, 1.15fr, 1fr, 1.45fr), column-gutter: 2mm, fill: light, inset: 8pt,
   ..figures.pos().map(((number, label)) => [
-    #text(size: if number.len() > 13 { 14pt } else { 20pt }, weight: "bold", fill: primary, number) \
-    #text(size: 8.8pt, label)
+    #text(size: if number.clusters().len() > 9 { 1.35em } else { 1.85em }, weight: "bold", fill: primary, number) \
+    #text(size: 0.78em, label)
   ]),
 ))
 

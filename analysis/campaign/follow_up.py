@@ -14,6 +14,8 @@ from analysis.ranking.calibration import multiply_odds, odds_ratio
 from analysis.ranking.draws import LEVEL, Estimate
 from analysis.settings import Settings
 
+NEARLY_ALL = 0.95
+
 
 @dataclass(frozen=True)
 class Joined:
@@ -63,6 +65,10 @@ class FollowUp:
     @property
     def trial(self) -> Trial:
         return self.trials[-1]
+
+    @property
+    def is_patchy(self) -> bool:
+        return self.not_joined > (1 - NEARLY_ALL) * (self.calls + self.controls)
 
     @property
     def not_joined(self) -> int:
@@ -118,8 +124,11 @@ def follow_up(joined: Joined, history: Customers, settings: Settings) -> FollowU
     if settings.rules.experiments:
         own = estimate_save_rate([trial])
         precision = trial.controls_left / trial.controls if own else 0.0
-    else:  # Those with an outcome were let through after all, which shows what they do.
-        own = Estimate(1.0, 1.0, 1.0) if trial.called else None
+    else:
+        # Outcomes exist only if the list was tried on paper. A few exceptions that were let
+        # through are no sample of it.
+        is_known = trial.called and trial.called >= NEARLY_ALL * joined.calls
+        own = Estimate(1.0, 1.0, 1.0) if is_known else None
         precision = trial.called_left / trial.called if own else 0.0
     if own is None:
         return known

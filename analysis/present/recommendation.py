@@ -37,6 +37,8 @@ def in_full(say: Voice) -> str:
             f"List {top}. {capital(w.call)} {count(issued.contacts)} of them, {span}, and hold "
             f"{count(results.controls)} back at random to measure the effect."
         )
+    if voiding(say) or results.loses_money:
+        action = f"Unchecked, the rule would say this. {action}"
     effect = w.effect.format(
         kept=count(outlook.kept),
         wasted=count(outlook.confusion.false_positive),

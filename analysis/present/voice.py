@@ -82,7 +82,7 @@ class Voice:
         """An estimate: rounded to the width of the headline range, but to two digits at least."""
         size = max(abs(amount), beside)
         profit = self.results.outlook.issued.profit
-        spread = (profit.high - profit.low) / 2 or size / 10
+        spread = (profit.high - profit.low) / 4 or size / 10
         if size < 0.005:
             return self._signed(0, 0)
         digits = min(-math.floor(math.log10(min(spread, size / 10))), 2)

@@ -1,5 +1,6 @@
 """Two summaries -> Markdown that tells a reviewer what moved, and which inputs changed."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, TypeGuard
 
@@ -13,6 +14,8 @@ CAUSES = {
 UNSHOWN = ("inputs.", "list.sha256", "follow_up.trials")
 FIRST = ("chosen_model", "operating_points.recommended.", "follow_up.", "settings.")
 ABSENT = "—"
+HARMLESS = re.compile(r"[^\W_][\w .,-]*")
+"""Left unescaped, so that the table reads well in a terminal too."""
 
 
 def diff(old: dict[str, Any], new: dict[str, Any]) -> str:
@@ -33,7 +36,7 @@ def diff(old: dict[str, Any], new: dict[str, Any]) -> str:
     for key in shown:
         a, b = before.get(key), after.get(key)
         change = _show(b - a, "+") if _is_number(a) and _is_number(b) else ""
-        name = f"`{key}`" if key.replace(".", "_").isidentifier() else markdown(key)
+        name = f"`{key}`" if HARMLESS.fullmatch(key) else markdown(key)
         lines.append(f"| {name} | {_show(a)} | {_show(b)} | {change} |")
     return "\n".join(lines)
 
@@ -58,5 +61,6 @@ def _is_number(value: Any) -> TypeGuard[float]:
 
 def _show(value: Any, sign: str = "") -> str:
     if not _is_number(value):
-        return ABSENT if value is None else markdown(str(value))
+        text = ABSENT if value is None else str(value)
+        return text if HARMLESS.fullmatch(text) else markdown(text)
     return f"{value:{sign},.{2 if abs(value) >= 100 else 6}f}".rstrip("0").rstrip(".")

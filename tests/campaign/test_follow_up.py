@@ -93,9 +93,15 @@ def test_ids_that_do_not_join_are_counted(tmp_path, promise):
 def test_declined_loans_have_no_outcome_to_check(tmp_path):
     analyse(tmp_path, past(), present(), **LENDING)
     history = past(seed=2)
-    granted = history[~history["customer_id"].isin(read_list(tmp_path, "decline-list.csv")["id"])]
+    declined = read_list(tmp_path, "decline-list.csv")["id"]
+    granted = history[~history["customer_id"].isin(declined[3:])]  # with three exceptions
     results, _ = run(tmp_path / "next", granted, period="Q2", previous="../out", **LENDING)
     assert results.follow_up.realised is results.correction is None
+
+    on_paper, _ = run(tmp_path / "next", history, period="Q2", previous="../out", **LENDING)
+    defaults = (history["churned"][history["customer_id"].isin(declined)] == "yes").sum()
+    by_hand = 5000 * defaults - 1000 * (len(declined) - defaults)
+    assert on_paper.follow_up.realised.value == approx(by_hand)
 
 
 @pytest.mark.parametrize(

@@ -115,6 +115,17 @@ def test_text_stays_text(tmp_path):
     assert "spend_$_or_€_$" in Path("figures/roc.svg").read_text(encoding="utf-8")
 
 
+def test_the_decision_keeps_to_one_page_in_a_wide_typeface_with_a_warning(tmp_path):
+    Path("_brand.yml").write_text("color: {primary: '#7a1f3d'}\ntypography: {base: DejaVu Serif}")
+    in_cents = present().assign(average_basket=lambda frame: 100 * frame["average_basket"])
+    analyse(tmp_path, past(), in_cents, command="report", title="A very long title " * 9)
+    first = pages(Path("out/report.pdf"))[0]
+    assert "void" in first and "The list still pays" in first
+    assert b"DejaVuSerif" in Path("out/report.pdf").read_bytes()
+    for path in ("out/report.html", "figures/roc.svg"):
+        assert "7a1f3d" in Path(path).read_text(encoding="utf-8")
+
+
 def test_a_failed_render_leaves_the_earlier_outputs(tmp_path, monkeypatch, capsys):
     analyse(tmp_path, past(), present())
     before = {each: each.read_bytes() for each in Path("out").glob("*.*") if each.is_file()}

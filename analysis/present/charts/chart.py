@@ -41,7 +41,7 @@ class Chart:
     draw: Callable[[Axes, Colours], Sequence[Label]]
     """Draws, and returns the labels that are to be placed."""
     wide: bool = False
-    height: float = 2.75
+    height: float = 2.55
 
 
 @contextmanager

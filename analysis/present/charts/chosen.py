@@ -33,7 +33,7 @@ def gains(say: Voice, wide: bool) -> Chart:
         f"of {w.leavers}"
     )
     alt = f"A random list of that length would find {percent(share)} of them."
-    return Chart("gains", title, alt, draw, wide=wide, height=2.4 if wide else 2.75)
+    return Chart("gains", title, alt, draw, wide=wide)
 
 
 def calibration(say: Voice) -> Chart:

@@ -65,7 +65,7 @@ def _columns(say: Voice) -> Iterator[str]:
     if noticed.excluded:
         yield (
             f"The models were kept from {counted(len(noticed.excluded), 'column')}. The appendix "
-            "names each, with the reason."
+            "says why."
         )
 
 

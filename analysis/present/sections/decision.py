@@ -34,8 +34,9 @@ def write(page: Page) -> Passages:
 def stakes(say: Voice) -> str:
     results = say.results
     prices = results.outlook.what_if.prices
+    average = f" for the average {say.words.customer}"
     amounts = {
-        field: say.price(getattr(prices, field)) + " on average" * isinstance(stake, str)
+        field: say.price(getattr(prices, field)) + average * isinstance(stake, str)
         for field, stake in results.settings.stakes.items()
     }
     return say.words.stakes.format_map(amounts | {"save_rate": percent(prices.save_rate)})

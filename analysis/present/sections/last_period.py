@@ -30,9 +30,12 @@ def verdict(say: Voice, follow_up: FollowUp) -> str:
     if realised:
         found = f"It realised {say.money(realised.value)}, {_place(follow_up)} that range."
         unsure = f"That measurement is itself uncertain: likely {say.span(realised)}."
-        return markup.sentences(promise, found, unsure if realised.low < realised.high else None)
+        patchy = f"It may be far out: {counted(follow_up.not_joined, 'id')} had no outcome."
+        return markup.sentences(
+            promise, found, unsure * (realised.low < realised.high), patchy * follow_up.is_patchy
+        )
     if not say.results.settings.rules.experiments:
-        why = f"those {w.called} have no outcome"
+        why = f"too few of those {w.called} have an outcome"
     elif follow_up.trial.controls:
         why = f"nobody in the control group {w.left}"
     else:

@@ -105,10 +105,8 @@ def _table(say: Voice) -> str:
     return markup.table(
         columns | {"AUC over folds": -6, "Test profit": -6, "Test AUC": -4},
         map(row, order),
-        "The first four figures are from validation, and the last two from the test, which had "
-        "no say in the choice."
-        + " Profits here are before any control group."
-        * bool(results.settings.control_share),
+        "All but the last two columns are from validation. The test had no say in the choice."
+        + " Profits are before any control group." * bool(results.settings.control_share),
     )
 
 

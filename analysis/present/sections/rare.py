@@ -60,5 +60,5 @@ def _table(say: Voice) -> str:
             row(rare.rate, rare.auc, rare.average_precision, rare.points["recommended"]),
         ],
         f"The test {w.customers} are reweighted to the new rate, so that no {w.leaver} is dropped, "
-        "and every risk is shifted to match. The model is not trained again.",
+        "and every risk is shifted to match.",
     )
