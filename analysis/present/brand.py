@@ -74,7 +74,9 @@ def _typeface(given: dict[str, Any], path: Path) -> tuple[str, list[Path]]:
 def _installed(family: str) -> list[Path]:
     if family not in font_manager.get_font_names():
         return []
-    wanted = (font_manager.FontProperties([family], weight=each) for each in ("normal", "bold"))
+    wanted = (
+        font_manager.FontProperties(family=[family], weight=each) for each in ("normal", "bold")
+    )
     return list(dict.fromkeys(Path(font_manager.findfont(each)) for each in wanted))
 
 
