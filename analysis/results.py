@@ -3,9 +3,6 @@
 from dataclasses import dataclass
 from typing import Self
 
-import numpy as np
-import pandas as pd
-
 from analysis.campaign.correction import Correction
 from analysis.campaign.follow_up import FollowUp
 from analysis.campaign.profile import Trait, traits
@@ -102,49 +99,22 @@ class Results:
         return foresee(issued.contacts, self.controls, issued.precision, assumed)
 
     @property
-    def rejected_save_rate(self) -> Estimate | None:
-        """The measured save rate, if its interval leaves out the assumed one."""
-        measured = self.follow_up.save_rate if self.follow_up else None
-        return (
-            None
-            if not measured or measured.holds(self.outlook.what_if.prices.save_rate)
-            else measured
-        )
+    def measured_save_rate(self) -> Estimate | None:
+        return self.follow_up.save_rate if self.follow_up else None
+
+    @property
+    def rejected_save_rate(self) -> bool:
+        """Whether the measured save rate's interval leaves out the assumed one."""
+        measured = self.measured_save_rate
+        return measured is not None and not measured.holds(self.outlook.what_if.prices.save_rate)
 
     @property
     def loses_money(self) -> bool:
-        """Whether the list would lose even at the top of the measured save rate's interval."""
-        measured = self.follow_up.save_rate if self.follow_up else None
+        """Whether the list would lose even at the top of that interval."""
+        measured = self.measured_save_rate
         return measured is not None and self.outlook.profit_at(measured.high) < 0
 
 
 def traits_on_test(test: Customers, book: Book, outlook: Outlook) -> tuple[Trait, ...]:
     """With no current file, the test customers whom the rule would list stand in."""
     return traits(test, book.ranking.share_flagged(outlook.listed) > 0.5)
-
-
-@dataclass(frozen=True)
-class Tables:
-    """The rows about single customers. They go to files that git ignores, and nowhere else."""
-
-    scores: pd.DataFrame
-    listed: pd.DataFrame | None
-
-
-def score_table(
-    parts: dict[str, tuple[Part, Scores]], contenders: dict[str, Contender]
-) -> pd.DataFrame:
-    def rows(name: str, part: Part, scores: Scores) -> pd.DataFrame:
-        people = part.customers
-        columns = {
-            "id": people.ids,
-            "part": name,
-            "outcome": people.outcome.astype(np.int8),
-            "weight": people.weight,
-            "value": part.payoff.value,
-        }
-        for model, score in scores.items():
-            columns |= {model: score, f"{model}_risk": contenders[model].calibration(score)}
-        return pd.DataFrame(columns, copy=False)
-
-    return pd.concat([rows(name, *each) for name, each in parts.items()], ignore_index=True)

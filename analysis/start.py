@@ -17,7 +17,9 @@ EXPORTS = ("csv", "tsv", "gz", "zip", "xls", "xlsx", "xlsm", "xlsb", "ods", "par
 PRIVATE = [
     "# Customers stay out of git. Of each period's outputs, only summary.json is committed.",
     *("*." + "".join(f"[{c}{c.upper()}]" for c in suffix) for suffix in EXPORTS),
-    *("/data/*", "/reports/*/*", "!/reports/*/summary.json"),
+    "/data/*",
+    "/reports/*/*",
+    "!/reports/*/summary.json",
 ]
 TEMPLATE = """\
 # Check the guesses under data, fill in economics, and run: mercafresh report

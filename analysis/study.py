@@ -12,7 +12,8 @@ from analysis.inputs import Inputs
 from analysis.intake.split import split
 from analysis.models.threads import side_by_side
 from analysis.models.validation import cross_validate
-from analysis.results import DataFacts, Results, Tables, model_results, score_table, traits_on_test
+from analysis.results import DataFacts, Results, model_results, traits_on_test
+from analysis.tables import Tables, score_table
 
 log = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from analysis.campaign.cells import unguard
+from analysis.campaign.guard import unguard
 from analysis.campaign.save_rate import Trial
 from analysis.errors import InputError
 from analysis.ranking.draws import Estimate

@@ -1,6 +1,5 @@
 """Which assumption moves the profit most, and at what value each changes the decision."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -44,25 +43,27 @@ def sensitivity(what_if: WhatIf, settings: Settings) -> tuple[Lever, ...]:
     seen = (ladder.contacts, ladder.leavers, ladder.value, ladder.margin)
     zero = _tipping(prices, ladder, *(np.interp(listed, ladder.contacts, a) for a in seen))
 
-    def both(profit_at: Callable[[float], float]) -> tuple[float, float]:
-        return profit_at(1 - SWING), profit_at(1 + SWING)
+    def profit(key: str, multiple: float) -> float:
+        if key == RATE:
+            return what_if.at_multiples[multiple].replay(prices, capacity, share)[1]
+        if key == "capacity":
+            return ladder.replay(prices, capacity * multiple, share)[1]
+        moved = replace(prices, **{fields[key]: now[key] * multiple})
+        return ladder.replay(replace(moved, save_rate=min(moved.save_rate, 1)), capacity, share)[1]
 
-    def price_lever(key: str, field: str) -> Lever:
-        now = getattr(prices, field)
-        most = 1 if field == "save_rate" else np.inf
-        profits = both(
-            lambda m: ladder.replay(
-                replace(prices, **{field: min(now * m, most)}), capacity, share
-            )[1]
+    fields = settings.rules.levers
+    now = {key: getattr(prices, field) for key, field in fields.items()} | {RATE: ladder.rate}
+    now |= {"capacity": capacity} if np.isfinite(capacity) else {}
+    levers = [
+        Lever(
+            key=key,
+            now=value,
+            profits=(profit(key, 1 - SWING), profit(key, 1 + SWING)),
+            edge=edge.get(fields.get(key, key)),
+            zero=zero.get(fields.get(key, key)),
         )
-        return Lever(key, now, profits, edge.get(field), zero.get(field))
-
-    levers = [price_lever(key, field) for key, field in settings.rules.levers.items()]
-    by_rate = both(lambda m: what_if.at_multiples[m].replay(prices, capacity, share)[1])
-    levers.append(Lever(RATE, ladder.rate, by_rate, edge.get(RATE), zero.get(RATE)))
-    if np.isfinite(capacity):
-        by_capacity = both(lambda m: ladder.replay(prices, capacity * m, share)[1])
-        levers.append(Lever("capacity", capacity, by_capacity))
+        for key, value in now.items()
+    ]
     return tuple(sorted(levers, key=lambda lever: -round(lever.swing, 6)))
 
 

@@ -43,17 +43,16 @@ class Ladder:
         order = Ranking(queue.payoff.priority(queue.risk), None, queue.weight)
         rungs = _rungs(order, queue.payoff.break_even, depth, test.base / len(test.risk))
 
-        def totals(ranking: Ranking, risk: np.ndarray, payoff: Payoff) -> np.ndarray:
+        def totals(ranking: Ranking, risk: np.ndarray, payoff: Payoff, among: Money) -> np.ndarray:
             value, margin = _units(payoff.value, prices.value), _units(payoff.margin, prices.margin)
-            amounts = (risk, risk * value, (1 - risk) * margin)
+            amounts = (1.0, risk, risk * value, (1 - risk) * margin)
             steps = ranking.sweep.contacts
-            return np.array([np.interp(rungs, steps, ranking.total(each)) for each in amounts])
+            return np.array([np.interp(rungs, steps, ranking.total(a * among)) for a in amounts])
 
-        contacts = np.interp(rungs, order.sweep.contacts, order.total(queue.eligible))
+        contacts, *expected = totals(order, queue.risk, queue.payoff, queue.eligible)
+        _, *reached = totals(test.ranking, test.outcome.astype(float), test.payoff, 1.0)
         eligible = np.divide(contacts, rungs, out=np.ones(len(rungs)), where=rungs > 0)
-        reached = totals(test.ranking, test.outcome.astype(float), test.payoff)
-        expected = totals(order, queue.risk, queue.payoff)
-        return cls(test.rate, contacts, *(reached * eligible), *(expected * eligible))
+        return cls(test.rate, contacts, *(each * eligible for each in reached), *expected)
 
     def replay(self, prices: Payoff, capacity: float, control_share: float) -> tuple[float, float]:
         """The calls and the profit of the rule. theme/what-if.js does the same."""

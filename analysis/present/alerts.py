@@ -43,9 +43,8 @@ def _drift(say: Voice) -> Alert | None:
 
 def _save_rate(say: Voice) -> Alert | None:
     results = say.results
-    if not results.follow_up or not (measured := results.follow_up.save_rate):
-        return None
-    if not results.rejected_save_rate and not results.loses_money:
+    measured = results.measured_save_rate
+    if not measured or not (results.rejected_save_rate or results.loses_money):
         return None
     assumed, outlook = percent(results.outlook.what_if.prices.save_rate), results.outlook
     lead = (

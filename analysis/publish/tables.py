@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.csv
 import xlsxwriter
 
-from analysis.campaign.cells import guard
+from analysis.campaign.guard import guard
 from analysis.records import digest
-from analysis.results import Tables
+from analysis.tables import Tables
 
 ROWS_PER_SHEET = 1_000_000
 NUMBER_FORMATS = {"rank": "0", "risk": "0.0%", "expected_profit": "#,##0.00", "value": "#,##0.00"}

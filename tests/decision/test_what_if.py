@@ -9,12 +9,14 @@ STUDIES = {
     "no ceiling": {"economics": {"capacity": None}},
     "a value each": {"economics": {"customer_value": "worth"}},
     "lending": LENDING,
+    "some are barred": {"economics": {"capacity": None}, "campaign": {"do_not_call": "no.csv"}},
 }
 
 
 @pytest.mark.parametrize("has_current", [True, False])
 @pytest.mark.parametrize("name", STUDIES)
 def test_the_ladder_gives_page_one_at_the_studys_own_prices(tmp_path, name, has_current):
+    present()["customer_id"][::3].to_csv(tmp_path / "no.csv", index=False)
     current = with_value(present()) if has_current else None
     results, _ = run(tmp_path, with_value(past()), current, models=["logistic"], **STUDIES[name])
     outlook, settings = results.outlook, results.settings

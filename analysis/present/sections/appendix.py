@@ -52,9 +52,13 @@ def _cut_offs(say: Voice) -> str:
     figures = [capital(say.words.calls), "TPR", "FPR", "Precision", "Accuracy", "Profit"]
     rows = [
         [
-            *(f"{risk:.1f}", count(cut.contacts), percent(cut.tpr), percent(cut.fpr)),
+            f"{risk:.1f}",
+            count(cut.contacts),
+            percent(cut.tpr),
+            percent(cut.fpr),
             percent(cut.precision) if cut.contacts else "–",
-            *(percent(cut.accuracy), say.money(profit)),
+            percent(cut.accuracy),
+            say.money(profit),
         ]
         for risk, (cut, profit) in say.results.outlook.cut_offs.items()
     ]

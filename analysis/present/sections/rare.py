@@ -47,7 +47,10 @@ def _table(say: Voice) -> str:
 
     def row(rate: float, auc: float, average_precision: float, point: OperatingPoint) -> list[str]:
         return [
-            *(percent(rate), f"{auc:.2f}", f"{average_precision:.2f}", count(point.contacts)),
+            percent(rate),
+            f"{auc:.2f}",
+            f"{average_precision:.2f}",
+            count(point.contacts),
             *([percent(point.precision), percent(point.recall)] if point.contacts else "––"),
             say.money(point.profit.value),
         ]
