@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from analysis.errors import InputError
+from analysis.intake.limits import check_file
 
 FORMAT = 1
 SUMMARY = "summary.json"
@@ -14,9 +15,7 @@ SUPERSEDED = "superseded"
 
 
 def digest(path: Path) -> str:
-    if not path.is_file():
-        raise InputError(path, "no such file", "Check the path: it is relative to the study file.")
-    with path.open("rb") as file:
+    with check_file(path).open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 

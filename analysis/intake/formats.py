@@ -34,9 +34,7 @@ DAMAGE = (
 
 
 def read_cells(path: Path, wanted: Sequence[str], sheet: str | None, sheet_key: str) -> Cells:
-    if not path.is_file():
-        raise InputError(path, "no such file", "Check the path: it is relative to the study file.")
-    limits.check(path, path.stat().st_size, limits.BYTES, "bytes")
+    limits.check_file(path)
     try:
         if path.suffix.lower() in WORKBOOKS:
             return _workbook(path, wanted, sheet, sheet_key)

@@ -1,5 +1,7 @@
 """The largest input that is accepted. docs/your-data.md states the same figures."""
 
+from pathlib import Path
+
 from analysis.errors import InputError
 
 BYTES = 4 * 10**9
@@ -12,3 +14,13 @@ SMALLER = "Export fewer rows or columns."
 def check(where: object, amount: int, limit: int, unit: str, remedy: str = SMALLER) -> None:
     if amount > limit:
         raise InputError(where, f"it has more than the limit of {limit:,} {unit}", remedy)
+
+
+def check_file(path: Path) -> Path:
+    """Before a byte is read: that the file is there, and not too large."""
+    if not path.is_file():
+        raise InputError(
+            path, "no such file", "Check the path. A study's paths start at its folder."
+        )
+    check(path, path.stat().st_size, BYTES, "bytes")
+    return path

@@ -82,6 +82,13 @@ def test_no_document_stays_beside_newer_figures(tmp_path):
     assert list(contents(out)) == ["summary.json"] and (out / "minutes.txt").exists()
 
 
+def test_a_huge_file_is_refused_before_it_is_even_hashed(tmp_path, capsys):
+    with Path("huge.csv").open("wb") as sparse:
+        sparse.truncate(10**11)
+    assert cli.main(["analyse", str(write(tmp_path, Path("huge.csv")))]) == 2
+    assert "limit of 4,000,000,000 bytes" in capsys.readouterr().err
+
+
 def test_a_run_never_writes_over_its_own_input(tmp_path):
     past().to_csv("scores.csv", index=False)
     assert cli.main(["analyse", str(write(tmp_path, Path("scores.csv"))), "--out", "."]) == 2
