@@ -17,8 +17,6 @@ from benchmarks.harness import COMMAND, public, show, timed, timed_afresh, write
 from benchmarks.plain_script import bootstrap
 
 EMPTY_DOCUMENT = "---\nformat: {html: default, typst: default}\n---\n\n```{python}\n1\n```\n"
-SLOW_RESAMPLES = 20
-"""scikit-learn's loop is timed over this many resamples and scaled, as each takes as long."""
 
 
 def seconds(task):
@@ -77,16 +75,23 @@ def intervals(rows):
         ranking = Ranking(score, left)
         bootstrap_intervals(ranking.sweep, ranking.resample(Draws.of(np.arange(rows), 0)))
 
-    def theirs(sampling):
+    def rapidstats_way(resamples):
+        # Its Poisson sampling crashes the interpreter on the benchmark machine.
         resampler = rapidstats.Bootstrap(
-            1000, method="percentile", sampling_method=sampling, seed=0
+            resamples, method="percentile", sampling_method="multinomial", seed=0
         )
         resampler.roc_auc(left, score)
         resampler.average_precision(left, score)
 
+    def for_a_thousand(task):
+        """From a few resamples and twice as many, so that fixed costs count only once."""
+        few = max(4, 10**6 // rows)
+        short, long = seconds(lambda: task(few)), seconds(lambda: task(2 * few))
+        return short + (long - short) * (1000 - few) / few
+
     own = seconds(ours)
-    loop = seconds(lambda: bootstrap(left, score, SLOW_RESAMPLES)) * 1000 / SLOW_RESAMPLES
-    rapid = seconds(lambda: theirs("poisson"))  # the quicker of its two ways
+    loop = for_a_thousand(lambda resamples: bootstrap(left, score, resamples))
+    rapid = for_a_thousand(rapidstats_way)
     return {
         "rows": f"{rows:,}",
         "seconds": f"{own:.3f}",
