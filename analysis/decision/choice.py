@@ -15,10 +15,8 @@ NOISE = 1e-6
 @dataclass(frozen=True)
 class Choice:
     chosen: str
-    leader: str
-    """The highest profit. It is `chosen`, unless that was a tie."""
     tied: tuple[str, ...]
-    """The leader, and all that it does not clearly beat."""
+    """The highest profit, and all that it does not clearly beat."""
     gaps: dict[tuple[str, str], Estimate]
     """The first model's profit less the second's, on the same resamples."""
     best_auc: str
@@ -56,4 +54,4 @@ def choose(contenders: Mapping[str, Contender], validation: Part) -> Choice:
         {name: each.curve_resampled for name, each in contenders.items()},
         validation.customers.outcome,
     )
-    return Choice(chosen, leader, tied, gaps, best_auc, against, verdict)
+    return Choice(chosen, tied, gaps, best_auc, against, verdict)

@@ -13,7 +13,6 @@ import charset_normalizer
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
-import pyarrow.parquet
 
 from analysis.errors import InputError
 from analysis.intake import limits

@@ -25,8 +25,8 @@ class Words:
     """What the list is sorted by when amounts differ between customers."""
     effect: str
     """Finishes the sentence that says how many of those listed would have left."""
-    third_figure: str
-    """Names the third of the four key figures on page one."""
+    third_figure: tuple[str, str]
+    """The third of the four key figures on page one, and its label."""
     luck: str
     stakes: str
     limits: tuple[str, ...]
@@ -67,7 +67,7 @@ WORDS = {
         wasted="wasted calls",
         expectation="expected profit",
         effect="and we expect to keep {kept}, for a {result} of {profit}",
-        third_figure="{kept}|customers kept",
+        third_figure=("{kept}", "customers kept"),
         luck="the luck of who leaves and who is kept",
         stakes=(
             "A call costs {cost}, keeping a leaver gains {value}, and a call keeps {save_rate} "
@@ -99,7 +99,7 @@ WORDS = {
         wasted="good loans refused",
         expectation="expected loss",
         effect="and {wasted} would have repaid, for a {result} of {profit} over approving everyone",
-        third_figure="{wasted}|good loans refused",
+        third_figure=("{wasted}", "good loans refused"),
         luck="the luck of who defaults",
         stakes=(
             "A default loses {value} and a good loan earns {margin}. Profit is the gain over "

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from analysis.campaign.drift import MOVED
 from analysis.intake.typed import Noticed
 from analysis.present import markup
 from analysis.present.alerts import shift_name, voiding
@@ -76,8 +77,8 @@ def _drift(say: Voice) -> Iterator[str]:
     elif today.shifts:
         moved = [f"{shift_name(say, s)} at {s.index:.2f}" for s in today.shifts]
         yield (
-            "Today’s file has moved from the history. A stability index over 0.10 counts as a "
-            f"move: {series(moved, MOST_NAMED)}."
+            f"Today’s file has moved from the history. A stability index over {MOVED:.2f} counts "
+            f"as a move: {series(moved, MOST_NAMED)}."
         )
     else:
         yield "Neither the columns nor the model’s risks have moved between the history and today."

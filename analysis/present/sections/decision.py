@@ -45,15 +45,14 @@ def stakes(say: Voice) -> str:
 def _key_figures(say: Voice) -> str:
     outlook, w = say.results.outlook, say.words
     issued = outlook.issued
-    third = w.third_figure.format(
-        kept=count(outlook.kept), wasted=count(outlook.confusion.false_positive)
-    ).split("|")
+    third, label = w.third_figure
+    third = third.format(kept=count(outlook.kept), wasted=count(outlook.confusion.false_positive))
     profit = f"profit, likely {say.span(issued.profit)}" if issued.contacts else "profit"
     return markup.key_figures(
         [
             (count(issued.contacts), w.calls),
             (count(issued.leavers), f"{w.leavers} {w.reached} ({percent(issued.recall)})"),
-            (third[0], third[1]),
+            (third, label),
             (say.money(issued.profit.value), profit),
         ]
     )

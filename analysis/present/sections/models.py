@@ -5,6 +5,7 @@ from analysis.present.charts.models import precision_recall, roc, roc_enlarged
 from analysis.present.names import by_auc, featured_crossing
 from analysis.present.page import Page, Passages
 from analysis.present.voice import Voice, capital, count, counted, percent, series
+from analysis.ranking.crossing import NEGLIGIBLE
 
 RARE = 0.05
 """Under this rate, precision and recall lead the section."""
@@ -142,7 +143,7 @@ def crossing_verdict(say: Voice) -> str:
     if verdict.can_tell:
         return (
             "**No curves cross by enough to matter.** The data rules out a crossing of more than "
-            "5 points of recall."
+            f"{100 * NEGLIGIBLE:.0f} points of recall."
         )
     hidden = f" The noise could hide a crossing of {room}." if verdict.could_hide < 1 else ""
     return f"**There is too little data to tell whether any curves cross.**{hidden}"
