@@ -89,7 +89,7 @@ def _correction(say: Voice) -> Iterator[str]:
     if correction and correction.called:
         source = "measured" if correction.measured else "assumed, not measured,"
         yield (
-            f"Our own calls changed the outcomes of some of the {count(correction.called)} called "
+            f"Our own calls may have changed the outcomes of the {count(correction.called)} called "
             f"last period. They are reweighted by the {source} save rate of "
             f"{percent(correction.save_rate)}, in training, calibration and the forecast."
         )
@@ -100,8 +100,8 @@ def _list(say: Voice) -> Iterator[str]:
     if today and say.results.settings.campaign.do_not_call:
         facts = today.facts
         yield (
-            f"The do-not-{say.words.call} file keeps {counted(facts.barred, say.words.customer)} "
-            f"off the list. It also has {counted(facts.barred_unknown, 'id')} not in today’s file."
+            f"The do-not-{say.words.call} file bars {counted(facts.barred, say.words.customer)} "
+            f"from the list. It also has {counted(facts.barred_unknown, 'id')} not in today’s file."
         )
 
 

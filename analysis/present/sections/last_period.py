@@ -69,8 +69,8 @@ def _groups(say: Voice, follow_up: FollowUp) -> str | None:
         return called
     return (
         f"{called} Of the {count(trial.controls)} held back, {count(trial.controls_left)} "
-        f"{w.left} ({percent(trial.controls_left / trial.controls)}). The difference is what the "
-        f"{w.calls} achieved."
+        f"{w.left} ({percent(trial.controls_left / trial.controls)}). The difference estimates "
+        f"what the {w.calls} achieved."
     )
 
 
