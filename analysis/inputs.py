@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import pandas as pd
 
 from analysis.campaign.previous import Previous, read_previous
-from analysis.intake.current import read_current
-from analysis.intake.history import read_history
-from analysis.intake.spelling import as_text
-from analysis.intake.table import read_table
-from analysis.intake.typed import Intake
+from analysis.customers.current import read_current
+from analysis.customers.history import read_history
+from analysis.customers.typed import Intake
+from analysis.files.spelling import as_text
+from analysis.files.table import read_table
 from analysis.settings import Settings
 
 log = logging.getLogger(__name__)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from analysis.errors import InputError
-from analysis.intake.limits import check_file
+from analysis.files.limits import check_file
 
 FORMAT = 1
 SUMMARY = "summary.json"

@@ -8,12 +8,12 @@ from analysis.campaign.follow_up import FollowUp
 from analysis.campaign.profile import Trait, traits
 from analysis.campaign.save_rate import foresee
 from analysis.campaign.today import Today
+from analysis.customers.customers import Customers
+from analysis.customers.typed import Intake, Noticed
 from analysis.decision.book import Book
 from analysis.decision.choice import Choice
 from analysis.decision.contender import Contender, Measures, Part, Standing
 from analysis.decision.outlook import Outlook
-from analysis.intake.customers import Customers
-from analysis.intake.typed import Intake, Noticed
 from analysis.models.candidates import CANDIDATES
 from analysis.models.fitting import MOST_TRAINING_ROWS, Scores
 from analysis.ranking.draws import Estimate

@@ -6,8 +6,8 @@ import re
 from datetime import date
 from pathlib import Path
 
+from analysis.customers.guess import Guess, guess
 from analysis.errors import InputError
-from analysis.intake.guess import Guess, guess
 from analysis.kinds import KINDS
 from analysis.publish.folder import keep_out_of_git
 from analysis.shipped_files import sample

@@ -5,11 +5,11 @@ import logging
 from analysis.campaign.correction import correct
 from analysis.campaign.follow_up import follow_up, join
 from analysis.campaign.today import rank_today
+from analysis.customers.split import split
 from analysis.decision.choice import choose
 from analysis.decision.contender import Contender, Part
 from analysis.decision.outlook import Outlook
 from analysis.inputs import Inputs
-from analysis.intake.split import split
 from analysis.models.threads import side_by_side
 from analysis.models.validation import cross_validate
 from analysis.results import DataFacts, Results, model_results, traits_on_test

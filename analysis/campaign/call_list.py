@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from analysis.customers.customers import Customers
+from analysis.customers.split import rehash
 from analysis.decision.payoff import Payoff
 from analysis.decision.rule import Plan, Queue, calls_among, capacity_of, list_length
-from analysis.intake.customers import Customers
-from analysis.intake.split import rehash
 from analysis.settings import Settings
 
 RESERVE_SHARE = 0.10

@@ -11,7 +11,7 @@ import numpy as np
 
 from analysis.campaign.follow_up import Joined
 from analysis.campaign.save_rate import Z
-from analysis.intake.customers import Customers
+from analysis.customers.customers import Customers
 
 LEAST_WEIGHT = 1e-3
 

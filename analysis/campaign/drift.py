@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.intake.customers import Customers
-from analysis.intake.leaks import bin_numbers
+from analysis.customers.customers import Customers
+from analysis.customers.leaks import bin_numbers
 
 MOVED = 0.10
 VOIDS_BY_RISK = 0.25

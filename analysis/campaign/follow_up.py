@@ -7,9 +7,9 @@ from scipy.stats import binomtest
 
 from analysis.campaign.previous import Previous
 from analysis.campaign.save_rate import Trial, estimate_save_rate
+from analysis.customers.customers import Customers
 from analysis.decision.payoff import Payoff
 from analysis.errors import InputError
-from analysis.intake.customers import Customers
 from analysis.ranking.calibration import multiply_odds, odds_ratio
 from analysis.ranking.draws import LEVEL, Estimate
 from analysis.settings import Settings

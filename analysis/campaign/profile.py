@@ -6,8 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from analysis.intake.columns import Column
-from analysis.intake.customers import Customers
+from analysis.customers.columns import Column
+from analysis.customers.customers import Customers
 
 Relation = Literal["is", "at least", "at most", "blank"]
 MOST_TRAITS = 5

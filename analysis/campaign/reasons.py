@@ -9,8 +9,8 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from analysis.intake.columns import NEW_LEVEL, Column
-from analysis.intake.customers import Customers
+from analysis.customers.columns import NEW_LEVEL, Column
+from analysis.customers.customers import Customers
 
 REASONS = 3
 SMALLEST_SHARE = 0.05

@@ -7,8 +7,8 @@ import pandas as pd
 
 from analysis.campaign import drift, profile, reasons
 from analysis.campaign.call_list import ListFacts, draw_up
+from analysis.customers.customers import Customers
 from analysis.decision.rule import Plan
-from analysis.intake.customers import Customers
 from analysis.models.fitting import Fitted
 from analysis.models.validation import CrossValidation
 from analysis.ranking.calibration import Calibration

@@ -5,11 +5,11 @@ from typing import Self
 
 import numpy as np
 
+from analysis.customers.customers import Customers
+from analysis.customers.split import FOLDS, folds
 from analysis.decision.book import Book
 from analysis.decision.payoff import Payoff
 from analysis.decision.rule import capacity_of
-from analysis.intake.customers import Customers
-from analysis.intake.split import FOLDS, folds
 from analysis.ranking.calibration import Calibration
 from analysis.ranking.draws import Draws, Estimate
 from analysis.ranking.intervals import bootstrap_intervals, delong_interval

@@ -9,7 +9,7 @@ from joblib import Parallel, delayed
 from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
 
-from analysis.intake.customers import Customers
+from analysis.customers.customers import Customers
 from analysis.models.candidates import CANDIDATES
 from analysis.models.preparation import Preparation
 from analysis.models.threads import on_one_core

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from analysis.intake.customers import Customers
+from analysis.customers.customers import Customers
 
 MOST_LEVELS = 30
 FEWEST_IN_A_LEVEL = 5

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from joblib import Parallel, delayed
 
-from analysis.intake.customers import Customers
-from analysis.intake.split import FOLDS, folds
+from analysis.customers.customers import Customers
+from analysis.customers.split import FOLDS, folds
 from analysis.models.fitting import Fitted, Scores, training_rows
 from analysis.settings import Settings
 

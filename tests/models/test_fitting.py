@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 from sklearn.metrics import roc_auc_score
 
-from analysis.intake.split import folds, split
+from analysis.customers.split import folds, split
 from analysis.models import fitting
 from analysis.models.candidates import CANDIDATES
 from analysis.models.threads import FALSE_ALARM, side_by_side

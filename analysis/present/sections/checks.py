@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from analysis.campaign.drift import MOVED
-from analysis.intake.typed import Noticed
+from analysis.customers.typed import Noticed
 from analysis.present import markup
 from analysis.present.alerts import shift_name, voiding
 from analysis.present.page import Page, Passages

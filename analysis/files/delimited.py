@@ -15,10 +15,10 @@ import pyarrow as pa
 import pyarrow.csv
 
 from analysis.errors import InputError
-from analysis.intake import limits
-from analysis.intake.cells import Cells
-from analysis.intake.header import SEARCHED_ROWS, find_header
-from analysis.intake.spelling import is_total
+from analysis.files import limits
+from analysis.files.cells import Cells
+from analysis.files.header import SEARCHED_ROWS, find_header
+from analysis.files.spelling import is_total
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 SEPARATORS = ",;\t|"

@@ -7,11 +7,11 @@ from datetime import date, timedelta
 import numpy as np
 import pandas as pd
 
+from analysis.customers import columns, dates
+from analysis.customers.columns import Column, Reading, Type
+from analysis.customers.customers import Customers
 from analysis.errors import InputError
-from analysis.intake import columns, dates
-from analysis.intake.columns import Column, Reading, Type
-from analysis.intake.customers import Customers
-from analysis.intake.table import Table
+from analysis.files.table import Table
 from analysis.settings import Data
 
 LARGEST = 1e18

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from analysis.errors import InputError, suggest
-from analysis.intake.formats import read_cells
-from analysis.intake.spelling import as_text, fold, fold_name, is_total
+from analysis.files.formats import read_cells
+from analysis.files.spelling import as_text, fold, fold_name, is_total
 
 FOOTER_ROWS = 5
 

@@ -7,10 +7,10 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from analysis.customers import dates, numbers
 from analysis.errors import InputError, listing
-from analysis.intake import dates, numbers
-from analysis.intake.spelling import MISSING_WORDS, as_text, fold, fold_label
-from analysis.intake.table import Table
+from analysis.files.spelling import MISSING_WORDS, as_text, fold, fold_label
+from analysis.files.table import Table
 from analysis.settings import Data
 
 Type = Literal["number", "date", "text"]

@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from analysis.customers import columns, leaks, roles, split, typed
+from analysis.customers.columns import Column, Reading
+from analysis.customers.customers import Customers
+from analysis.customers.identifiers import identifier_reason
+from analysis.customers.typed import Intake, Noticed
 from analysis.errors import InputError
-from analysis.intake import columns, leaks, limits, roles, split, typed
-from analysis.intake.columns import Column, Reading
-from analysis.intake.customers import Customers
-from analysis.intake.identifiers import identifier_reason
-from analysis.intake.table import Table, filled, read_table
-from analysis.intake.typed import Intake, Noticed
+from analysis.files import limits
+from analysis.files.table import Table, filled, read_table
 from analysis.settings import Data, Settings
 
 FEWEST = {"the history": 20, "its validation part": 10, "its test part": 2}

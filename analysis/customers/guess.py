@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from analysis.customers import columns
+from analysis.customers.history import screen
+from analysis.customers.identifiers import ID_NAMES, identifier_reason
+from analysis.customers.roles import labels
 from analysis.errors import InputError
-from analysis.intake import columns
-from analysis.intake.history import screen
-from analysis.intake.identifiers import ID_NAMES, identifier_reason
-from analysis.intake.roles import labels
-from analysis.intake.spelling import as_text, named_like
-from analysis.intake.table import Table, filled, read_table
+from analysis.files.spelling import as_text, named_like
+from analysis.files.table import Table, filled, read_table
 from analysis.kinds import KINDS
 from analysis.settings import DEFAULT_SEED, Data
 

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from analysis.intake.columns import Column
+from analysis.customers.columns import Column
 
 
 @dataclass(frozen=True)

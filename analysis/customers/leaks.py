@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from analysis.intake.customers import Customers
-from analysis.intake.split import FOLDS, folds
+from analysis.customers.customers import Customers
+from analysis.customers.split import FOLDS, folds
 from analysis.ranking.sweep import Ranking
 
 SUSPICIOUS_AUC = 0.90

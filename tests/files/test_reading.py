@@ -8,9 +8,10 @@ import pandas as pd
 import pytest
 from pytest import approx
 
+from analysis.customers import columns, roles
 from analysis.errors import InputError
-from analysis.intake import columns, limits, roles
-from analysis.intake.table import read_table
+from analysis.files import limits
+from analysis.files.table import read_table
 from analysis.settings import Data
 
 SPANISH_EXPORT = """\

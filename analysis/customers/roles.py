@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from analysis.errors import InputError, listing
-from analysis.intake.spelling import MISSING_MARKS, as_text, fold_label
-from analysis.intake.table import Table
+from analysis.files.spelling import MISSING_MARKS, as_text, fold_label
+from analysis.files.table import Table
 from analysis.settings import Data
 
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from analysis.customers import columns, roles, split, typed
+from analysis.customers.columns import Column
+from analysis.customers.typed import Intake, Noticed
 from analysis.errors import InputError, listing
-from analysis.intake import columns, roles, split, typed
-from analysis.intake.columns import Column
-from analysis.intake.table import Table, read_table
-from analysis.intake.typed import Intake, Noticed
+from analysis.files.table import Table, read_table
 from analysis.settings import Settings
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import mode
 
-from analysis.intake.spelling import fold_name
+from analysis.files.spelling import fold_name
 
 SEARCHED_ROWS = 100
 

@@ -14,11 +14,11 @@ import pyarrow.parquet
 import python_calamine
 
 from analysis.errors import InputError, listing, suggest
-from analysis.intake import limits
-from analysis.intake.cells import Cells
-from analysis.intake.delimited import read_delimited
-from analysis.intake.header import SEARCHED_ROWS, find_header
-from analysis.intake.spelling import fold
+from analysis.files import limits
+from analysis.files.cells import Cells
+from analysis.files.delimited import read_delimited
+from analysis.files.header import SEARCHED_ROWS, find_header
+from analysis.files.spelling import fold
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 DAMAGE = (

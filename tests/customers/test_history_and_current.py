@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 from pytest import approx
 
+from analysis.customers.split import split
 from analysis.errors import InputError
-from analysis.intake import limits
-from analysis.intake.split import split
+from analysis.files import limits
 from tests.studies import analyse, figures_of, inputs, past, present, read_list
 
 

@@ -5,7 +5,7 @@ import hashlib
 import numpy as np
 import pandas as pd
 
-from analysis.intake.customers import Customers
+from analysis.customers.customers import Customers
 
 TEST_SHARE = 0.25
 FOLDS = 5

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from analysis.intake.spelling import as_text, named_like
-from analysis.intake.table import filled
+from analysis.files.spelling import as_text, named_like
+from analysis.files.table import filled
 
 ID_NAMES = r"id|ids|uuid|guid|key|index|row|rownumber|unnamed|customerid|userid|cliente"
 NUMBER_NAMES = rf"{ID_NAMES}|no|nr|num|number|numero|ref|code|account|phone|telefono|mobile"

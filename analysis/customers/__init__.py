@@ -1,0 +1,1 @@
+"""A table of text -> typed and checked customers, and their splits."""
