@@ -3,16 +3,15 @@
 import csv
 import gzip
 import io
-import math
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 from statistics import mode
 
-import charset_normalizer
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
+from bs4 import UnicodeDammit
 
 from analysis.errors import InputError
 from analysis.files import limits
@@ -20,7 +19,8 @@ from analysis.files.cells import Cells
 from analysis.files.header import SEARCHED_ROWS, find_header
 from analysis.files.spelling import is_total
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+ENCODINGS = ["utf-8", "windows-1252"]
+"""Tried in this order, unless a byte order mark names another."""
 SEPARATORS = ",;\t|"
 
 
@@ -30,17 +30,14 @@ def _decoded(path: Path) -> str:
             unpacked = packed.seek(limits.BYTES + 1)
         limits.check(path, unpacked, limits.BYTES, "bytes, unpacked")
     data = gzip.decompress(path.read_bytes()) if path.suffix.lower() == ".gz" else path.read_bytes()
-    # The strictest encoding that fits. The library's own pick goes by how much like prose the
-    # result looks, and takes a UTF-8 table full of euro signs for Windows-1252.
-    matches = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
-    match = min(matches, key=lambda each: ENCODINGS.index(each.encoding), default=None)
-    if match is None or "\0" in str(match)[:1000]:
+    text = UnicodeDammit(data, user_encodings=ENCODINGS).unicode_markup
+    if text is None or "\0" in text[:1000]:
         raise InputError(
             path,
             "it is not text in UTF-8, UTF-16 or Windows-1252",
             "Save it as CSV in UTF-8. A workbook's name must end in .xlsx.",
         )
-    return str(match)
+    return text
 
 
 def read_delimited(path: Path, wanted: Sequence[str]) -> Cells:
