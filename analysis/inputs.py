@@ -42,7 +42,7 @@ def _read_barred(settings: Settings) -> pd.Series:
     path, name = settings.campaign.do_not_call, settings.data.id
     if path is None or name is None:
         return pd.Series([], dtype="str")
-    table = read_table(path, [name], may_be_empty=True)
+    table = read_table(path, [name])
     if table.cells.shape[1] <= 1 and table.find(name) is None:
         ids = [text for head, cells in table.cells.items() for text in (head, *as_text(cells))]
         return pd.Series(ids, dtype="str")

@@ -4,11 +4,18 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+Rows = list[list[str]]
+"""A whole sheet as text, with nothing taken for a header or a note."""
+
 
 @dataclass(frozen=True)
 class Cells:
     names: list[str]
     columns: list[pd.Series]
-    decimal_point: bool
+    decimal_point: bool = True
     """Whether this format writes 1.234 for a little over one, unless it shows otherwise."""
     sheet: str | None = None
+    notes: int = 0
+    """How many lines were passed over as totals or notes."""
+    unreadable: tuple[str, ...] = ()
+    """The columns that hold neither text nor numbers."""

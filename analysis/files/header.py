@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import mode
 
-from analysis.files.spelling import fold_name
+import pandas as pd
+
+from analysis.files.notes import SAMPLE, shape
+from analysis.files.spelling import as_text, fold_name
 
 SEARCHED_ROWS = 100
 
@@ -41,6 +44,26 @@ def find_header(rows: Sequence[Sequence[object]], wanted: Sequence[str]) -> Head
         headers,
         key=lambda h: (_extent(h.names) >= usual_extent, _words(h.names) >= most_words - 1),
     )
+
+
+def is_a_record(names: Sequence[str], rows: pd.DataFrame) -> bool:
+    """Whether a supposed header is the first record of a file that has none.
+
+    It is if some of its cells look like their column's values, and none could not be one.
+    """
+    sample, is_like = rows.iloc[:: len(rows) // SAMPLE + 1], False
+    for name, (_, column) in zip(names, sample.items(), strict=True):
+        cells = as_text(column)
+        values = set(cells)
+        has_few_values = len(values) <= max(2, len(cells) / 50)
+        if (
+            name
+            and name not in values
+            and (has_few_values or shape(name)[:2] not in {shape(each)[:2] for each in values})
+        ):
+            return False
+        is_like |= bool(name) and (name in values or shape(name)[1])
+    return is_like
 
 
 def _extent(cells: list[str]) -> int:

@@ -8,6 +8,7 @@ BYTES = 4 * 10**9
 ROWS = 20_000_000
 COLUMNS = 1_000
 LEVELS = 100_000
+CELL = 1_000_000
 SMALLER = "Export fewer rows or columns."
 
 
@@ -24,3 +25,8 @@ def check_file(path: Path) -> Path:
         )
     check(path, path.stat().st_size, BYTES, "bytes")
     return path
+
+
+def check_cell(path: Path, characters: int) -> None:
+    remedy = "Export it without that column, or look for a quote that is never closed."
+    check(path, characters, CELL, "characters in one cell", remedy)

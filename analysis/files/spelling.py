@@ -57,8 +57,3 @@ def as_text(cells: pd.Series) -> pd.Series:
     else:
         texts = list(values.astype("str"))
     return pd.Series(pd.array([*texts, ""], dtype="str").take(codes), index=cells.index)
-
-
-def is_total(cell: str) -> bool:
-    words = fold(cell).strip('"').replace(":", " ").split()
-    return bool({"total", "totals", "totales", "subtotal", "sum", "suma"}.intersection(words[:2]))

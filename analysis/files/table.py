@@ -1,4 +1,4 @@
-"""A file's rows of customers, without the blank rows, totals and remarks around them."""
+"""A file's table, without the empty rows, totals and notes round it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from analysis.errors import InputError, suggest
+from analysis.files import limits, notes
 from analysis.files.formats import read_cells
-from analysis.files.spelling import as_text, fold, fold_name, is_total
-
-FOOTER_ROWS = 5
+from analysis.files.header import is_a_record
+from analysis.files.spelling import fold_name
 
 
 @dataclass(frozen=True)
@@ -21,17 +21,24 @@ class Table:
     decimal_point: bool
     footer_rows: int
     sheet: str | None
+    unreadable: tuple[str, ...]
 
     def find(self, name: str) -> str | None:
         """The header as this file spells it."""
         return next((each for each in self.cells if fold_name(each) == fold_name(name)), None)
 
     def require(self, name: str, key: str) -> str:
-        if (found := self.find(name)) is None:
+        if (found := self.find(name)) is not None:
+            return found
+        if fold_name(name) in map(fold_name, self.unreadable):
             raise InputError(
-                self.path, f'no column "{name}", which {key} names', suggest(name, self.cells)
+                self.where(name),
+                "it holds bytes or lists, so it is always left out",
+                f"Take it out of {key}, or export it as text.",
             )
-        return found
+        raise InputError(
+            self.path, f'no column "{name}", which {key} names', suggest(name, self.cells)
+        )
 
     def where(self, name: str) -> str:
         return f'{self.path}, column "{name}"'
@@ -42,46 +49,42 @@ def read_table(
     wanted: Sequence[str] = (),
     sheet: str | None = None,
     sheet_key: str = "data.history_sheet",
-    may_be_empty: bool = False,
 ) -> Table:
     raw = read_cells(path, wanted, sheet, sheet_key)
-    columns: dict[str, pd.Series] = {}
-    for number, (name, cells) in enumerate(zip(raw.names, raw.columns, strict=True), start=1):
-        cells = cells.str.strip() if cells.dtype == "str" else cells
-        if not name.strip() and not filled(cells).any():
-            continue
-        if fold_name(name) in map(fold_name, columns):
-            raise InputError(path, f'two columns are named "{name}"', "Rename or delete one.")
-        columns[name.strip() or f"column {number}"] = cells
-    frame = pd.DataFrame(columns, copy=False)
-    blank, header_again = np.ones((2, len(frame)), dtype=bool)
-    for name, cells in frame.items():
-        blank &= ~filled(cells)
-        header_again &= (cells == name).to_numpy() if cells.dtype == "str" else False
-    if (padding := blank | header_again).any():
+    named = [
+        (name.strip(), _trimmed(path, cells))
+        for name, cells in zip(raw.names, raw.columns, strict=True)
+    ]
+    frame = pd.DataFrame(
+        {n: cells for n, (name, cells) in enumerate(named) if name or filled(cells).any()},
+        copy=False,
+    )
+    titles = [named[number][0] for number in frame]
+    frame.columns = [title or f"column {n + 1}" for n, title in zip(frame, titles, strict=True)]
+    if (padding := notes.is_padding(frame)).any():
         frame = frame[~padding]
-    footer = _footer_rows(frame)
-    if len(frame) == footer and not may_be_empty:
+    if is_a_record(titles, frame):
+        raise InputError(
+            path,
+            "its first row holds values like the rest, and not the names of the columns",
+            "Add a header row that names each column.",
+        )
+    if (twice := frame.columns.map(fold_name).duplicated()).any():
+        name = frame.columns[twice][0]
+        raise InputError(path, f'two columns are named "{name}"', "Rename or delete one.")
+    footer = notes.footer_rows(frame)
+    if len(frame) == footer:
         raise InputError(path, "it has no rows under a header", "Export the customers again.")
     frame = frame.iloc[: len(frame) - footer].reset_index(drop=True)
-    return Table(path, frame, raw.decimal_point, footer, raw.sheet)
+    return Table(path, frame, raw.decimal_point, footer + raw.notes, raw.sheet, raw.unreadable)
 
 
 def filled(cells: pd.Series) -> np.ndarray:
     return (cells != "" if cells.dtype == "str" else cells.notna()).to_numpy(dtype=bool)
 
 
-def _footer_rows(frame: pd.DataFrame) -> int:
-    """How many of the last rows are totals, or remarks such as "Exported on 3 May"."""
-    if frame.empty:
-        return 0
-    tail = frame.tail(FOOTER_ROWS).apply(as_text)
-    for count, (_, row) in enumerate(tail[::-1].iterrows()):
-        cells = row[row != ""]
-        first, name = cells.iloc[0], cells.index[0]
-        is_remark = len(cells) == 1 and " " in first and len(row) > 2
-        # A customer may be called Total Foods, or be on a plan called Total.
-        has_gaps = len(cells) < len(row) or len(first.split()) == 1 or "grand" in fold(first)
-        if not (is_remark or is_total(first) and has_gaps and (frame[name] == first).sum() == 1):
-            return count
-    return len(tail)
+def _trimmed(path: Path, cells: pd.Series) -> pd.Series:
+    if cells.dtype != "str" or cells.empty:
+        return cells
+    limits.check_cell(path, cells.str.len().max())
+    return cells.str.strip()

@@ -174,7 +174,7 @@ def test_a_customer_called_total_is_no_total(tmp_path):
         ("id,y\n", "a.csv", "no rows"),
         ("id,x,y\na,1,0\nb,2,1\nc,3", "a.csv", "cut-off line"),
         ("id,x,y\na,1,0\nb,2,1\nc,3,5,1\n", "a.csv", "stray"),
-        ('id,x,y\na,1,0\nb,2,"1\nc,3,0\n', "a.csv", "never closed"),
+        ('id,x,y\n"a, b",1,0\nb,2,"1\nc,3,0\n', "a.csv", "line 3: a quote opens here"),
         ("id,Y,y\na,1,0\n", "a.csv", "two columns"),
         (bytes(range(256)), "a.csv", "not text"),
         ("id,y\na,1\n", "a.xlsx", "damaged"),

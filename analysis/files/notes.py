@@ -1,0 +1,75 @@
+"""Tell the rows of a table from what is written round it: totals, rules and notes."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from analysis.files.spelling import as_text, fold
+
+FOOTER_ROWS = 10
+SAMPLE = 1_000
+TOTALS = {"total", "totals", "totales", "subtotal", "sum", "suma"}
+RULE = r"[-=_+:*~─—\s]*"
+"""A cell of an empty row, or of the dashes that a database prints under a header."""
+
+Shape = tuple[bool, bool, int]
+
+
+def shape(cell: str) -> Shape:
+    """Whether a cell has letters, whether it has digits, and how many words it has.
+
+    >>> shape("MF 100001") == shape("MF 7") != shape("Exported on 3 May")
+    True
+    """
+    cell = cell[:200]
+    return bool(re.search(r"[^\W\d_]", cell)), bool(re.search(r"\d", cell)), len(cell.split())
+
+
+def shapes(column: pd.Series) -> set[Shape]:
+    """The shapes in an even sample of a column."""
+    return set(map(shape, as_text(column.iloc[:: len(column) // SAMPLE + 1])))
+
+
+def is_total(cell: str) -> bool:
+    return bool(TOTALS.intersection(fold(cell[:200]).replace(":", " ").split()[:2]))
+
+
+def is_note(cells: Sequence[str], usual: set[Shape]) -> bool:
+    """Whether a row that fills few cells is a note, and not a record that was cut short.
+
+    `usual` holds the shapes of the column in which the row starts.
+    """
+    filled = [cell for cell in map(str.strip, cells) if cell]
+    if not filled or is_total(filled[0]):
+        return True
+    _, has_digits, _ = first = shape(filled[0])
+    return first not in usual or (len(filled) == 1 and not has_digits)
+
+
+def footer_rows(frame: pd.DataFrame) -> int:
+    """How many of the last rows are totals, or notes such as "Exported on 3 May"."""
+    if frame.empty:
+        return 0
+    tail = frame.tail(FOOTER_ROWS).apply(as_text)
+    is_full = (tail != "").sum(axis=1).to_numpy() > 1
+    body = frame.iloc[: len(frame) - int(np.argmax(is_full[::-1]))]
+    for count, (_, row) in enumerate(tail[::-1].iterrows()):
+        cells = row[row != ""]
+        first, name = cells.iloc[0], cells.index[0]
+        is_remark = len(cells) == 1 < len(row) and is_note([first], shapes(body[name]))
+        # A customer may be called Total Foods, or be on a plan called Total.
+        has_gaps = len(cells) < len(row) or len(first.split()) == 1 or "grand" in fold(first)
+        if not (is_remark or is_total(first) and has_gaps and (frame[name] == first).sum() == 1):
+            return count
+    return len(tail)
+
+
+def is_padding(frame: pd.DataFrame) -> np.ndarray:
+    """The rows that are empty, ruled with dashes, or the header over again."""
+    ruled, headed = np.arange(len(frame)), np.arange(len(frame))
+    for name, cells in frame.items():
+        ruled = ruled[as_text(cells.iloc[ruled]).str.fullmatch(RULE).to_numpy()]
+        headed = headed[(as_text(cells.iloc[headed]) == name).to_numpy()]
+    return np.isin(np.arange(len(frame)), [*ruled, *headed])
