@@ -1,0 +1,43 @@
+"""Parquet -> cells. No whole number passes through a float, which would round a long id."""
+
+from pathlib import Path
+from uuid import UUID
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet
+
+from analysis.files import limits
+from analysis.files.cells import Cells
+
+
+def read_parquet(path: Path) -> Cells:
+    with pyarrow.parquet.ParquetFile(path) as file:
+        limits.check(path, file.metadata.num_rows, limits.ROWS, "rows")
+        limits.check(path, len(file.schema_arrow), limits.COLUMNS, "columns")
+        table = file.read()
+    names, columns, unreadable = [], [], []
+    for name, column in zip(table.column_names, table.columns, strict=True):
+        try:
+            columns.append(_cells(column))
+            names.append(name)
+        except (pa.ArrowInvalid, pa.ArrowNotImplementedError):  # bytes, lists and records
+            unreadable.append(name)
+    return Cells(names, columns, unreadable=tuple(unreadable))
+
+
+def _cells(column: pa.ChunkedArray) -> pd.Series:
+    if pa.types.is_integer(column.type):
+        return pd.Series(column, dtype=pd.ArrowDtype(column.type))
+    if pa.types.is_floating(column.type):
+        return column.to_pandas().astype(float)
+    if column.type == pa.uuid():
+        column = pa.array(
+            [str(each) if isinstance(each, UUID) else "" for each in column.to_pylist()]
+        )
+    elif pa.types.is_decimal(column.type):
+        if not pc.all(pc.equal(pc.trunc(column), column), min_count=0).as_py():
+            return column.cast(pa.string()).cast(pa.float64()).to_pandas()
+        column = column.cast(pa.decimal256(76, 0))
+    return pd.Series(column.cast(pa.large_string()).fill_null(""), dtype="str")

@@ -1,0 +1,114 @@
+"""Excel and ODS workbooks -> cells."""
+
+import zipfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from python_calamine import CalamineSheet, CalamineWorkbook, MergedCellsNotSupported, SheetTypeEnum
+
+from analysis.errors import InputError, listing, suggest
+from analysis.files import limits
+from analysis.files.cells import Cells, Rows
+from analysis.files.header import SEARCHED_ROWS, find_header
+from analysis.files.spelling import fold
+
+
+@dataclass(frozen=True)
+class Merge:
+    """Cells shown as one. Only the first of them stores the value."""
+
+    rows: range
+    columns: range
+
+
+def read_workbook(path: Path, wanted: Sequence[str], sheet: str | None, sheet_key: str) -> Cells:
+    """The sheet that is named, or else the one whose header has the wanted columns."""
+    sheets = _open(path)
+    names = [name for name in sheets if not sheet or fold(name) == fold(sheet)]
+    if not names:
+        raise InputError(path, f'no sheet "{sheet}"', suggest(sheet or "", sheets))
+    headers = {
+        name: find_header(sheets[name].to_python(nrows=SEARCHED_ROWS), wanted) for name in names
+    }
+    best = max(names, key=lambda name: (headers[name].merit, sheets[name].height))
+    header = headers[best]
+    found, width = header.merit
+    rivals = [n for n, h in headers.items() if h.found == found and h.merit[1] >= width / 2]
+    if found and len(rivals) > 1:
+        raise InputError(
+            path,
+            f"the sheets {listing(rivals)} each hold the named columns",
+            f"Say which to read in {sheet_key}.",
+        )
+    limits.check(path, len(header.names), limits.COLUMNS, "columns")
+    titles, rows = _unmerged(sheets[best], header.row)
+    columns = [_column([row[index] for row in rows]) for index in range(len(titles))]
+    return Cells(titles, columns, sheet=best if len(sheets) > 1 else None)
+
+
+def workbook_rows(path: Path) -> list[Rows]:
+    sheets = _open(path).values()
+    return [[list(map(_text, row)) for row in sheet.to_python()] for sheet in sheets]
+
+
+def _open(path: Path) -> dict[str, CalamineSheet]:
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            unpacked = sum(member.file_size for member in archive.infolist())
+        limits.check(path, unpacked, limits.BYTES, "bytes, unpacked")
+    with CalamineWorkbook.from_path(path) as book:
+        names = [each.name for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+        merges = path.suffix.lower() != ".ods"
+        return {name: book.get_sheet_by_name(name, load_merged_cells=merges) for name in names}
+
+
+def _unmerged(sheet: CalamineSheet, header: int) -> tuple[list[str], list[list[Any]]]:
+    """The header and the rows under it, with a merged cell's value in each cell that shows it."""
+    rows: list[list[Any]] = sheet.to_python()
+    merges = _merges(sheet)
+    for merge in merges:
+        for row in merge.rows:
+            rows[row][merge.columns[0]] = rows[merge.rows[0]][merge.columns[0]]
+    # A header of two rows has its plain names merged down beside the grouped ones.
+    header = max([header, *(merge.rows[-1] for merge in merges if header in merge.rows)])
+    titles = [_text(cell).strip() for cell in rows[header]] if rows else []
+    for merge in merges:
+        for row in (rows[number] for number in merge.rows if number > header):
+            is_banner = sum(cell != "" for cell in row) == 1
+            for column in merge.columns:
+                if titles[column] and not is_banner:
+                    row[column] = row[merge.columns[0]]
+    return titles, rows[header + 1 :]
+
+
+def _merges(sheet: CalamineSheet) -> list[Merge]:
+    """Counted from the first filled row and column, as `to_python` counts."""
+    try:
+        ranges = sheet.merged_cell_ranges
+    except MergedCellsNotSupported:
+        return []
+    top, left = sheet.start or (0, 0)
+    return [
+        Merge(
+            range(first[0] - top, min(last[0] - top + 1, sheet.height)),
+            range(first[1] - left, min(last[1] - left + 1, sheet.width)),
+        )
+        for first, last in ranges
+        if 0 <= first[0] - top < sheet.height and 0 <= first[1] - left < sheet.width
+    ]
+
+
+def _column(cells: list[object]) -> pd.Series:
+    if all(type(cell) in (int, float) or cell == "" for cell in cells):
+        return pd.Series([None if cell == "" else cell for cell in cells], dtype=float)
+    return pd.Series(list(map(_text, cells)), dtype="str")
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    return cell.isoformat() if isinstance(cell, date) else str(cell)
