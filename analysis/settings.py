@@ -35,7 +35,19 @@ def _from_percent(value: Any) -> Any:
     return float(value[:-1]) / 100 if is_percent else value
 
 
+def _unambiguous(value: Any) -> Any:
+    """Refuse 2.000 and 2,000, each of which is two in some countries and two thousand in others."""
+    if isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}(?:[.,]\d{3})+", value.strip()):
+        whole = re.sub("[.,]", "", value.strip())
+        raise ValueError(
+            f"it can be read in two ways\nWrite {whole} for that many. For a decimal, use a point "
+            "with more or fewer than three digits after it."
+        )
+    return value
+
+
 def _amount_or_column(value: Any) -> Any:
+    _unambiguous(value)
     try:
         amount = float(value)
     except (TypeError, ValueError):
@@ -54,7 +66,8 @@ def _as_list(value: Any) -> Any:
 File = Annotated[Path, AfterValidator(_beside_the_study)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
 Rate = Annotated[float, Field(ge=0, le=1), BeforeValidator(_from_percent)]
-Cost = Annotated[float, Field(ge=0, le=LARGEST_AMOUNT)]
+Count = Annotated[int, BeforeValidator(_unambiguous)]
+Cost = Annotated[float, Field(ge=0, le=LARGEST_AMOUNT), BeforeValidator(_unambiguous)]
 Amount = Annotated[float | str, BeforeValidator(_amount_or_column)]
 
 
@@ -96,8 +109,8 @@ class SharedEconomics(Section):
 
     window: str | None = Field(None, max_length=60)
     currency: str = Field("€", max_length=5)
-    base: int | None = Field(None, ge=1, le=10**10)
-    capacity: int | None = Field(None, ge=0, le=10**10)
+    base: Count | None = Field(None, ge=1, le=10**10)
+    capacity: Count | None = Field(None, ge=0, le=10**10)
 
 
 _STAKE_TYPES: dict[str, Any] = {"value": Amount, "margin": Amount, "cost": Cost, "save_rate": Rate}

@@ -34,6 +34,10 @@ from tests.studies import past, present, write
         ({"models": []}, ["data.scores"]),
         ({"kind": "loans"}, ["loans", "lending"]),
         ({"period": "../up"}, ["period"]),
+        ({"economics": {"capacity": "2.000"}}, ["economics.capacity", "Write 2000"]),
+        ({"economics": {"base": "2,000"}}, ["economics.base", "Write 2000"]),
+        ({"economics": {"customer_value": "1.200"}}, ["customer_value", "Write 1200"]),
+        ({"economics": {"contact_cost": "15.000"}}, ["contact_cost", "Write 15000"]),
         ({"economics": {"capacity": [1]}}, ["economics.capacity"]),
     ],
 )
