@@ -12,6 +12,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    PlainSerializer,
     ValidationError,
     ValidationInfo,
     create_model,
@@ -63,6 +64,10 @@ def _as_list(value: Any) -> Any:
     return list(dict.fromkeys(names)) if is_names else names
 
 
+def _one_or_several(labels: tuple[str, ...]) -> str | list[str]:
+    return list(labels) if labels[1:] else labels[0]
+
+
 File = Annotated[Path, AfterValidator(_beside_the_study)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
 Rate = Annotated[float, Field(ge=0, le=1), BeforeValidator(_from_percent)]
@@ -91,11 +96,13 @@ class Data(Section):
     current: File | None = None
     id: str | None = None
     outcome: str
-    positive: str
+    positive: Annotated[Names, Field(min_length=1), PlainSerializer(_one_or_several)]
+    negative: Names = ()
     ignore: Names = ()
     allow: Names = ()
     scores: Names = ()
     text: Names = ()
+    blanks: Names = ()
     decimal: Literal[".", ","] | None = None
     date_order: Literal["day-first", "month-first"] | None = None
     history_sheet: str | None = None

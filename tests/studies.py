@@ -1,5 +1,7 @@
 """Small studies on disk, as an analyst would lay them out."""
 
+import contextlib
+import io
 import json
 import os
 from pathlib import Path
@@ -73,6 +75,15 @@ def analyse(folder, *tables, command="analyse", **changes):
     path = write(folder, *tables, **changes)
     assert cli.main([command, str(path), "--out", str(folder / "out")]) == 0
     return json.loads((folder / "out" / "summary.json").read_text(encoding="utf-8"))
+
+
+def refusal(folder, *tables, **changes):
+    """What the command says when it stops. It has written nothing."""
+    path = write(folder, *tables, **changes)
+    with contextlib.redirect_stderr(io.StringIO()) as said:
+        assert cli.main(["analyse", str(path), "--out", str(folder / "refused")]) == 2
+    assert not (folder / "refused").exists()
+    return said.getvalue()
 
 
 def figures_of(summary):

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from analysis.customers import columns, roles, split, typed
+from analysis.customers import columns, split, typed
 from analysis.customers.columns import Column
+from analysis.customers.ids import read_ids
 from analysis.customers.typed import Intake, Noticed
 from analysis.errors import InputError, listing
 from analysis.files.table import Table, read_table
@@ -20,7 +21,7 @@ def read_current(settings: Settings, history: Intake) -> Intake | None:
     wanted |= {name: Column(name, type_) for name, type_ in history.figure_types.items()}
     names = [*filter(None, [data.id]), *wanted]
     table = read_table(data.current, names, data.current_sheet, "data.current_sheet")
-    ids = roles.read_ids(table, data.id, np.arange(len(table.cells)))
+    ids = read_ids(table, data.id, np.arange(len(table.cells)))
     _check_it_fits(table, list(wanted), settings.economics.base)
 
     local = {name: replace(each, name=table.require(name, "")) for name, each in wanted.items()}

@@ -6,7 +6,7 @@ from pathlib import Path
 from analysis.customers import columns
 from analysis.customers.history import screen
 from analysis.customers.identifiers import ID_NAMES, identifier_reason
-from analysis.customers.roles import labels
+from analysis.customers.outcome import labels
 from analysis.errors import InputError
 from analysis.files.spelling import as_text, named_like
 from analysis.files.table import Table, filled, read_table
@@ -39,7 +39,7 @@ def guess(path: Path, kind: str | None, outcome: str | None) -> Guess:
     id_, positive = _id(table), _positive(table, outcome, kind) if outcome else None
     ignore, trouble = {}, None
     if outcome and positive:
-        data = Data(history=path, id=id_, outcome=outcome, positive=positive)
+        data = Data(history=path, id=id_, outcome=outcome, positive=(positive,))
         try:
             ignore = screen(table, data, [], DEFAULT_SEED).noticed.suspects
         except InputError as error:

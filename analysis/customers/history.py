@@ -4,12 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from analysis.customers import columns, leaks, roles, split, typed
+from analysis.customers import columns, leaks, split, typed
 from analysis.customers.columns import Column, Reading
 from analysis.customers.customers import Customers
 from analysis.customers.identifiers import identifier_reason
+from analysis.customers.ids import read_ids
+from analysis.customers.outcome import read_outcome
 from analysis.customers.typed import Intake, Noticed
-from analysis.errors import InputError
+from analysis.errors import InputError, listing
 from analysis.files import limits
 from analysis.files.table import Table, filled, read_table
 from analysis.settings import Data, Settings
@@ -43,10 +45,11 @@ def read_history(settings: Settings) -> Intake:
 
 def screen(table: Table, data: Data, amounts: list[str], seed: int, trains: bool = True) -> Intake:
     """Type the columns, set aside those that no model may see, and find the suspects."""
-    rows, outcome = roles.read_outcome(table, data)
-    ids = roles.read_ids(table, data.id, rows)
-    noticed = Noticed(table.footer_rows, no_outcome=len(table.cells) - len(rows))
-    if noticed.no_outcome:
+    known = read_outcome(table, data)
+    rows, outcome = known.rows, known.left
+    ids = read_ids(table, data.id, rows)
+    noticed = Noticed(table.footer_rows, no_outcome=known.blank, other_outcome=known.other)
+    if len(rows) < len(table.cells):
         table = replace(table, cells=table.cells.iloc[rows].reset_index(drop=True))
     headers = _figure_headers(table, data, amounts)
     candidates = _set_aside_by_settings(table, data, noticed)
@@ -157,7 +160,7 @@ def _checksum(values: np.ndarray) -> int:
     return int(np.nan_to_num(values.astype(np.float32) + 0).view(np.uint32).sum(dtype=np.uint64))
 
 
-def _require_enough(where: str, history: Customers, positive: str) -> Customers:
+def _require_enough(where: str, history: Customers, positive: tuple[str, ...]) -> Customers:
     """Returns the validation part."""
     validation, test = split.split(history)
     for (part, fewest), each in zip(FEWEST.items(), (history, validation, test), strict=True):
@@ -165,7 +168,7 @@ def _require_enough(where: str, history: Customers, positive: str) -> Customers:
         if min(left, len(each) - left) < fewest:
             raise InputError(
                 where,
-                f'too few to decide anything: {part} has {left:,} rows with "{positive}" and '
+                f"too few to decide anything: {part} has {left:,} rows with {listing(positive)} and "
                 f"{len(each) - left:,} without, and needs {fewest} of each",
                 "Export more customers, or a longer period.",
             )

@@ -24,6 +24,7 @@ class Noticed:
 
     footer_rows: int = 0
     no_outcome: int = 0
+    other_outcome: int = 0
     copies: int = 0
     snapshot: date | None = None
     blanks: dict[str, int] = field(default_factory=dict)

@@ -45,6 +45,7 @@ def summary_text(results: Results, inputs: dict[str, str], tables: dict[str, str
         "columns": list(results.data.columns),
         "excluded_columns": dict(sorted(results.data.history.excluded.items())),
         "rows_without_outcome": results.data.history.no_outcome,
+        "rows_with_other_outcome": results.data.history.other_outcome,
     }
     if today := results.today:
         name = f"{settings.rules.list_name}.csv"

@@ -112,6 +112,9 @@ def _noticed(say: Voice, file: str, noticed: Noticed) -> Iterator[str]:
 
     if noticed.no_outcome:
         yield f"In {file}, {counted(noticed.no_outcome, 'row')} had no outcome and went unused."
+    if noticed.other_outcome:
+        rows = counted(noticed.other_outcome, "row")
+        yield f"In {file}, {rows} had neither of the two outcomes and went unused."
     if noticed.footer_rows:
         yield f"In {file}, {counted(noticed.footer_rows, 'row')} of totals or notes went unused."
     if noticed.copies:
