@@ -53,12 +53,16 @@ def footer_rows(frame: pd.DataFrame) -> int:
     if frame.empty:
         return 0
     tail = frame.tail(FOOTER_ROWS).apply(as_text)
-    is_full = (tail != "").sum(axis=1).to_numpy() > 1
+    few = min(2, frame.shape[1] // 2)
+    is_full = (tail != "").sum(axis=1).to_numpy() > few
     body = frame.iloc[: len(frame) - int(np.argmax(is_full[::-1]))]
     for count, (_, row) in enumerate(tail[::-1].iterrows()):
         cells = row[row != ""]
         first, name = cells.iloc[0], cells.index[0]
-        is_remark = len(cells) == 1 < len(row) and is_note([first], shapes(body[name]))
+        usual = shapes(body[name])
+        is_remark = len(cells) <= few and (
+            is_note(list(cells), usual) if len(row) > 2 else shape(first) not in usual
+        )
         # A customer may be called Total Foods, or be on a plan called Total.
         has_gaps = len(cells) < len(row) or len(first.split()) == 1 or "grand" in fold(first)
         if not (is_remark or is_total(first) and has_gaps and (frame[name] == first).sum() == 1):

@@ -61,6 +61,7 @@ def test_a_space_before_a_quote_leaves_no_quote(tmp_path):
         '\n"Copyright 2027 Example, inc."',
         "MercaFresh",
         "MercaFresh,,,",
+        "Exported by,Ana,,",
         "Example Foods, S.A.",
         "Made by Ana, Luis, Marta, Pep, and Sol",
         '"Confidential.\nDo not forward, please."',
