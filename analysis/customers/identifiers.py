@@ -7,13 +7,21 @@ from analysis.files.spelling import as_text, named_like
 from analysis.files.table import filled
 
 ID_NAMES = r"id|ids|uuid|guid|key|index|row|rownumber|unnamed|customerid|userid|cliente"
-NUMBER_NAMES = rf"{ID_NAMES}|no|nr|num|number|numero|ref|code|account|phone|telefono|mobile"
+NUMBER_NAMES = (
+    rf"^id|(?:{ID_NAMES}|no|nr|num|number|numero|ref|code|account|phone|telefono|mobile)(?: \d+)?$"
+    r"|^(?:no|nr|num|numero|cod|codigo) (?:de )?(?:cuenta|socio|contrato|tarjeta)"
+)
+"""The last word says what a column is: `account` is an identifier, and `account_balance` not."""
+AMOUNT_NAMES = (
+    r"amount|amt|balance|income|salary|revenue|sales|spend\w*|value|price|total|limit|debt|assets"
+    r"|turnover|savings|deposits?|worth|saldo|importe|ingresos|valor|bytes|points"
+)
 PERSONAL_NAMES = (
     r"^name$|^nombre\w*$|^contact name$|surname|forename|apellidos?|dni|nif|iban|ssn|passport"
     r"|(?:first|last|middle|given|family|full|user|customer|client|borrower|holder) ?name"
     r"|^(?:street|street address|home address|address|direccion)$"
 )
-EMAIL = r"[^@\s]+@[^@\s]+\.\w+"
+EMAIL = r"[^@\s]@[^@\s]{1,255}\.\w"
 ENOUGH_TO_TELL = 20
 
 
@@ -41,6 +49,7 @@ def _numbering(name: str, known: np.ndarray) -> str | None:
         return "a row number or serial number"
     if named_like(name, NUMBER_NAMES) and distinct > 0.9 * len(known):
         return "an identifier, by its name"
-    if distinct == len(known) and low >= 10**6 and len(f"{low:.0f}") == len(f"{high:.0f}"):
+    is_one_length = low >= 10**6 and len(f"{low:.0f}") == len(f"{high:.0f}")
+    if distinct == len(known) and is_one_length and not named_like(name, AMOUNT_NAMES):
         return "an identifier: long numbers, all different"
     return None

@@ -1,11 +1,18 @@
 """Numbers as people write them: 1,204.50, 1.204,50 €, (30), 12%."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-CURRENCY = r"(?i:US\$|R\$|EUR|USD|GBP|CHF|MXN)|[€$£¥₹]"
+CURRENCY = (
+    r"(?i:[A-Z]{1,2}\$|EUR|USD|GBP|CHF|MXN|PLN|SEK|NOK|DKK|CZK|HUF|JPY|INR|BRL|CAD|AUD|zł|Kč|kr\.?)"
+    "|[$¢£¥\u20a0-\u20bf]"
+)
+UNIT = r"[^\d\s.,()%+-][^\d\s]{0,7}"
+MULTIPLIERS = ("k", "m", "mm", "mn", "b", "bn", "mil", "million")
 GROUPED = r"[1-9]\d{{0,2}}(?:{0}\d{{3}})+|[1-9]\d?(?:{0}\d\d)+{0}\d{{3}}"
 PATTERNS = {
     mark: rf"[+-]?(?:(?:\d+|{GROUPED.format(group)})(?:{point}\d*)?|{point}\d+)(?:[eE][+-]?\d+)?"
@@ -43,3 +50,22 @@ def read_numbers(text: pd.Series) -> dict[str, np.ndarray]:
         digits = digits.str.replace(thousands, "").str.replace(mark, ".").str.removeprefix("+")
         readings[mark] = pc.cast(pa.array(digits), pa.float64()).to_numpy(False) / divisor
     return readings
+
+
+def without_unit(text: pd.Series) -> pd.Series:
+    """Drop a unit or currency that every number carries. A word in front may start an id, so it
+    is dropped only from decimals.
+
+    >>> [list(without_unit(pd.Series(each))) for each in (["66 lei", ""], ["Rs 5.50"], ["MF 7"])]
+    [['66', ''], ['5.50'], ['MF 7']]
+    """
+    numbered = text[text.str.contains("[1-9]")]
+    first = numbered.iloc[0][:100] if len(numbered) else ""
+    after = re.search(rf"\d\s?({UNIT})$", first)
+    if after and after[1].lower() not in MULTIPLIERS and numbered.str.endswith(after[1]).all():
+        return text.str.removesuffix(after[1]).str.strip()
+    before = re.match(rf"({UNIT})\s?-?\d", first)
+    has_decimals = before and numbered.str.contains(r"\d[.,]\d").any()
+    if before and has_decimals and numbered.str.startswith(before[1]).all():
+        return text.str.removeprefix(before[1]).str.strip()
+    return text
