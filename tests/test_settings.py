@@ -73,7 +73,7 @@ def test_values_stay_as_typed_and_paths_are_relative_to_the_file(tmp_path):
     settings = load(tmp_path / "study.yml")
     data = settings.data
     assert (settings.title, settings.period) == ("No", "2027.10")
-    assert (data.outcome, data.positive, data.id) == ("on", "yes", "007")
+    assert (data.outcome, data.positive, data.id) == ("on", ("yes",), "007")
     assert data.history == tmp_path / "a" / "h.csv"
     assert settings.stakes == {"cost": 15, "value": 300, "save_rate": 0.3}
 

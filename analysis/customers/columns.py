@@ -21,6 +21,8 @@ READERS: dict[Type, Callable[[pd.Series], dict[str, np.ndarray]]] = {
 NEW_LEVEL = -1
 FEW_LEVELS = 30
 MOSTLY = 0.9
+LONGEST_VALUE = 100
+"""No number or date has more characters, so a longer cell is not searched for one."""
 
 
 @dataclass(frozen=True)
@@ -46,15 +48,26 @@ def read(cells: pd.Series, expected: Type | None = None) -> Reading:
     """Type the cells, or hold them to the type that the history gave the column."""
     if expected == "text":
         return Reading("text")
-    reading = _plain(cells)
-    if reading and expected in (None, reading.type):
-        return reading
-    if reading and expected == "number":  # dates to look at, but numbers in the history
-        return Reading("number", {"": cells.astype(float).to_numpy()})
+    reading = _plain_numbers(cells) or _spelled(cells, "number" if expected == "number" else None)
+    if reading.type == "number" and reading.options and expected != "number":
+        values = next(iter(reading.options.values()))
+        days = dates.dates_as_numbers(str(cells.name), values, is_known_date=expected == "date")
+        if days is not None:
+            return Reading("date", {"": days})
+    return reading if expected in (None, reading.type) else _spelled(cells, expected)
+
+
+def _spelled(cells: pd.Series, expected: Type | None) -> Reading:
+    """Numbers or dates as people write them, or else text."""
     codes, distinct = pd.factorize(as_text(cells))
-    text = pd.Series(distinct)
-    missing = text.str.lower().isin(MISSING_WORDS).to_numpy()
+    spellings = pd.Series(distinct)
     for type_ in [expected] if expected else READERS:
+        text = spellings.mask(spellings.str.len() > LONGEST_VALUE, "…")
+        missing = text.str.lower().isin(MISSING_WORDS).to_numpy()
+        if type_ == "date":
+            missing = missing | text.str.fullmatch(dates.NO_DATE).to_numpy()
+        elif expected or len(text) > FEW_LEVELS:  # "3G" and "4G" are levels, not amounts
+            text = numbers.without_unit(text)
         if not expected and not _worth_trying(type_, text[~missing]):
             continue
         readings = READERS[type_](text)
@@ -65,18 +78,16 @@ def read(cells: pd.Series, expected: Type | None = None) -> Reading:
         neither = np.logical_and.reduce(list(failed.values()))
         mostly = neither.sum() <= (1 - MOSTLY) * len(text) and len(text) > FEW_LEVELS
         if expected or mostly or not neither.any():
-            return Reading(type_, misfits=tuple(sorted(text[fewest])[:3]))
+            return Reading(type_, misfits=tuple(sorted(spellings[fewest])[:3]))
     return Reading("text")
 
 
-def _plain(cells: pd.Series) -> Reading | None:
+def _plain_numbers(cells: pd.Series) -> Reading | None:
     is_text = cells.dtype == "str"
     values = numbers.plain_numbers(cells) if is_text else cells.to_numpy(float, na_value=np.nan)
     if values is None:
         return None
     values = np.where(np.isfinite(values), values, np.nan)
-    if (days := dates.dates_as_numbers(str(cells.name), values)) is not None:
-        return Reading("date", {"": days})
     pointed = cells[cells.str.contains(".", regex=False)] if is_text else cells[:0]
     if not len(pointed):
         return Reading("number", {"": values})
@@ -102,7 +113,8 @@ def settle(table: Table, readings: Mapping[str, Reading], name: str, data: Data)
         raise InputError(
             table.where(name),
             f"it holds {reading.type}s, but also {listing(reading.misfits)}",
-            "Correct or empty those cells, or list the column under data.text or data.ignore.",
+            "If they mean that the value is not known, list them under data.blanks. Otherwise "
+            "correct them, or list the column under data.text or data.ignore.",
         )
     first, *others = reading.options.values()
     if all(np.array_equal(first, other, equal_nan=True) for other in others):

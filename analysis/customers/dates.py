@@ -27,11 +27,17 @@ BY_ORDER = {
     "month-first": r"(?P<month>\d\d?) (?P<day>\d\d?) (?P<year>\d{4}|\d\d)",
 }
 DATE_NAMES = r"date|fecha|dob|birthdate|^(?:joined|signup|created|alta)$|\w+ed (?:at|on)$"
+TIME_NAMES = (
+    r"timestamp|datetime|time|ts|epoch|at$|last (?:order|purchase|login|seen|visit|activ\w+)$"
+)
+NO_DATE = r"[-0/.:TZ ]+"
+"""0000-00-00, 00.00.0000 and the like."""
+SECONDS_PER_DAY = 86_400
 EXCEL_1970 = 25_569
 LAST_SHORT_YEAR = 39
 """A year of two digits up to this one is in the 2000s."""
 REAL_DAYS = (-25_000, 47_000)
-"""About 1901 to 2098. Databases write 1900-01-01 and 9999-12-31 for "no date"."""
+"""About 1901 to 2098. Databases write 1900-01-01, 1970-01-01 and 9999-12-31 for "no date"."""
 
 
 def read_dates(text: pd.Series) -> dict[str, np.ndarray]:
@@ -47,15 +53,33 @@ def read_dates(text: pd.Series) -> dict[str, np.ndarray]:
     return {order: np.fmax(certain, _days(words, each))[codes] for order, each in BY_ORDER.items()}
 
 
-def dates_as_numbers(name: str, numbers: np.ndarray) -> np.ndarray | None:
-    """The days, if these are all dates like 20240203 or, under a date's name, Excel's 45325."""
+def dates_as_numbers(name: str, numbers: np.ndarray, is_known_date: bool) -> np.ndarray | None:
+    """The days, if these numbers are dates. Zero and 99999999 stand for no date.
+
+    20240203 is a date under any name. Excel's 45325, and a count of seconds or their thousandths
+    since 1970, are dates only under a name that says so.
+    """
+    numbers = np.where((numbers == 0) | (numbers == 99_999_999), np.nan, numbers)
     known = numbers[~np.isnan(numbers)]
-    if known.size and named_like(name, DATE_NAMES) and 7_000 < known.min() <= known.max() < 60_000:
+    if not known.size:
+        return numbers if is_known_date else None
+    low, high = known.min(), known.max()
+    is_date = is_known_date or named_like(name, DATE_NAMES)
+    if is_date and 7_000 < low <= high < 60_000:
         return np.floor(numbers) - EXCEL_1970
-    if not known.size or known.min() < 19000101 or known.max() > 99991231 or (known % 1).any():
-        return None
-    days = _from_parts(numbers // 10_000, numbers // 100 % 100, numbers % 100)
-    return days if np.array_equal(np.isnan(days), np.isnan(numbers)) else None
+    for digits in (numbers, numbers // 1e6):  # without and with a time of day
+        if np.nanmin(digits) >= 10101 and np.nanmax(digits) <= 99991231 and not (known % 1).any():
+            days = _from_parts(digits // 10_000, digits // 100 % 100, digits % 100)
+            is_real = (digits >= 18991230) | (digits == 10101) & (high >= 18991230)
+            if np.array_equal(~np.isnan(days) & is_real, ~np.isnan(numbers)):
+                return days
+    for per_second in (1, 1e3, 1e6, 1e9):
+        is_recent = 6e8 < np.median(known) / per_second < 4e9
+        is_time = low / per_second > 6e8 and named_like(name, TIME_NAMES)
+        is_early = 1e8 < np.median(np.abs(known)) / per_second < 4e9
+        if is_recent and is_time or is_date and is_early:
+            return np.floor(numbers / per_second / SECONDS_PER_DAY)
+    return None
 
 
 def _days(words: pd.Series, pattern: str) -> np.ndarray:
@@ -73,7 +97,7 @@ def _from_parts(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndar
 
 
 def without_placeholders(days: np.ndarray) -> np.ndarray:
-    return np.where((days > REAL_DAYS[0]) & (days < REAL_DAYS[1]), days, np.nan)
+    return np.where((days > REAL_DAYS[0]) & (days < REAL_DAYS[1]) & (days != 0), days, np.nan)
 
 
 def snapshot_day(columns: Iterable[np.ndarray], stated: date | None) -> float:

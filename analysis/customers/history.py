@@ -168,8 +168,8 @@ def _require_enough(where: str, history: Customers, positive: tuple[str, ...]) -
         if min(left, len(each) - left) < fewest:
             raise InputError(
                 where,
-                f"too few to decide anything: {part} has {left:,} rows with {listing(positive)} and "
-                f"{len(each) - left:,} without, and needs {fewest} of each",
+                f"too few to decide anything: {part} has {left:,} rows with {listing(positive)} "
+                f"and {len(each) - left:,} without, and needs {fewest} of each",
                 "Export more customers, or a longer period.",
             )
     return validation

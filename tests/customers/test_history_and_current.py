@@ -115,6 +115,10 @@ def test_identifiers_and_constants_reach_no_model(tmp_path):
         "nothing": "",
     }
     fair = {
+        "account_balance": random.choice(10**6, 2000, replace=False),
+        "num_points": random.choice(10**6, 2000, replace=False),
+        "salary": random.choice(8 * 10**6, 2000, replace=False) + 10**6,
+        "basket": [f"{each:.2f} lei" for each in random.lognormal(4, 1, 2000)],
         "income": random.integers(9000, 90_000, 2000),
         "plan_name": random.choice(list("abc"), 2000),
     }

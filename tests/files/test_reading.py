@@ -86,6 +86,9 @@ def test_words_that_look_missing(tmp_path):
         (["1.234.567", "1.234"], [1234567, 1234]),
         (["12,34,567.5", "0.125"], [1234567.5, 0.125]),
         (["0,125", "1,234"], [0.125, 1.234]),
+        (["66.11 zł", "kr. 5", "₺7.25", "HK$3"], [66.11, 5, 7.25, 3]),
+        ([f"{n},50 лв" for n in range(40)] + ["0"], [n + 0.5 for n in range(40)] + [0]),
+        ([f"Rs.{n}.25" for n in range(1, 40)], [n + 0.25 for n in range(1, 40)]),
         (["1.5", "N/A", " ", "null", "-", "inf"], [1.5] + [np.nan] * 5),
     ],
 )
@@ -216,3 +219,37 @@ def test_long_whole_ids_survive_parquet(tmp_path):
     pd.DataFrame({"id": [9007199254740993, 9007199254740992]}).to_parquet(tmp_path / "a.parquet")
     ids = read_ids(read_table(tmp_path / "a.parquet"), "id", np.arange(2))
     assert list(ids) == ["9007199254740993", "9007199254740992"]
+
+
+@pytest.mark.parametrize("spell", ["{}k".format, "MF {}".format, "C{:04}".format])
+def test_a_multiplier_or_a_prefix_is_no_unit(spell):
+    assert columns.read(pd.Series(map(spell, range(1, 99)), name="x")).type == "text"
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["20240203", "20231125", "00000000"],
+        ["20240203", "20231125", "0"],
+        ["20240203", "20231125", "NULL"],
+        ["20240203", "20231125", "99999999"],
+        ["20240203103000", "20231125000000", ""],
+        ["2024-02-03", "2023-11-25", "0000-00-00"],
+        ["2024-02-03 10:30", "2023-11-25 00:00", "0000-00-00 00:00:00"],
+        ["03.02.2024", "25.11.2023", "00.00.0000"],
+        ["1706956200", "1700870400", "0"],
+        ["1706956200.25", "1700870400.5", ""],
+        ["1706956200000", "1700870400000", "0"],
+        ["1706956200000000000", "1700870400000000000", "N/A"],
+    ],
+)
+@pytest.mark.parametrize("name", ["last_order_date", "last_login"])
+def test_dates_as_programs_write_them_with_zeros_as_blanks(tmp_path, cells, name):
+    table = table_of(tmp_path, f"id;{name}\n" + "".join(f"a;{cell}\n" for cell in cells))
+    right = [*days("2024-02-03", "2023-11-25"), np.nan]
+    assert values_of(table, name) == approx(right, nan_ok=True)
+
+
+def test_large_amounts_are_no_dates(tmp_path):
+    table = table_of(tmp_path, "balance,time_on_site\n1706956200,1706956200\n1700870400,35\n")
+    assert {columns.read(cells).type for _, cells in table.cells.items()} == {"number"}
