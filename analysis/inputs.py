@@ -3,14 +3,12 @@
 import logging
 from dataclasses import dataclass
 
-import pandas as pd
-
+from analysis.campaign.opt_outs import OptOuts, read_opt_outs
 from analysis.campaign.previous import Previous, read_previous
 from analysis.customers.current import read_current
 from analysis.customers.history import read_history
 from analysis.customers.typed import Intake
-from analysis.files.spelling import as_text
-from analysis.files.table import read_table
+from analysis.errors import InputError
 from analysis.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -22,28 +20,38 @@ class Inputs:
     past: Intake
     present: Intake | None
     previous: Previous | None
-    barred: pd.Series
-
-    @property
-    def base(self) -> int:
-        """The customers of one campaign. Contacts and money are per this many."""
-        return self.settings.economics.base or len((self.present or self.past).customers)
+    opt_outs: OptOuts | None
+    base: int
+    """The customers of one campaign. Contacts and money are per this many."""
 
 
 def read_inputs(settings: Settings) -> Inputs:
     log.info("Reading the customers")
-    previous, barred = read_previous(settings), _read_barred(settings)
+    data, campaign = settings.data, settings.campaign
+    previous = read_previous(settings)
     past = read_history(settings)
-    return Inputs(settings, past, read_current(settings, past), previous, barred)
+    present = read_current(settings, past)
+    opt_outs = None
+    if present and campaign.do_not_call:
+        names = [name for name in (data.id, data.person) if name]
+        opt_outs = read_opt_outs(
+            campaign.do_not_call,
+            names,
+            past.customers,
+            present.customers,
+            campaign.accept_unmatched,
+        )
+    return Inputs(settings, past, present, previous, opt_outs, _base(settings, past, present))
 
 
-def _read_barred(settings: Settings) -> pd.Series:
-    """The ids of the do-not-call file: its id column, or its only column, headed or not."""
-    path, name = settings.campaign.do_not_call, settings.data.id
-    if path is None or name is None:
-        return pd.Series([], dtype="str")
-    table = read_table(path, [name])
-    if table.cells.shape[1] <= 1 and table.find(name) is None:
-        ids = [text for head, cells in table.cells.items() for text in (head, *as_text(cells))]
-        return pd.Series(ids, dtype="str")
-    return as_text(table.cells[table.require(name, "data.id")])
+def _base(settings: Settings, past: Intake, present: Intake | None) -> int:
+    everyone, stated = present or past, settings.economics.base
+    count = len(everyone.customers) - everyone.noticed.further_rows * settings.by_person
+    if present and stated not in (None, count):
+        raise InputError(
+            settings.data.current,
+            f"it has {count:,} {'people' if settings.by_person else 'rows'}, but economics.base "
+            f"is {stated:,}",
+            "Correct economics.base, or leave it out.",
+        )
+    return stated or count

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Self
 
+import numpy as np
+
 from analysis.campaign.correction import Correction
 from analysis.campaign.follow_up import FollowUp
 from analysis.campaign.profile import Trait, traits
@@ -34,15 +36,24 @@ class DataFacts:
     """Set when the models learnt from a sample of this size."""
     history: Noticed
     current: Noticed | None
+    too_good: tuple[str, ...]
+    """The allowed columns on which an all but perfect model leans."""
 
     @classmethod
-    def of(cls, history: Intake, current: Intake | None, test: Part) -> Self:
-        everyone, tested = history.customers, test.customers
+    def of(
+        cls,
+        history: Intake,
+        current: Intake | None,
+        validation: Part,
+        test: Part,
+        too_good: list[str],
+    ) -> Self:
+        everyone, seen, tested = history.customers, validation.customers, test.customers
         is_sampled = len(everyone) > MOST_TRAINING_ROWS and everyone.columns
         return cls(
-            customers=len(everyone),
-            outcome_rate=float(everyone.outcome.mean()),
-            validation=len(everyone) - len(tested),
+            customers=len(seen) + len(tested),
+            outcome_rate=float(np.concatenate([seen.outcome, tested.outcome]).mean()),
+            validation=len(seen),
             test=len(tested),
             test_leavers=int(tested.outcome.sum()),
             base=test.base,
@@ -50,6 +61,7 @@ class DataFacts:
             training_limit=MOST_TRAINING_ROWS if is_sampled else None,
             history=history.noticed,
             current=current.noticed if current else None,
+            too_good=tuple(too_good),
         )
 
 

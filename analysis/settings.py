@@ -71,6 +71,7 @@ def _one_or_several(labels: tuple[str, ...]) -> str | list[str]:
 File = Annotated[Path, AfterValidator(_beside_the_study)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
 Rate = Annotated[float, Field(ge=0, le=1), BeforeValidator(_from_percent)]
+OpenRate = Annotated[float, Field(gt=0, lt=1), BeforeValidator(_from_percent)]
 Count = Annotated[int, BeforeValidator(_unambiguous)]
 Cost = Annotated[float, Field(ge=0, le=LARGEST_AMOUNT), BeforeValidator(_unambiguous)]
 Amount = Annotated[float | str, BeforeValidator(_amount_or_column)]
@@ -95,9 +96,11 @@ class Data(Section):
     history: File
     current: File | None = None
     id: str | None = None
+    person: str | None = None
     outcome: str
     positive: Annotated[Names, Field(min_length=1), PlainSerializer(_one_or_several)]
     negative: Names = ()
+    true_rate: OpenRate | None = None
     ignore: Names = ()
     allow: Names = ()
     scores: Names = ()
@@ -135,12 +138,13 @@ else:
 class Targets(Section):
     recall: Rate = 0.80
     false_positive_rate: Rate | None = None
-    rare_rate: Annotated[float, Field(gt=0, lt=1), BeforeValidator(_from_percent)] = 0.02
+    rare_rate: OpenRate = 0.02
 
 
 class Campaign(Section):
     control_share: Annotated[float, Field(ge=0, lt=1), BeforeValidator(_from_percent)] = 0.10
     do_not_call: File | None = None
+    accept_unmatched: bool = False
 
 
 class Settings(Section):
@@ -167,6 +171,11 @@ class Settings(Section):
     @property
     def stake_columns(self) -> list[str]:
         return [stake for stake in self.stakes.values() if isinstance(stake, str)]
+
+    @property
+    def by_person(self) -> bool:
+        """Whether a person's rows get one action. A call reaches a person; a decline, one loan."""
+        return bool(self.data.person) and self.rules.experiments
 
     @property
     def control_share(self) -> float:
@@ -196,6 +205,7 @@ class Settings(Section):
             raise ValueError("models is empty\nName a model, or a column under data.scores.")
         names = [*self.models, *self.data.scores]
         taken = ["id", "part", "outcome", "weight", "value", *names, *(f"{n}_risk" for n in names)]
+        taken += ["person"] * bool(self.data.person)
         for name in self.data.scores:
             if taken.count(name) > 1:
                 raise ValueError(
@@ -210,7 +220,7 @@ class Settings(Section):
             raise ValueError(f'period "{self.period}" cannot name a folder\nWrite it like 2027-Q1.')
         joins = {"previous": self.previous, "campaign.do_not_call": self.campaign.do_not_call}
         for key, path in joins.items():
-            if path and not self.data.id:
+            if path and not (self.data.id or self.data.person):
                 raise ValueError(f"{key} joins customers by id\nName that column in data.id.")
         return self
 

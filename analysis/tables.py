@@ -22,6 +22,7 @@ def score_table(
         people = part.customers
         columns = {
             "id": people.ids,
+            **({} if people.people is None else {"person": people.people}),
             "part": name,
             "outcome": people.outcome.astype(np.int8),
             "weight": people.weight,

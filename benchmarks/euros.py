@@ -50,7 +50,10 @@ def one_split(frame, seed, value_column=None):
     def both(history, current, value):
         economics = {"capacity": calls, "customer_value": value}
         _, listed = run_study(history, current, data=data, economics=economics)
-        ours = listed.query("action == 'call'")["id"].astype(int).to_numpy() - 1
+        ours = (
+            listed.query("action == 'call'")["id"].str.removeprefix("row ").astype(int).to_numpy()
+            - 1
+        )
         worth = current[value].to_numpy() if isinstance(value, str) else value
         gain = COSTS["save_rate"] * worth * left - COSTS["contact_cost"]
         return [gain[rows].sum() * 10_000 / len(current) for rows in (usual, ours)]

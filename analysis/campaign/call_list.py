@@ -38,7 +38,12 @@ class CallList:
 
 
 def draw_up(
-    current: Customers, score: np.ndarray, risk: np.ndarray, barred: pd.Series, settings: Settings
+    current: Customers,
+    score: np.ndarray,
+    risk: np.ndarray,
+    is_barred: np.ndarray,
+    unknown: int,
+    settings: Settings,
 ) -> CallList:
     payoff = Payoff.of(settings.stakes, current.figures)
     priority, capacity = payoff.priority(risk), capacity_of(settings)
@@ -46,7 +51,6 @@ def draw_up(
     lot = rehash(current.key, "tie", settings.period)
     paying = np.flatnonzero(priority >= payoff.break_even)
     paying = paying[np.lexsort((lot[paying], -score[paying], -priority[paying]))]
-    is_barred, unknown = _match(current.ids, barred[barred != ""].drop_duplicates())
     places = np.flatnonzero(~is_barred[paying])
 
     listed = int(min(list_length(capacity, settings.control_share), len(places)))
@@ -70,6 +74,8 @@ def draw_up(
             "value": np.broadcast_to(payoff.value, len(current))[rows],
         }
     )
+    if current.people is not None:
+        table["person"] = current.people.iloc[rows].reset_index(drop=True)
     queue = Queue(risk, payoff, current.weight, ~is_barred)
     facts = ListFacts(
         calls=calls,
@@ -79,16 +85,3 @@ def draw_up(
         barred_unknown=unknown,
     )
     return CallList(rows, table, facts, Plan(queue, calls, listed, depth))
-
-
-def _match(ids: pd.Series, barred: pd.Series) -> tuple[np.ndarray, int]:
-    """Who is barred, and how many barred ids are nobody's.
-
-    An id with no exact match is tried as a spreadsheet may have left it, in another case or
-    without its leading zeros. Sparing one customer too many is the safe mistake.
-    """
-    exact = ids.isin(barred)
-    rest = barred[~barred.isin(ids[exact])]
-    loose, rest = (each.str.lower().str.lstrip("'+0") for each in (ids, rest))
-    near = loose.isin(rest)
-    return (exact | near).to_numpy(), int((~rest.isin(loose[near])).sum())

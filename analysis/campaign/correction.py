@@ -35,8 +35,8 @@ def correct(history: Customers, joined: Joined) -> tuple[Customers, Correction]:
         would_have_left = min(left.sum() / (1 - save_rate), len(left))
         risk = joined.risk[~left]
         loyal = (1 - risk) / (1 - risk + max(save_rate, 0) * risk)
-        weight[joined.rows[left]] = would_have_left / left.sum()
-        weight[joined.rows[~left]] = np.maximum(
+        weight[joined.rows[left]] *= would_have_left / left.sum()
+        weight[joined.rows[~left]] *= np.maximum(
             loyal * (len(left) - would_have_left) / loyal.sum(), LEAST_WEIGHT
         )
     doubt = 0.0

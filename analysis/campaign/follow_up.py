@@ -8,6 +8,7 @@ from scipy.stats import binomtest
 from analysis.campaign.previous import Previous
 from analysis.campaign.save_rate import Trial, estimate_save_rate
 from analysis.customers.customers import Customers
+from analysis.customers.ids import locate
 from analysis.decision.payoff import Payoff
 from analysis.errors import InputError
 from analysis.ranking.calibration import multiply_odds, odds_ratio
@@ -76,7 +77,9 @@ class FollowUp:
 
 
 def join(previous: Previous, history: Customers, settings: Settings) -> Joined:
-    listed = previous.listed.assign(row=history.locate(previous.listed["id"]))
+    by_person = settings.by_person and "person" in previous.listed
+    wanted, ids = ("person", history.people) if by_person else ("id", history.ids)
+    listed = previous.listed.assign(row=locate(previous.listed[wanted], ids))
     called, held = (listed[listed["action"] == a] for a in (settings.rules.action, "control"))
     found, held_found = called[called["row"] >= 0], held[held["row"] >= 0]
     if settings.rules.experiments and len(called) and found.empty:

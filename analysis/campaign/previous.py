@@ -42,10 +42,12 @@ def read_previous(settings: Settings) -> Previous | None:
         promise = summary["operating_points"]["recommended"]
         economics = summary["settings"]["economics"]
         stakes = {field: economics[key] for key, field in settings.rules.levers.items()}
-        listed = pd.read_csv(path, dtype={"id": "str"}, keep_default_na=False)
+        listed = pd.read_csv(path, dtype={"id": "str", "person": "str"}, keep_default_na=False)
         return Previous(
             period=summary["period"],
-            listed=listed[["risk", "value", "action"]].assign(id=unguard(listed["id"])),
+            listed=listed[["risk", "value", "action"]].assign(
+                **{n: unguard(listed[n]) for n in ("id", "person") if n in listed}
+            ),
             profit=Estimate(promise["profit"], promise["profit_low"], promise["profit_high"]),
             precision=promise["precision"],
             outcome_rate=summary["forecast_outcome_rate"],
@@ -98,7 +100,7 @@ def _check_it_comes_before(settings: Settings, folder: Path, summary: dict) -> N
         cause, remedy = f"it is this same period, {settings.period}", "Move period on."
     elif summary["kind"] != settings.kind:
         cause, remedy = f"it is a {summary['kind']} study", "Point previous to the same kind."
-    elif "id" not in summary["settings"]["data"]:
+    elif not {"id", "person"} & set(summary["settings"]["data"]):
         cause, remedy = (
             "its list has row numbers, not ids, and cannot be joined",
             "Remove previous.",

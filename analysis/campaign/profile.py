@@ -35,6 +35,7 @@ class Trait:
 def traits(customers: Customers, listed: np.ndarray) -> tuple[Trait, ...]:
     """For each column, the one statement that best sets the list apart. The sharpest few."""
     features, listed = customers.features[:MOST_ROWS], listed[:MOST_ROWS]
+    weight = customers.weight[:MOST_ROWS]
     if min(listed.sum(), (~listed).sum()) < FEWEST_CUSTOMERS:
         return ()
     found = []
@@ -45,8 +46,8 @@ def traits(customers: Customers, listed: np.ndarray) -> tuple[Trait, ...]:
                 is_date=column.type == "date",
                 relation=relation,
                 value=value,
-                among_listed=float(holds[listed].mean()),
-                among_others=float(holds[~listed].mean()),
+                among_listed=float(np.average(holds[listed], weights=weight[listed])),
+                among_others=float(np.average(holds[~listed], weights=weight[~listed])),
             )
             for relation, value, holds in _statements(column, features[:, index].copy())
             if holds[listed].sum() >= FEWEST_CUSTOMERS
@@ -65,7 +66,7 @@ def _statements(
         if len(column.levels) <= MOST_LEVELS:
             for code, level in enumerate(column.levels):
                 yield "is", level, values == code
-    elif not blank.all():
+    elif not blank.all() and (column.type == "number" or column.is_age):
         known = values[~blank]
         cuts = np.quantile(known, np.linspace(0.05, 0.95, 19), method="lower")
         for cut in sorted({float(f"{cut:.2g}") for cut in cuts}):

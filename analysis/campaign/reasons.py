@@ -5,10 +5,12 @@ The largest falls are the reasons. They say what the model responds to, not what
 """
 
 from collections.abc import Callable
+from datetime import timedelta
 
 import numpy as np
 import pandas as pd
 
+from analysis.customers.ages import EPOCH
 from analysis.customers.columns import NEW_LEVEL, Column
 from analysis.customers.customers import Customers
 
@@ -74,6 +76,8 @@ def _phrase(column: Column, value: float, typical: float) -> str:
         return f"{name} is blank"
     if column.type == "text":
         return f"{name} is {'a new value' if value == NEW_LEVEL else column.levels[int(value)]}"
+    if column.type == "date" and not column.is_age:
+        return f"{name} is in {_year(value)} (typically {_year(typical)})"
     if column.type == "date":
         return f"{name} is {_days(value)} (typically {_days(typical)})"
     return f"{name} is {plain(value)} (typically {plain(typical)})"
@@ -81,3 +85,7 @@ def _phrase(column: Column, value: float, typical: float) -> str:
 
 def _days(age: float) -> str:
     return f"{plain(abs(age))} day{'s' * int(abs(age) != 1)} {'ago' if age >= 0 else 'ahead'}"
+
+
+def _year(days_before_1970: float) -> int:
+    return (EPOCH - timedelta(float(days_before_1970))).year

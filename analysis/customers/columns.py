@@ -32,6 +32,10 @@ class Column:
     name: str
     type: Type
     levels: tuple[str, ...] = ()
+    is_age: bool = True
+    """For dates: False if the file's day is not known, so that they count back from 1970."""
+    codes: tuple[float, ...] = ()
+    """The numbers that stood for "not known" in the history."""
 
 
 @dataclass(frozen=True)

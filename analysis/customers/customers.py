@@ -22,6 +22,8 @@ class Customers:
     outcome: np.ndarray
     """True for a leaver. All False for today's customers, whose outcome is still open."""
     weight: np.ndarray
+    people: pd.Series | None = None
+    """With `data.person`, the id of each row's person."""
 
     def __len__(self) -> int:
         return len(self.key)
@@ -35,6 +37,7 @@ class Customers:
             figures={name: values[rows] for name, values in self.figures.items()},
             outcome=self.outcome[rows],
             weight=self.weight[rows],
+            people=None if self.people is None else self.people.iloc[rows].reset_index(drop=True),
         )
 
     @property
@@ -43,9 +46,23 @@ class Customers:
 
     @property
     def person(self) -> np.ndarray:
-        """0, 1, 2 and so on down the rows, with copies of one row sharing a number."""
+        """0, 1, 2 and so on down the rows. One person's rows, or copies of a row, share one."""
         return np.concatenate([[0], np.cumsum(self.key[1:] != self.key[:-1])])
 
-    def locate(self, ids: pd.Series) -> np.ndarray:
-        """The row of each id, or -1 where there is none."""
-        return pd.Index(self.ids).get_indexer(pd.Index(ids))
+    def one_row_each(self, score: np.ndarray | None = None) -> Self:
+        """A row for each person: their first or, given scores, their riskiest.
+
+        A person leaves if any of their rows does, and has the mean of their rows' amounts.
+        """
+        person = self.person
+        rows = np.bincount(person)
+        order = np.arange(len(self)) if score is None else np.lexsort((-score, person))
+        return replace(
+            self.take(order[rows.cumsum() - rows]),
+            figures={name: np.bincount(person, each) / rows for name, each in self.figures.items()},
+            outcome=np.bincount(person, self.outcome) > 0,
+        )
+
+    def highest(self, score: np.ndarray) -> np.ndarray:
+        """Each person's highest score."""
+        return np.maximum.reduceat(score, np.flatnonzero(np.diff(self.person, prepend=-1)))

@@ -1,8 +1,5 @@
 """Dates as people write them -> days since 1970, and from there to ages."""
 
-from collections.abc import Iterable
-from datetime import date
-
 import numpy as np
 import pandas as pd
 
@@ -98,15 +95,3 @@ def _from_parts(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndar
 
 def without_placeholders(days: np.ndarray) -> np.ndarray:
     return np.where((days > REAL_DAYS[0]) & (days < REAL_DAYS[1]) & (days != 0), days, np.nan)
-
-
-def snapshot_day(columns: Iterable[np.ndarray], stated: date | None) -> float:
-    """The day that a file describes: as stated, or else its latest date, typing slips apart.
-
-    Each file counts ages from its own day, so "30 days ago" means the same in both.
-    """
-    if stated:
-        return (stated - date(1970, 1, 1)).days
-    known = [days[~np.isnan(days)] for days in columns]
-    latest = [d[d <= np.quantile(d, 0.99, method="lower") + 366].max() for d in known if d.size]
-    return max(latest, default=0.0)

@@ -1,15 +1,17 @@
 """The history -> customers with their outcomes, and only the columns that a model may see."""
 
 from dataclasses import replace
+from datetime import date
 
 import numpy as np
 
-from analysis.customers import columns, leaks, split, typed
+from analysis.customers import ages, columns, leaks, persons, split, typed
 from analysis.customers.columns import Column, Reading
 from analysis.customers.customers import Customers
 from analysis.customers.identifiers import identifier_reason
 from analysis.customers.ids import read_ids
 from analysis.customers.outcome import read_outcome
+from analysis.customers.oversampling import at_true_rate
 from analysis.customers.typed import Intake, Noticed
 from analysis.errors import InputError, listing
 from analysis.files import limits
@@ -21,18 +23,21 @@ FEWEST = {"the history": 20, "its validation part": 10, "its test part": 2}
 
 
 def read_history(settings: Settings) -> Intake:
-    data = settings.data
-    wanted = [data.outcome, *filter(None, [data.id]), *data.scores, *settings.stake_columns]
+    data, amounts = settings.data, settings.stake_columns
+    wanted = [data.outcome, *filter(None, [data.id, data.person]), *data.scores, *amounts]
     table = read_table(data.history, wanted, data.history_sheet)
-    history = screen(table, data, settings.stake_columns, settings.seed, bool(settings.models))
+    history = screen(table, data, amounts, settings.seed, bool(settings.models))
     allowed = {table.require(name, "data.allow") for name in data.allow}
     if unexplained := {n: why for n, why in history.noticed.suspects.items() if n not in allowed}:
+        is_amount = any(table.find(name) in unexplained for name in amounts)
         raise InputError(
             table.path,
             "these columns may give the outcome away:"
             + "".join(f'\n  "{name}": {why}' for name, why in unexplained.items()),
             "List each under data.ignore if it was written after the outcome, under data.scores "
-            "if it is a ready-made score, or under data.allow if it is known to be fair.",
+            "if it is a ready-made score, or under data.allow if it is known to be fair."
+            + " An amount under economics sorts the list, so it must be known beforehand too."
+            * is_amount,
         )
     if settings.models and not history.customers.columns:
         raise InputError(
@@ -40,58 +45,73 @@ def read_history(settings: Settings) -> Intake:
             "no column is left for a model to learn from",
             "Add columns, or set models: [] to compare only data.scores.",
         )
-    return history
+    where, rate = table.where(data.outcome), data.true_rate
+    return replace(
+        history, customers=at_true_rate(where, history.customers, rate, settings.by_person)
+    )
 
 
 def screen(table: Table, data: Data, amounts: list[str], seed: int, trains: bool = True) -> Intake:
     """Type the columns, set aside those that no model may see, and find the suspects."""
     known = read_outcome(table, data)
-    rows, outcome = known.rows, known.left
-    ids = read_ids(table, data.id, rows)
     noticed = Noticed(table.footer_rows, no_outcome=known.blank, other_outcome=known.other)
-    if len(rows) < len(table.cells):
-        table = replace(table, cells=table.cells.iloc[rows].reset_index(drop=True))
+    if len(known.rows) < len(table.cells):
+        table = replace(table, cells=table.cells.iloc[known.rows].reset_index(drop=True))
+    ids, people = read_ids(table, data, known.rows)
+    persons.require_person(table, data, known.left)
+    table = typed.without_stated_codes(table, data)
+
     headers = _figure_headers(table, data, amounts)
     candidates = _set_aside_by_settings(table, data, noticed)
     # Without an id the columns tell customers apart, so they are read even if no model needs them.
     readings = _read(table, data, candidates if trains or not data.id else [], headers)
     identifiers = _identifiers(table, data, {n: readings[n] for n in candidates if n in readings})
     usable = [name for name in candidates if name in readings and name not in identifiers]
-
-    described = {
-        name: _describe(table, name, readings[name]) for name in [*usable, *headers.values()]
-    }
+    described = {n: _describe(table, n, readings[n]) for n in [*usable, *headers.values()]}
     values = {name: typed.values_of(table, readings, c, data) for name, c in described.items()}
     del readings
+    for name, column in described.items():
+        is_figure = name in headers.values()
+        described[name] = typed.blank_codes(table, column, values, is_figure, data, noticed)
     constants = {name: "the same for everyone" for name in usable if _is_constant(values[name])}
-    dated = [
-        name for name, each in described.items() if each.type == "date" and name not in constants
-    ]
-    noticed.snapshot = typed.to_ages(values, dated, data.history_date)
+    dates = {n: values[n] for n, c in described.items() if c.type == "date" and n not in constants}
+    noticed.snapshot = _day(table, data, dates)
+    values |= {name: ages.to_ages(days, noticed.snapshot) for name, days in dates.items()}
+    described = {n: replace(c, is_age=noticed.snapshot is not None) for n, c in described.items()}
     figures = {name: values[header] for name, header in headers.items()}
     figures = typed.fill_figures(table, figures, noticed, figures)
 
     # Columns are ordered by their contents, so that renaming or moving one changes no model.
     usable = sorted(set(usable) - set(constants), key=lambda name: (_checksum(values[name]), name))
-    if data.id:
-        key = split.key_of_ids(ids, seed)
-    else:
-        key = split.key_of_rows(
-            [*(values[name] for name in usable), *figures.values()], outcome, seed
-        )
+    values = {name: values[name] for name in usable}
     if not trains:
         usable, identifiers, constants = [], {}, {}
         noticed.excluded |= dict.fromkeys(candidates, "no model is trained")
-    noticed.excluded |= identifiers | constants
+    noticed.left_out = identifiers | constants | dict.fromkeys(table.unreadable, "bytes or lists")
+    noticed.excluded |= noticed.left_out
     features = [described[name] for name in usable]
-    customers, order = typed.assemble(ids, key, features, values, figures, outcome)
+    customers, order = typed.assemble(
+        ids, people, features, values, figures, known.left, data, seed
+    )
 
-    noticed.copies = len(customers) - int(customers.person[-1]) - 1
+    repeats = len(customers) - int(customers.person[-1]) - 1
+    noticed.copies, noticed.further_rows = (0, repeats) if data.person else (repeats, 0)
     noticed.blanks = typed.count_by_column(customers, np.isnan(customers.features))
-    validation = _require_enough(table.where(data.outcome), customers, data.positive)
-    blanks = {name: ~filled(table.cells[name])[order] for name in identifiers}
-    noticed.suspects = leaks.suspects(validation, blanks)
-    return Intake(customers, noticed, {name: described[h].type for name, h in headers.items()})
+    _require_enough(table.where(data.outcome), customers, data.positive)
+    # Of an identifier only its blanks could tell; an amount tells through the order of the list.
+    sample = order[: leaks.MOST_ROWS]
+    others = {n: np.where(filled(table.cells[n])[sample], 0.0, np.nan) for n in identifiers}
+    others |= {headers[name]: customers.figures[name] for name in amounts}
+    noticed.suspects = leaks.suspects(customers, others)
+    return Intake(customers, noticed, {name: described[h] for name, h in headers.items()})
+
+
+def _day(table: Table, data: Data, dates: ages.Dates) -> date | None:
+    """The history's day. It must be known only if today's file is to be counted alike."""
+    is_needed = bool(data.current) and bool(data.current_date or not ages.only_birthdays(dates))
+    allowed = {table.require(name, "data.allow") for name in data.allow}
+    stated = data.history_date if dates else None
+    return ages.settle_day(table.path, dates, stated, "data.history_date", is_needed, allowed)
 
 
 def _figure_headers(table: Table, data: Data, amounts: list[str]) -> dict[str, str]:
@@ -110,8 +130,13 @@ def _figure_headers(table: Table, data: Data, amounts: list[str]) -> dict[str, s
 def _set_aside_by_settings(table: Table, data: Data, noticed: Noticed) -> list[str]:
     """Note the columns that the settings keep from the models, and return the rest."""
     for key, names, why in (
-        ("data.ignore", data.ignore, "listed under ignore"),
+        (
+            "data.ignore",
+            [n for n in data.ignore if n not in table.unreadable],
+            "listed under ignore",
+        ),
         ("data.scores", data.scores, "a ready-made score, compared as a model"),
+        ("data.person", [data.person] if data.person else [], "the person's id"),
         ("data.id", [data.id] if data.id else [], "the id"),
     ):
         noticed.excluded |= {table.require(name, key): why for name in names}
@@ -160,8 +185,8 @@ def _checksum(values: np.ndarray) -> int:
     return int(np.nan_to_num(values.astype(np.float32) + 0).view(np.uint32).sum(dtype=np.uint64))
 
 
-def _require_enough(where: str, history: Customers, positive: tuple[str, ...]) -> Customers:
-    """Returns the validation part."""
+def _require_enough(where: str, history: Customers, positive: tuple[str, ...]) -> None:
+    history = history if history.people is None else history.one_row_each()
     validation, test = split.split(history)
     for (part, fewest), each in zip(FEWEST.items(), (history, validation, test), strict=True):
         left = int(each.outcome.sum())
@@ -172,4 +197,3 @@ def _require_enough(where: str, history: Customers, positive: tuple[str, ...]) -
                 f"and {len(each) - left:,} without, and needs {fewest} of each",
                 "Export more customers, or a longer period.",
             )
-    return validation

@@ -1,4 +1,4 @@
-"""The column that says which customer a row is."""
+"""The columns that say which row, and which person, each one is."""
 
 import numpy as np
 import pandas as pd
@@ -6,14 +6,65 @@ import pandas as pd
 from analysis.errors import InputError, listing
 from analysis.files.spelling import as_text
 from analysis.files.table import Table
+from analysis.settings import Data
+
+ROUNDED = r"\d(?:[.,]\d+)?[eE]\+\d\d"
+"""How a spreadsheet writes a long number, less its last digits."""
+MARKS = "[\\s!-/:-@\\[-`{-~\xa0\u200b\ufeff]+"
 
 
-def read_ids(table: Table, name: str | None, rows: np.ndarray) -> pd.Series:
-    """The ids of these rows as typed or, with no id column, the rows' numbers from 1."""
-    if name is None:
-        return pd.Series(rows + 1).astype("str")
-    name = table.require(name, "data.id")
-    ids = as_text(table.cells[name]).iloc[rows].reset_index(drop=True)
+def read_ids(table: Table, data: Data, rows: np.ndarray) -> tuple[pd.Series, pd.Series | None]:
+    """Each row's id as typed and, with `data.person`, its person's.
+
+    `rows` gives their places under the header. With no id they are named "row 1" and so on,
+    which nobody can take for a customer's number.
+    """
+    people = None
+    if data.person:
+        people = _read(table, data.person, "data.person", data, rows)
+        if table.find(data.id or data.person) == table.find(data.person):
+            return people, people
+    if data.id is None:
+        return "row " + pd.Series(rows + 1).astype("str"), None
+    ids = _read(table, data.id, "data.id", data, rows)
+    if not ids.is_unique:
+        raise InputError(
+            table.where(data.id),
+            f"ids are repeated: {listing(ids[ids.duplicated()].unique(), most=3)}",
+            "If one person can have several rows, name this column in data.person. Otherwise "
+            "export one row per customer: Excel cuts long ids short unless the column is text.",
+        )
+    return ids, people
+
+
+def loosely(ids: pd.Series) -> pd.Series:
+    """Ids without what a spreadsheet or a typist may change: case, marks and leading zeros.
+
+    >>> list(loosely(pd.Series(["'007", "7.0", "MF-0100", "mf 0100", "100,302", "1.00302E+05"])))
+    ['7', '7', 'mf0100', 'mf0100', '100302', '100302']
+    """
+    text = ids.str.lower().str.replace(r"^(\d+)[.,](?:00?|0000+)$", r"\1", regex=True)
+    if (is_power := text.str.fullmatch(ROUNDED)).any():
+        text[is_power] = [f"{float(each.replace(',', '.')):.0f}" for each in text[is_power]]
+    return text.str.replace(MARKS, "", regex=True).str.replace(r"^0+(.)", r"\1", regex=True)
+
+
+def locate(wanted: pd.Series, ids: pd.Series) -> np.ndarray:
+    """Where each wanted id is among `ids`, or -1. Failing an exact match, a lone loose one does."""
+    first = ids.reset_index(drop=True).drop_duplicates()
+    places = np.append(first.index, -1)[pd.Index(first).get_indexer(pd.Index(wanted))]
+    if (lost := places < 0).any():
+        spare = loosely(first[~first.isin(wanted)]).drop_duplicates(keep=False)
+        sought = loosely(wanted[lost])
+        found = np.append(spare.index, -1)[pd.Index(spare).get_indexer(pd.Index(sought))]
+        places[lost] = np.where(sought.duplicated(keep=False), -1, found)
+    return places
+
+
+def _read(table: Table, name: str, key: str, data: Data, rows: np.ndarray) -> pd.Series:
+    name = table.require(name, key)
+    cells = table.cells[name]
+    ids = as_text(cells)
     if (blank := (ids == "").to_numpy()).any():
         raise InputError(
             table.where(name),
@@ -21,10 +72,11 @@ def read_ids(table: Table, name: str | None, rows: np.ndarray) -> pd.Series:
             f"{rows[blank.argmax()] + 1:,} under the header",
             "Give every customer an id, or delete those rows.",
         )
-    if not ids.is_unique:
+    is_rounded = cells.abs() >= 2**53 if cells.dtype == float else ids.str.fullmatch(ROUNDED)
+    if is_rounded.any() and name not in map(table.find, data.text):
         raise InputError(
             table.where(name),
-            f"ids are repeated: {listing(ids[ids.duplicated()].unique(), most=3)}",
-            "Export one row per customer. Excel cuts long ids short unless the column is text.",
+            "some ids were saved as numbers too long to keep their last digits",
+            "Export the column as text. If the ids are right as they are, list it under data.text.",
         )
     return ids

@@ -52,7 +52,7 @@ def read_outcome(table: Table, data: Data) -> Outcomes:
     if rest[1:] and not negative:
         raise InputError(
             where,
-            f"it has {len(seen):,} labels, and nothing says what {listing(rest, most=8)} mean",
+            f"it has {len(seen):,} labels, and no setting places {listing(rest, most=8)}",
             "List the labels of a bad outcome under data.positive, and those of a good one under "
             "data.negative. Rows with any further label are left out.",
         )

@@ -1,19 +1,21 @@
 """A table's columns as numbers, and the steps that the history and the current file share."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from datetime import date, timedelta
+from dataclasses import dataclass, field, replace
+from datetime import date
 
 import numpy as np
 import pandas as pd
 
-from analysis.customers import columns, dates
-from analysis.customers.columns import Column, Reading, Type
+from analysis.customers import codes, columns, dates, split
+from analysis.customers.columns import Column, Reading
 from analysis.customers.customers import Customers
 from analysis.errors import InputError
 from analysis.files.table import Table
 from analysis.settings import Data
 
+FEWEST_FIGURES = 20
+"""A median of fewer scores or amounts says little, and could be traced to one customer."""
 LARGEST = 1e18
 Values = dict[str, np.ndarray]
 
@@ -26,11 +28,18 @@ class Noticed:
     no_outcome: int = 0
     other_outcome: int = 0
     copies: int = 0
+    further_rows: int = 0
+    """With `data.person`, the rows beyond one for each person."""
     snapshot: date | None = None
     blanks: dict[str, int] = field(default_factory=dict)
+    coded: dict[str, int] = field(default_factory=dict)
+    """The cells that held a code such as 999999999, which no setting named."""
     new_levels: dict[str, int] = field(default_factory=dict)
     filled_figures: dict[str, int] = field(default_factory=dict)
     excluded: dict[str, str] = field(default_factory=dict)
+    """Each column that no model saw -> why."""
+    left_out: dict[str, str] = field(default_factory=dict)
+    """Those of them that no setting named."""
     suspects: dict[str, str] = field(default_factory=dict)
 
 
@@ -38,7 +47,14 @@ class Noticed:
 class Intake:
     customers: Customers
     noticed: Noticed
-    figure_types: dict[str, Type]
+    figure_columns: dict[str, Column]
+
+
+def without_stated_codes(table: Table, data: Data) -> Table:
+    if not data.blanks:
+        return table
+    cells = {name: codes.without_stated(each, data.blanks) for name, each in table.cells.items()}
+    return replace(table, cells=pd.DataFrame(cells, copy=False))
 
 
 def values_of(
@@ -49,15 +65,33 @@ def values_of(
     values = columns.settle(table, readings, column.name, data)
     if column.type == "date":
         return dates.without_placeholders(values)
-    return np.clip(values, -LARGEST, LARGEST)
+    values = np.clip(values, -LARGEST, LARGEST)
+    return np.where(np.isin(values, codes.stated_numbers(data.blanks)), np.nan, values)
 
 
-def to_ages(values: Values, dated: list[str], stated: date | None) -> date | None:
-    """Turn these columns of days into ages, and return the day that they are counted from."""
-    day = dates.snapshot_day((values[name] for name in dated), stated)
-    for name in dated:
-        values[name] = day - values[name]
-    return date(1970, 1, 1) + timedelta(days=day) if dated else None
+def blank_codes(
+    table: Table, column: Column, values: Values, is_figure: bool, data: Data, noticed: Noticed
+) -> Column:
+    """Empty the cells that hold a code, and return the column with the codes found in it.
+
+    A model learns as much from a blank as from one far value, so a wrong guess costs nothing.
+    An amount of money is another matter, and there the analyst must say.
+    """
+    name = column.name
+    if column.type != "number" or table.find(name) in map(table.find, data.allow):
+        return column
+    found = codes.find_codes(values[name])
+    if found and is_figure:
+        raise InputError(
+            table.where(name),
+            f'{found[0]:.15g} stands far from every other value, like a code for "not known"',
+            "List it under data.blanks if it is one, or the column under data.allow if it is real.",
+        )
+    column = replace(column, codes=(*column.codes, *found))
+    if (is_code := np.isin(values[name], column.codes)).any():
+        noticed.coded[name] = int(is_code.sum())
+        values[name] = np.where(is_code, np.nan, values[name])
+    return column
 
 
 def fill_figures(table: Table, figures: Values, noticed: Noticed, history: Values) -> Values:
@@ -65,8 +99,12 @@ def fill_figures(table: Table, figures: Values, noticed: Noticed, history: Value
     whole = {}
     for name, values in figures.items():
         blank = np.isnan(values)
-        if blank.all():
-            raise InputError(table.where(name), "it is empty", "Export it with its figures.")
+        if (~blank).sum() < min(FEWEST_FIGURES, len(values) / 2):
+            raise InputError(
+                table.where(name),
+                f"it is filled in only {(~blank).sum()} of the rows",
+                "Export it with its figures, or give one amount for all under economics.",
+            )
         if blank.any():
             noticed.filled_figures[name] = int(blank.sum())
         whole[name] = np.where(blank, np.nanmedian(history[name]), values)
@@ -75,18 +113,26 @@ def fill_figures(table: Table, figures: Values, noticed: Noticed, history: Value
 
 def assemble(
     ids: pd.Series,
-    key: np.ndarray,
+    people: pd.Series | None,
     features: list[Column],
     values: Values,
     figures: Values,
     outcome: np.ndarray,
+    data: Data,
+    seed: int,
 ) -> tuple[Customers, np.ndarray]:
     """The customers in the order of their keys, and that order. It uses up `values`."""
+    if data.id and people is not ids:
+        of_row = split.key_of_ids(ids, seed)
+    else:
+        of_row = split.key_of_rows([*values.values(), *figures.values()], outcome, seed)
+    key = of_row if people is None else split.key_of_ids(people, seed)
     matrix = np.empty((len(key), len(features)), dtype=np.float32)
     for index, column in enumerate(features):
         matrix[:, index] = values.pop(column.name)
-    order = np.lexsort((outcome, key))
-    everyone = Customers(ids, key, tuple(features), matrix, figures, outcome, np.ones(len(key)))
+    order = np.lexsort((outcome, key) if people is None else (of_row, outcome, key))
+    weight = np.ones(len(key))
+    everyone = Customers(ids, key, tuple(features), matrix, figures, outcome, weight, people)
     return everyone.take(order), order
 
 

@@ -28,13 +28,13 @@ class Part:
     doubt: np.ndarray | float
 
     @classmethod
-    def of(cls, customers: Customers, settings: Settings, base: int, doubt: float = 0.0) -> Self:
+    def of(cls, customers: Customers, settings: Settings, base: int, doubt: np.ndarray) -> Self:
         return cls(
             customers,
             Payoff.of(settings.stakes, customers.figures),
             base,
             Draws.of(customers.person, settings.seed),
-            doubt * (customers.weight != 1) if doubt else 0.0,
+            doubt,
         )
 
     def book(self, risk: np.ndarray) -> Book:

@@ -71,8 +71,8 @@ def _unmerged(sheet: CalamineSheet, header: int) -> tuple[list[str], list[list[A
     rows: list[list[Any]] = sheet.to_python()
     merges = _merges(sheet)
     for merge in merges:
-        for row in merge.rows:
-            rows[row][merge.columns[0]] = rows[merge.rows[0]][merge.columns[0]]
+        for number in merge.rows:
+            rows[number][merge.columns[0]] = rows[merge.rows[0]][merge.columns[0]]
     # A header of two rows has its plain names merged down beside the grouped ones.
     header = max([header, *(merge.rows[-1] for merge in merges if header in merge.rows)])
     titles = [_text(cell).strip() for cell in rows[header]] if rows else []

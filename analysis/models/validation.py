@@ -1,7 +1,8 @@
 """Every customer of the history, scored by models that never saw them."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from joblib import Parallel, delayed
@@ -21,6 +22,14 @@ class CrossValidation:
     test: Scores
     fitted: Fitted
     """On the whole validation part. It scored the test part."""
+
+    def by_person(self, validation: Customers, test: Customers) -> Self:
+        """Each person's highest scores, in place of those of their rows."""
+        return replace(
+            self,
+            validation={name: validation.highest(each) for name, each in self.validation.items()},
+            test={name: test.highest(each) for name, each in self.test.items()},
+        )
 
 
 def cross_validate(validation: Customers, test: Customers, settings: Settings) -> CrossValidation:

@@ -8,7 +8,7 @@ from pytest import approx
 from analysis.customers.split import split
 from analysis.errors import InputError
 from analysis.files import limits
-from tests.studies import analyse, figures_of, inputs, past, present, read_list
+from tests.studies import analyse, figures_of, inputs, past, present, read_list, refusal
 
 
 def dated(frame, day):
@@ -178,13 +178,60 @@ def test_a_customer_stays_on_one_side_from_period_to_period(tmp_path):
 def test_without_an_id_copies_stay_together(tmp_path):
     once = past(700).drop(columns="customer_id")
     rows = {
-        int(each) - 1 for each in ids_in_test(tmp_path, pd.concat([once] * 3), data={"id": None})
+        int(each.removeprefix("row ")) - 1
+        for each in ids_in_test(tmp_path, pd.concat([once] * 3), data={"id": None})
     }
     assert len(rows) == 3 * len({row % 700 for row in rows})
 
 
 def test_without_an_id_coarse_columns_do_not_make_customers_into_copies(tmp_path):
     coarse = past(4000)[["open_complaint", "loyalty_tier", "churned"]]
-    rows = [int(each) - 1 for each in ids_in_test(tmp_path, coarse, data={"id": None})]
+    rows = [
+        int(each.removeprefix("row ")) - 1
+        for each in ids_in_test(tmp_path, coarse, data={"id": None})
+    ]
     assert len(rows) == approx(1000, abs=90)
     assert len(coarse.iloc[rows].drop_duplicates()) == 12
+
+
+def test_without_an_id_the_list_cannot_be_taken_for_member_numbers(tmp_path):
+    files = (each.assign(customer_id=np.arange(2000, 0, -1)) for each in (past(), present()))
+    analyse(tmp_path, *files, data={"id": None})
+    assert read_list(tmp_path)["id"].str.fullmatch(r"row \d+").all()
+
+
+@pytest.mark.parametrize("ids", [[f"{n}.00000E+17" for n in range(1, 3)], [2.0**60, 2.0**61]])
+def test_ids_that_lost_their_last_digits_are_refused(tmp_path, ids):
+    rest = range(10, 2008) if isinstance(ids[0], float) else map(str, range(10, 2008))
+    past().assign(customer_id=[*ids, *rest]).to_parquet(tmp_path / "a.parquet")
+    assert "too long" in refusal(tmp_path, tmp_path / "a.parquet")
+    analyse(tmp_path, tmp_path / "a.parquet", data={"text": ["customer_id"]})
+
+
+@pytest.mark.parametrize(
+    ("current", "told"),
+    [
+        (past(seed=2).rename(columns=str.upper).replace("yes", "YES"), "already marked"),
+        (past().drop(columns="churned")[::-1], "the same export"),
+    ],
+)
+def test_those_who_have_left_are_not_ranked(tmp_path, current, told):
+    assert told in refusal(tmp_path, past(), current)
+    analyse(tmp_path, past(), current, data={"allow": ["churned"]})
+
+
+def test_an_open_outcome_in_todays_file_is_fine(tmp_path):
+    analyse(tmp_path, past(), present().assign(churned=np.resize(["no", ""], 2000)))
+
+
+def test_the_terminal_names_each_column_that_the_run_left_out(tmp_path, capsys):
+    analyse(tmp_path, past().assign(country="ES", line=range(2000)), data={"ignore": ["region"]})
+    said = capsys.readouterr().out
+    assert 'Left out "country": the same' in said and 'Left out "line": a row number' in said
+    assert "region" not in said and "customer_id" not in said
+
+
+def test_an_amount_that_few_have_is_not_spread_over_all(tmp_path):
+    history = past().assign(salary=[83_217, *[None] * 1999])
+    said = refusal(tmp_path, history, economics={"customer_value": "salary"})
+    assert "filled in only 1 of" in said

@@ -13,6 +13,7 @@ from analysis.customers.ids import read_ids
 from analysis.customers.outcome import read_outcome
 from analysis.errors import InputError
 from analysis.files import limits
+from analysis.files.spelling import as_text
 from analysis.files.table import read_table
 from analysis.settings import Data
 
@@ -53,10 +54,11 @@ def days(*dates):
 @pytest.mark.parametrize("wanted", [(), ("baja", "CLIENTE")])
 def test_spanish_excel_export(tmp_path, encoding, wanted):
     table = table_of(tmp_path, SPANISH_EXPORT.encode(encoding), wanted=wanted)
-    known = read_outcome(table, Data(history=table.path, outcome="Baja", positive="Sí"))
+    data = Data(history=table.path, id="Cliente", outcome="Baja", positive="Sí")
+    known = read_outcome(table, data)
     rows, left = known.rows, known.left
     assert (len(table.cells), len(rows), left.sum()) == (4, 4, 2)
-    assert list(read_ids(table, "Cliente", rows)) == ["0012", "0013", "0014", "0015"]
+    assert list(read_ids(table, data, rows)[0]) == ["0012", "0013", "0014", "0015"]
     assert values_of(table, "Gasto").sum() == approx(3601.05)
     assert sorted(columns.learn_levels(table.cells["Región"])) == ["Cataluña", "León", "Málaga"]
     assert list(values_of(table, "Alta")) == days(
@@ -209,16 +211,10 @@ def test_the_sheet_is_the_one_with_the_named_columns(tmp_path):
         customers.drop(columns="y").to_excel(book, sheet_name="Now", index=False)
     table = read_table(tmp_path / "book.xlsx", ["id", "y"])
     assert (table.sheet, list(values_of(table, "x"))) == ("Past", [1.234, 2])
-    assert list(read_ids(table, "id", np.arange(2))) == ["7", "8"]
+    assert list(as_text(table.cells["id"])) == ["7", "8"]
     assert read_table(tmp_path / "book.xlsx", ["id", "x"], "now").sheet == "Now"
     with pytest.raises(InputError, match="data.current_sheet"):
         read_table(tmp_path / "book.xlsx", ["id", "x"], None, "data.current_sheet")
-
-
-def test_long_whole_ids_survive_parquet(tmp_path):
-    pd.DataFrame({"id": [9007199254740993, 9007199254740992]}).to_parquet(tmp_path / "a.parquet")
-    ids = read_ids(read_table(tmp_path / "a.parquet"), "id", np.arange(2))
-    assert list(ids) == ["9007199254740993", "9007199254740992"]
 
 
 @pytest.mark.parametrize("spell", ["{}k".format, "MF {}".format, "C{:04}".format])

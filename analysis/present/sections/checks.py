@@ -1,6 +1,7 @@
 """What the figures assume, and all that was noticed in the data."""
 
 from collections.abc import Iterator
+from datetime import date
 
 from analysis.campaign.drift import MOVED
 from analysis.customers.typed import Noticed
@@ -21,7 +22,7 @@ ALWAYS_ASSUMED = (
 
 def write(page: Page) -> Passages:
     say, results = page.say, page.results
-    w, data = say.words, results.data
+    w, data, stated = say.words, results.data, results.settings.data
     heading = "The figures rest on a few stated assumptions"
     if voiding(say):
         heading = "Today’s file fails the check against the history"
@@ -31,11 +32,15 @@ def write(page: Page) -> Passages:
         f"of them. The forecast rests on the other {count(data.test)}, of whom "
         f"{count(data.test_leavers)} {w.left}."
     )
+    if stated.true_rate:
+        answer += f" All are weighted to the true {w.rate} of {percent(stated.true_rate)}."
     if data.test_leavers < FEW_TEST_LEAVERS:
         answer += " That is few, so trust the ranges more than the single figures."
     checks = [*_columns(say), *_drift(say), *_correction(say), *_list(say)]
-    checks += _noticed(say, "the history", data.history)
-    checks += _noticed(say, "today’s file", data.current) if data.current else []
+    checks += _noticed(say, "the history", data.history, stated.history_date)
+    checks += (
+        _noticed(say, "today’s file", data.current, stated.current_date) if data.current else []
+    )
     if data.training_limit:
         checks.append(
             f"Each model learnt from a random sample of at most {count(data.training_limit)} "
@@ -55,7 +60,10 @@ def _columns(say: Voice) -> Iterator[str]:
     noticed = say.results.data.history
     for name, why in noticed.suspects.items():
         yield f"**{say.quoted(name)} may give the outcome away:** {why}. The analyst allowed it."
-    if say.results.data.columns and not noticed.suspects:
+    if too_good := say.results.data.too_good:
+        names = series(list(map(say.quoted, too_good)), MOST_NAMED)
+        yield f"**The models are all but perfect,** and lean on {names}. The analyst allowed that."
+    elif say.results.data.columns and not noticed.suspects:
         yield "No column that the models saw predicts the outcome suspiciously well on its own."
     if say.results.settings.data.scores:
         names = series(list(map(say.quoted, say.results.settings.data.scores)), MOST_NAMED)
@@ -105,7 +113,7 @@ def _list(say: Voice) -> Iterator[str]:
         )
 
 
-def _noticed(say: Voice, file: str, noticed: Noticed) -> Iterator[str]:
+def _noticed(say: Voice, file: str, noticed: Noticed, stated: date | None) -> Iterator[str]:
     def named(counts: dict[str, int]) -> str:
         largest_first = sorted(counts, key=lambda name: (-counts[name], name))
         return series([f"{say.quoted(n)} ({count(counts[n])})" for n in largest_first], MOST_NAMED)
@@ -129,5 +137,16 @@ def _noticed(say: Voice, file: str, noticed: Noticed) -> Iterator[str]:
         yield f"In {file}, blank scores or amounts got the history’s median: {filled}."
     if noticed.new_levels:
         yield f"In {file}, new values count as “other”: {named(noticed.new_levels)}."
+    if noticed.coded:
+        yield f"In {file}, a code far from all other values was read as blank: {named(noticed.coded)}."
+    if noticed.further_rows:
+        yield (
+            f"In {file}, some people have several rows: {count(noticed.further_rows)} more rows "
+            "than people. A person stays on one side of every split."
+            + " Each counts once, by their riskiest row."
+            * say.results.settings.by_person
+        )
     if noticed.snapshot:
-        yield f"In {file}, dates became ages in days, counted from {noticed.snapshot.isoformat()}."
+        # An inferred day is the date in some customer's row, so only a stated one is printed.
+        day = stated.isoformat() if stated else "the day on which its records end"
+        yield f"In {file}, dates became ages in days, counted from {day}."

@@ -15,9 +15,10 @@ def write(page: Page) -> Passages:
     say, results, plain = page.say, page.results, page.plain
     chosen = results.models[results.choice.chosen]
     precision = ""
-    if results.data.outcome_rate < RARE:
+    rate = results.settings.data.true_rate or results.data.outcome_rate
+    if rate < RARE:
         precision = markup.paragraphs(
-            f"Only {percent(results.data.outcome_rate)} {say.words.left}, so look first at "
+            f"Only {percent(rate)} {say.words.left}, so look first at "
             f"precision: the share of a list that are {say.words.leavers}.",
             page.show(precision_recall(plain)),
         )

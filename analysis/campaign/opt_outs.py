@@ -1,0 +1,151 @@
+"""The do-not-call file -> which of today's customers are barred.
+
+It fails closed. Sparing one customer too many is the safe mistake, so every sheet and row is
+searched, ids match loosely, and a file that seems to be about other ids stops the run.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from analysis.customers.customers import Customers
+from analysis.customers.ids import ROUNDED, loosely
+from analysis.errors import InputError, listing
+from analysis.files.cells import Rows
+from analysis.files.formats import read_sheets
+from analysis.files.header import SEARCHED_ROWS
+from analysis.files.spelling import fold_name
+
+FEWEST_KNOWN = 0.2
+"""The share of the file's ids that must be a past or a present customer's."""
+MOST_FOREIGN = 0.1
+"""The share that may be written in a form that no customer's id has."""
+TELLING_DIGITS = 5
+"""With this many, the digits alone tell whose id it is, whatever is written round them."""
+SEVERAL = re.compile(r"\s*(?:[;|\t\r\n]|,(?!\d{1,3}\b))\s*")
+"""What parts several ids in one cell. The comma of 100,302 does not."""
+
+
+@dataclass(frozen=True)
+class OptOuts:
+    barred: np.ndarray
+    """For each row of today's file."""
+    unknown: int
+    """How many ids of the file are nobody's today."""
+
+
+def read_opt_outs(
+    path: Path, names: Sequence[str], history: Customers, current: Customers, accept: bool
+) -> OptOuts:
+    """`names` are those of the id's column and the person's. `accept` lifts the stops."""
+    sheets = enumerate(read_sheets(path, names))
+    cells = pd.DataFrame(
+        [(n, *each) for n, rows in sheets for each in _candidates(rows, names)],
+        columns=["sheet", "row", "text"],
+    ).astype({"text": "str"})
+    today, text = _ids(current), cells["text"]
+    known = pd.concat([today, _ids(history)])
+    cells["is_today"], is_barred = _match(text, today, (pd.Series.copy, loosely, _digits))
+    cells["is_known"] = _match(text, known, (pd.Series.copy, loosely))[0]
+    cells["is_id"] = cells["is_known"] | cells["is_today"] | _looks_like_an_id(text, known)
+    if not accept:
+        _refuse_other_ids(path, cells[cells["is_id"]], known)
+    rows = cells.groupby(["sheet", "row"]).agg({"is_today": "any", "is_id": "any", "text": "first"})
+    barred = np.logical_or.reduce(is_barred.reshape(-1, len(current)))
+    if current.people is not None:
+        barred = current.highest(barred)[current.person]
+    return OptOuts(barred, rows["text"][rows["is_id"] & ~rows["is_today"]].nunique())
+
+
+def _candidates(rows: Rows, names: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """Each cell that may be an id, with its row.
+
+    Under a header that names the id, that is the id's cell. In any other row, it is every cell.
+    """
+    wanted = set(map(fold_name, names))
+    titles = {c for row in rows[:SEARCHED_ROWS] for c in row if fold_name(c[:200]) in wanted}
+    columns: list[int] = []
+    width = 0
+    for number, row in enumerate(rows):
+        if not titles.isdisjoint(row):
+            columns, width = [place for place, cell in enumerate(row) if cell in titles], len(row)
+            if len(row) > len(columns):
+                continue
+        own = [row[place] for place in columns if len(row) == width and row[place].strip()]
+        for cell in (each.strip() for each in own or row if each not in titles):
+            parts = [cell, *SEVERAL.split(cell)] if SEVERAL.search(cell) else [cell]
+            yield from ((number, part) for part in parts if part)
+
+
+def _ids(customers: Customers) -> pd.Series:
+    return pd.concat([customers.ids, *([] if customers.people is None else [customers.people])])
+
+
+def _match(
+    typed: pd.Series, ids: pd.Series, forms: Sequence[Callable[[pd.Series], pd.Series]]
+) -> tuple[np.ndarray, np.ndarray]:
+    """Which typed cells are among the ids, and which ids were typed. Each form is tried only for
+    the cells that no stricter form matched."""
+    found, barred = np.zeros(len(typed), dtype=bool), np.zeros(len(ids), dtype=bool)
+    for form in forms:
+        if not found.all():
+            rest, known = form(typed[~found]), form(ids)
+            is_typed = known.isin(rest[rest != ""]).to_numpy()
+            found[~found] = rest.isin(known[is_typed]).to_numpy()
+            barred |= is_typed
+    return found, barred
+
+
+def _digits(ids: pd.Series) -> pd.Series:
+    digits = ids.str.replace(r"\D+", "", regex=True)
+    return digits.str.lstrip("0").where(digits.str.len() >= TELLING_DIGITS, "")
+
+
+def _pattern(ids: pd.Series) -> pd.Series:
+    """
+    >>> list(_pattern(pd.Series(["C-0012", "c9", "12", "ana@example.com"])))
+    ['a9', 'a9', '9', 'a']
+    """
+    letters = loosely(ids).str.replace(r"\D+", "a", regex=True)
+    return letters.str.replace(r"\d+", "9", regex=True)
+
+
+def _looks_like_an_id(typed: pd.Series, known: pd.Series) -> pd.Series:
+    """False for a title or a note."""
+    words = known.iloc[:10_000].str.count(" ").max()
+    has_digits = known.iloc[:10_000].str.contains(r"\d").all()
+    is_code = typed.str.contains(r"[\d@]") | (not has_digits)
+    return is_code & (typed.str.count(" ") <= words)
+
+
+def _refuse_other_ids(path: Path, ids: pd.DataFrame, known: pd.Series) -> None:
+    patterns = _pattern(known.iloc[:: len(known) // 100_000 + 1]).unique()
+    is_rounded = ids["text"].str.fullmatch(ROUNDED) & ~ids["is_known"]
+    is_like_ours = ids["is_today"] | ids["is_known"] | _pattern(ids["text"]).isin(patterns)
+    by_row = ids.assign(is_like_ours=is_like_ours).groupby(["sheet", "row"])
+    rows = by_row.agg({"is_known": "any", "is_like_ours": "any", "text": "first"})
+    others = rows["text"][~rows["is_like_ours"]]
+    if rows.empty:
+        cause = "it holds no ids"
+    elif rows["is_known"].mean() < FEWEST_KNOWN:
+        cause = (
+            f"only {rows['is_known'].sum():,} of its {len(rows):,} ids are known. It has "
+            f"{listing(rows['text'][~rows['is_known']][:1])}, where the customers have "
+            f"{listing(known[:1])}"
+        )
+    elif is_rounded.any():
+        cause = f"ids such as {listing(ids['text'][is_rounded][:1])} have lost their last digits"
+    elif len(others) > max(MOST_FOREIGN * len(rows), 2):
+        cause = f"{len(others):,} of its ids, such as {listing(others[:1])}, are in another form"
+    else:
+        return
+    raise InputError(
+        path,
+        f"{cause}, so people who opted out could be called",
+        "Export it with the same ids as today's file. If it is right as it is, set "
+        "campaign.accept_unmatched: true.",
+    )
