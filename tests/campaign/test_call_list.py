@@ -8,6 +8,7 @@ from python_calamine import CalamineWorkbook
 
 from analysis.campaign.drift import stability_index
 from analysis.campaign.reasons import explain
+from analysis.ranking.bins import bin_numbers
 from tests.studies import analyse, inputs, past, present, read_list, run
 
 IDS = [
@@ -149,3 +150,19 @@ def test_only_a_real_move_is_drift(tmp_path, size):
     in_cents = current.assign(average_basket=100 * current["average_basket"], region=pd.NA)
     shifts = run(tmp_path, past(), in_cents)[0].today.shifts
     assert {shift.name for shift in shifts if shift.voids} >= {"average_basket", "region"}
+
+
+def test_two_samples_of_one_population_show_no_drift():
+    random = np.random.default_rng(0)
+    for size in (200, 400, 2000) * 30:
+        before, now = random.lognormal(size=size), random.lognormal(size=5 * size)
+        assert stability_index(*(bin_numbers(each, before, 10) for each in (before, now))) < 0.25
+
+
+def test_no_median_is_one_customers_value(tmp_path):
+    history = past().assign(salary=np.random.default_rng(0).integers(20_000, 90_000, 2000))
+    current = present().assign(salary=[83_217, *[None] * 1999])
+    shifts = run(tmp_path, history, current)[0].today.shifts
+    assert [(each.voids, each.medians) for each in shifts if each.name == "salary"] == [
+        (True, None)
+    ]
