@@ -28,8 +28,9 @@ class Inputs:
 def read_inputs(settings: Settings) -> Inputs:
     log.info("Reading the customers")
     data, campaign = settings.data, settings.campaign
-    previous = read_previous(settings)
     past = read_history(settings)
+    counted = past.customers.one_row_each() if settings.by_person else past.customers
+    previous = read_previous(settings, counted)
     present = read_current(settings, past)
     opt_outs = None
     if present and campaign.do_not_call:

@@ -145,6 +145,8 @@ class Campaign(Section):
     control_share: Annotated[float, Field(ge=0, lt=1), BeforeValidator(_from_percent)] = 0.10
     do_not_call: File | None = None
     accept_unmatched: bool = False
+    accept_missing: bool = False
+    accept_previous: bool = False
 
 
 class Settings(Section):
@@ -158,6 +160,7 @@ class Settings(Section):
     targets: Targets = Targets()
     campaign: Campaign = Campaign()
     previous: File | None = None
+    issued_list: File | None = None
 
     @property
     def rules(self) -> Kind:
@@ -222,6 +225,8 @@ class Settings(Section):
         for key, path in joins.items():
             if path and not (self.data.id or self.data.person):
                 raise ValueError(f"{key} joins customers by id\nName that column in data.id.")
+        if self.issued_list and not self.previous:
+            raise ValueError("issued_list needs previous\nName that period's folder in previous.")
         return self
 
 

@@ -16,6 +16,7 @@ from analysis.ranking.draws import LEVEL, Estimate
 from analysis.settings import Settings
 
 NEARLY_ALL = 0.95
+MOST_MISSING = 0.10
 
 
 @dataclass(frozen=True)
@@ -82,12 +83,8 @@ def join(previous: Previous, history: Customers, settings: Settings) -> Joined:
     listed = previous.listed.assign(row=locate(previous.listed[wanted], ids))
     called, held = (listed[listed["action"] == a] for a in (settings.rules.action, "control"))
     found, held_found = called[called["row"] >= 0], held[held["row"] >= 0]
-    if settings.rules.experiments and len(called) and found.empty:
-        raise InputError(
-            settings.data.history,
-            f"none of the {len(called):,} ids called in {previous.period} has an outcome in it",
-            "Export last period's customers with what happened, and keep their ids as text.",
-        )
+    if settings.rules.experiments:
+        _require_most(len(called) + len(held), len(found) + len(held_found), previous, settings)
     trial = Trial(
         period=previous.period,
         called=len(found),
@@ -105,6 +102,18 @@ def join(previous: Previous, history: Customers, settings: Settings) -> Joined:
         trial=trial,
         save_rate=estimate_save_rate([*previous.trials, trial]),
     )
+
+
+def _require_most(listed: int, found: int, previous: Previous, settings: Settings) -> None:
+    """Those who are missing may be the very ones who left, and their calls cannot be undone."""
+    is_accepted = settings.campaign.accept_missing and found
+    if listed - found > MOST_MISSING * listed and not is_accepted:
+        raise InputError(
+            settings.data.history,
+            f"only {found:,} of the {listed:,} ids listed in {previous.period} have an outcome in it",
+            "Export all of last period's customers, leavers too, with the same ids. If the rest are "
+            "missing by chance alone, set campaign.accept_missing: true.",
+        )
 
 
 def follow_up(joined: Joined, history: Customers, settings: Settings) -> FollowUp:

@@ -1,26 +1,26 @@
 """Last period's summary, and the very list that it issued."""
 
-import logging
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from analysis.campaign.guard import unguard
+from analysis.campaign.issued import find_issued, read_list
 from analysis.campaign.save_rate import Trial
+from analysis.campaign.sequence import check_sequence
+from analysis.customers.customers import Customers
 from analysis.errors import InputError
 from analysis.ranking.draws import Estimate
-from analysis.records import SUMMARY, SUPERSEDED, digest, read_summary
+from analysis.records import SUMMARY, read_summary
 from analysis.settings import Settings
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Previous:
     period: str
     listed: pd.DataFrame
-    """The columns id, risk, value and action."""
+    """The columns id, risk, value and action, and person if that period had one."""
     profit: Estimate
     precision: float
     outcome_rate: float
@@ -31,23 +31,20 @@ class Previous:
     """The counts of all periods before it."""
 
 
-def read_previous(settings: Settings) -> Previous | None:
+def read_previous(settings: Settings, history: Customers) -> Previous | None:
     if (folder := settings.previous) is None:
         return None
-    summary = read_summary(folder / SUMMARY)
     try:
-        _check_it_comes_before(settings, folder, summary)
-        path = find_list(folder, summary)
-        _warn_of_other_lists(folder, path)
+        summary_path, list_path = find_issued(folder, settings.issued_list)
+        summary = read_summary(summary_path)
+        _check_it_can_be_joined(settings, folder, summary)
+        check_sequence(settings, folder, summary, history)
         promise = summary["operating_points"]["recommended"]
         economics = summary["settings"]["economics"]
         stakes = {field: economics[key] for key, field in settings.rules.levers.items()}
-        listed = pd.read_csv(path, dtype={"id": "str", "person": "str"}, keep_default_na=False)
         return Previous(
             period=summary["period"],
-            listed=listed[["risk", "value", "action"]].assign(
-                **{n: unguard(listed[n]) for n in ("id", "person") if n in listed}
-            ),
+            listed=read_list(list_path).filter(["id", "person", "risk", "value", "action"]),
             profit=Estimate(promise["profit"], promise["profit_low"], promise["profit_high"]),
             precision=promise["precision"],
             outcome_rate=summary["forecast_outcome_rate"],
@@ -61,53 +58,9 @@ def read_previous(settings: Settings) -> Previous | None:
         ) from None
 
 
-def find_list(folder: Path, summary: dict) -> Path:
-    """The file with the recorded hash, in the period's folder or among its superseded runs."""
-    if not (record := summary.get("list")):
-        raise InputError(
-            folder / SUMMARY,
-            "that period issued no list, so there is nothing to follow up",
-            "Remove previous, or point it to a period that had data.current.",
-        )
-    name = Path(record["file"]).name
-    for path in [folder / name, *_superseded(folder, name)]:
-        if path.is_file() and digest(path) == record["sha256"]:
-            return path
-    raise InputError(
-        folder / name,
-        "it has changed since it was issued" if (folder / name).exists() else "it is missing",
-        f"Restore {name} from your archive, as git does not hold it. "
-        f"Its SHA-256 is {record['sha256']}.",
-    )
-
-
-def _superseded(folder: Path, name: str) -> list[Path]:
-    return sorted(folder.glob(f"{SUPERSEDED}/*/{name}"))
-
-
-def _warn_of_other_lists(folder: Path, used: Path) -> None:
-    if any(digest(path) != digest(used) for path in _superseded(folder, used.name)):
-        log.warning(
-            "Following up %s. That period was run more than once: if an earlier list was the one "
-            "issued, point previous to its folder in %s.",
-            used,
-            folder / SUPERSEDED,
-        )
-
-
-def _check_it_comes_before(settings: Settings, folder: Path, summary: dict) -> None:
-    if summary["period"] == settings.period:
-        cause, remedy = f"it is this same period, {settings.period}", "Move period on."
-    elif summary["kind"] != settings.kind:
-        cause, remedy = f"it is a {summary['kind']} study", "Point previous to the same kind."
-    elif not {"id", "person"} & set(summary["settings"]["data"]):
-        cause, remedy = (
-            "its list has row numbers, not ids, and cannot be joined",
-            "Remove previous.",
-        )
-    elif summary["inputs"]["history"] == digest(settings.data.history):
-        cause = "that period read this same history, so it cannot hold the new outcomes"
-        remedy = "Point data.history to an export of what happened since."
-    else:
-        return
-    raise InputError(f"previous ({folder})", cause, remedy)
+def _check_it_can_be_joined(settings: Settings, folder: Path, summary: dict[str, Any]) -> None:
+    where = f"previous ({folder})"
+    if summary["kind"] != settings.kind:
+        raise InputError(where, f"it is a {summary['kind']} study", "Point it to the same kind.")
+    if not {"id", "person"} & set(summary["settings"]["data"]):
+        raise InputError(where, "its list has row numbers, which are no ids", "Remove previous.")

@@ -5,8 +5,8 @@ import json
 from importlib.metadata import version
 from typing import Any
 
-from analysis.campaign.previous import find_list
-from analysis.records import SUMMARY, digest, read_summary
+from analysis.campaign.issued import find_issued
+from analysis.records import digest
 from analysis.settings import Settings
 from analysis.shipped_files import PACKAGE
 
@@ -14,6 +14,7 @@ LIBRARIES = ("numpy", "pandas", "scikit-learn", "scipy")
 CHANGES_NO_FIGURE = ("present", "samples", "shipped")
 PATHS: dict[str, Any] = {
     "previous": True,
+    "issued_list": True,
     "data": {"history", "current"},
     "campaign": {"do_not_call"},
 }
@@ -31,9 +32,10 @@ def fingerprint(settings: Settings) -> dict[str, str]:
         "current": settings.data.current,
         "do_not_call": settings.campaign.do_not_call,
     }
-    if folder := settings.previous:
-        files["previous"] = folder / SUMMARY
-        files["previous_list"] = find_list(folder, read_summary(folder / SUMMARY))
+    if settings.previous:
+        files["previous"], files["previous_list"] = find_issued(
+            settings.previous, settings.issued_list
+        )
     hashes = {name: digest(path) for name, path in files.items() if path}
     return hashes | {"settings": _hash(stated(settings)), "code": code_hash()}
 

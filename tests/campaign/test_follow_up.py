@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from analysis import cli
 from analysis.errors import InputError
 from analysis.samples import grocer
-from tests.studies import LENDING, analyse, inputs, past, present, read_list, run
+from tests.studies import LENDING, analyse, inputs, past, present, read_list, refusal, run, write
 
 SIZE = 8000
 FIRST = {"economics": {"capacity": 480}, "models": ["tree"]}
@@ -86,7 +87,7 @@ def test_ids_that_do_not_join_are_counted(tmp_path, promise):
     history, _ = play(tmp_path, 0.3)
     gone = history["customer_id"].isin(read_list(tmp_path)["id"][:25])
     assert analyse(tmp_path / "next", history[~gone], **NEXT)["follow_up"]["ids_not_joined"] == 25
-    with pytest.raises(InputError, match="none of the 480 ids"):
+    with pytest.raises(InputError, match="only 0 of the 533 ids"):
         run(tmp_path / "next", history.assign(customer_id="X" + history["customer_id"]), **NEXT)
 
 
@@ -121,3 +122,60 @@ def test_only_the_list_with_the_recorded_hash_will_do(tmp_path, promise, harm):
 def test_previous_must_come_before(tmp_path, promise, changes, told):
     with pytest.raises(InputError, match=told):
         inputs(tmp_path / "next", past(SIZE), **NEXT | changes)
+
+
+def test_many_missing_ids_stop_it_unless_accepted(tmp_path, promise):
+    history, _ = play(tmp_path, 0.3)
+    history = history[~history["customer_id"].isin(read_list(tmp_path)["id"][:100])]
+    assert "campaign.accept_missing" in refusal(tmp_path / "next", history, **NEXT)
+    accepted = analyse(tmp_path / "next", history, campaign={"accept_missing": True}, **NEXT)
+    assert accepted["follow_up"]["ids_not_joined"] == 100
+
+
+def test_ids_that_lost_their_leading_zeros_still_join(tmp_path):
+    def digits(frame):
+        return frame.assign(customer_id=frame["customer_id"].str[1:])
+
+    analyse(tmp_path, past(SIZE), present(SIZE), **FIRST)
+    history = digits(play(tmp_path, 0.3)[0])
+    analyse(tmp_path / "zeros", digits(past(SIZE)), digits(present(SIZE)), **FIRST)
+    changes = NEXT | {"previous": "../zeros/out"}
+    whole = analyse(tmp_path / "whole", history, **changes)["follow_up"]
+    cut = analyse(tmp_path / "cut", history.astype({"customer_id": int}), **changes)["follow_up"]
+    assert cut == whole and whole["ids_not_joined"] == 0
+
+
+@pytest.mark.parametrize("has_scores", [True, False])
+def test_last_periods_history_again_in_any_order_stops_it(tmp_path, promise, has_scores):
+    again = past(SIZE).sample(frac=0.995 if has_scores else 1, random_state=0)
+    if not has_scores:
+        (tmp_path / "out" / "scores.csv").unlink()
+    assert "saved another way" in refusal(tmp_path / "next", again, **NEXT)
+    analyse(tmp_path / "next", again, campaign={"accept_previous": True}, **NEXT)
+
+
+@pytest.mark.parametrize("is_chained", [True, False])
+def test_previous_left_on_the_period_before_last_stops_it(tmp_path, is_chained):
+    def period(name, seed, **changes):
+        path = write(tmp_path, past(seed=seed), present(seed=seed + 1), period=name, **changes)
+        return cli.main(["analyse", str(path)])
+
+    stale = {"previous": "reports/2026-Q4"}
+    assert period("2026-Q4", 1) == period("2027-Q1", 2, **stale if is_chained else {}) == 0
+    assert period("2027-Q2", 3, **stale) == 2
+    assert period("2027-Q2", 3, campaign={"accept_previous": True}, **stale) == 0
+    assert period("2027-Q2", 3, previous="reports/2027-Q1") == 0
+    assert period("2027-Q1", 2, **stale) == 0  # an earlier period can still be run again
+
+
+def test_of_two_lists_the_one_that_went_out_must_be_named(tmp_path, promise):
+    history, _ = play(tmp_path, 0.3)
+    analyse(tmp_path, past(SIZE), present(SIZE), title="Only reworded", **FIRST)
+    right = analyse(tmp_path / "next", history, **NEXT)["follow_up"]
+    analyse(tmp_path, past(SIZE), present(SIZE), **FIRST | {"economics": {"capacity": 200}})
+    assert "Set issued_list" in refusal(tmp_path / "next", history, **NEXT)
+    for issued in ("../out/superseded/1/call-list.csv", "../out/superseded/2/call-list.xlsx"):
+        assert analyse(tmp_path / "next", history, issued_list=issued, **NEXT)["follow_up"] == right
+    latest = analyse(tmp_path / "next", history, issued_list="../out/call-list.csv", **NEXT)
+    assert latest["follow_up"]["trials"][0]["called"] == 200
+    assert "no run in" in refusal(tmp_path / "next", history, issued_list="history.csv", **NEXT)

@@ -60,8 +60,6 @@ def test_a_rerun_keeps_the_list_that_may_have_been_issued(tmp_path, capsys):
     kept = tmp_path / "out" / "superseded" / "1"
     assert contents(kept) == {name: data for name, data in before.items() if name != "scores.csv"}
     assert str(kept) in capsys.readouterr().out
-    analyse(tmp_path / "next", past(seed=2), period="Q2", previous="../out")
-    assert "run more than once" in capsys.readouterr().err
     later = analyse(tmp_path / "next", past(seed=2), period="Q2", previous=str(kept))
     assert later["follow_up"]["trials"][0]["called"] == 120
 

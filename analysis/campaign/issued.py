@@ -1,0 +1,87 @@
+"""Which of a period's lists went out. A rerun keeps the earlier ones under superseded/."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from analysis.campaign.guard import unguard
+from analysis.errors import InputError
+from analysis.records import SUMMARY, SUPERSEDED, digest, read_summary
+
+
+def find_issued(folder: Path, stated: Path | None) -> tuple[Path, Path]:
+    """The summary and the list of the run that was issued. `stated` is `issued_list`."""
+    earlier = sorted(folder.glob(f"{SUPERSEDED}/*/{SUMMARY}"), key=_number, reverse=True)
+    runs = {path: read_summary(path) for path in [folder / SUMMARY, *earlier]}
+    # A folder that --out reuses also keeps the runs of other periods.
+    period = runs[folder / SUMMARY].get("period")
+    records = {
+        path: run["list"] for path, run in runs.items() if "list" in run and run["period"] == period
+    }
+    if stated:
+        return _stated(folder, stated, records)
+    if not records:
+        raise InputError(
+            folder / SUMMARY,
+            "that period issued no list, so there is nothing to follow up",
+            "Remove previous, or point it to a period that had data.current.",
+        )
+    files = {path: _find(folder, record) for path, record in records.items()}
+    summary, latest = next(iter(files.items()))
+    if latest is None:
+        name, expected = Path(records[summary]["file"]).name, records[summary]["sha256"]
+        raise InputError(
+            summary.parent / name,
+            "it has changed since it was issued" if (folder / name).exists() else "it is missing",
+            f"Restore {name} from your archive, as git does not hold it. Its SHA-256 is {expected}.",
+        )
+    others = {
+        file or path.parent / latest.name: None
+        for path, file in files.items()
+        if file is None or (file != latest and _actions(file) != _actions(latest))
+    }
+    if others:
+        raise InputError(
+            f"previous ({folder})",
+            "that period drew up lists whose actions differ:"
+            + "".join(f"\n  {each}" for each in [latest, *others]),
+            "Set issued_list to the one that went out.",
+        )
+    return summary, latest
+
+
+def read_list(path: Path) -> pd.DataFrame:
+    listed = pd.read_csv(path, dtype={"id": "str", "person": "str"}, keep_default_na=False)
+    return listed.assign(**{n: unguard(listed[n]) for n in ("id", "person") if n in listed})
+
+
+def _stated(folder: Path, stated: Path, records: dict[Path, Any]) -> tuple[Path, Path]:
+    stated = stated.with_suffix(".csv") if stated.suffix == ".xlsx" else stated
+    found = digest(stated)
+    if not (summaries := [path for path, record in records.items() if record["sha256"] == found]):
+        raise InputError(
+            f"issued_list ({stated})",
+            f"no run in {folder} wrote this very file",
+            "If issued_list is left from last time, remove it. Otherwise name the list as it was "
+            "written, and point previous to a folder with its summary.",
+        )
+    return next(
+        (each for each in summaries if each.parent.samefile(stated.parent)), summaries[0]
+    ), stated
+
+
+def _find(folder: Path, record: dict[str, Any]) -> Path | None:
+    """The file with the recorded hash, in the period's folder or among its superseded runs."""
+    name = Path(record["file"]).name
+    paths = [folder / name, *sorted(folder.glob(f"{SUPERSEDED}/*/{name}"))]
+    return next((p for p in paths if p.is_file() and digest(p) == record["sha256"]), None)
+
+
+def _actions(path: Path) -> set[tuple[str, str]]:
+    listed = read_list(path).query("action != 'reserve'")
+    return set(zip(listed["id"], listed["action"], strict=True))
+
+
+def _number(summary: Path) -> tuple[int, str]:
+    return len(summary.parent.name), summary.parent.name
