@@ -1,5 +1,6 @@
 """Results of recent runs, in the user's cache. They are aggregates: no customer is kept here."""
 
+import hashlib
 import pickle
 import tempfile
 from contextlib import suppress
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from analysis.results import Results
 
 KEPT = 20
+CHECKSUM = 16
 
 
 @dataclass(frozen=True)
@@ -31,10 +33,16 @@ def folder() -> Path:
 
 
 def recall(key: str) -> Entry | None:
-    try:
-        return pickle.loads((folder() / key).read_bytes())
-    except (OSError, EOFError, pickle.UnpicklingError):
-        return None
+    """None if there is no entry, or if it is not as it was written."""
+    with suppress(OSError):
+        content = (folder() / key).read_bytes()
+        if content[:CHECKSUM] == _checksum(key, content[CHECKSUM:]):
+            return pickle.loads(content[CHECKSUM:])
+    return None
+
+
+def _checksum(key: str, content: bytes) -> bytes:
+    return hashlib.blake2b(key.encode() + content, digest_size=CHECKSUM).digest()
 
 
 def remember(key: str, entry: Entry) -> None:
@@ -42,7 +50,8 @@ def remember(key: str, entry: Entry) -> None:
     with suppress(OSError):  # without a cache, the next run only takes longer
         results.mkdir(parents=True, exist_ok=True, mode=0o700)
         with tempfile.NamedTemporaryFile(dir=results, delete=False) as file:
-            pickle.dump(entry, file)
+            content = pickle.dumps(entry)
+            file.write(_checksum(key, content) + content)
         Path(file.name).replace(results / key)
         for old in sorted(results.iterdir(), key=lambda path: -path.stat().st_mtime)[KEPT:]:
             old.unlink()
