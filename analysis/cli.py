@@ -1,6 +1,7 @@
 """The mercafresh command. Each command imports what it needs, so that --help is instant."""
 
 import argparse
+import io
 import logging
 import signal
 import sys
@@ -9,6 +10,9 @@ from pathlib import Path
 
 from analysis.errors import InputError, ToolError
 from analysis.kinds import KINDS
+from analysis.shipped_files import SAMPLES
+
+STOPS = [getattr(signal, n) for n in ("SIGTERM", "SIGHUP", "SIGQUIT") if hasattr(signal, n)]
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -16,8 +20,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     log, handler = logging.getLogger("analysis"), logging.StreamHandler()
     log.setLevel(logging.INFO if sys.stderr.isatty() else logging.WARNING)
     log.addHandler(handler)
-    # Being told to stop cleans up as Ctrl-C does, so no customers are left in a temporary folder.
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a terminal may lack a letter of a name
+            stream.reconfigure(errors="backslashreplace")
+    # A closed terminal cleans up as Ctrl-C does, so no customers are left in a temporary folder.
+    heeded = [each for each in STOPS if signal.getsignal(each) != signal.SIG_IGN]
+    before = {each: signal.signal(each, _stop) for each in heeded}
     try:
         options.command(options)
     except (InputError, ToolError, OSError) as error:
@@ -28,8 +36,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 130
     finally:
         log.removeHandler(handler)
-        signal.signal(signal.SIGTERM, before)
+        for each, earlier in before.items():
+            signal.signal(each, earlier)
     return 0
+
+
+def _stop(number: int, frame: object) -> None:
+    for each in STOPS:  # the shell and the kernel may each send one
+        signal.signal(each, signal.SIG_IGN)
+    raise KeyboardInterrupt
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -48,7 +63,12 @@ def _parser() -> argparse.ArgumentParser:
     report = commands.add_parser("report", help="write the same, and the HTML and PDF reports")
     for each in (analyse, report):
         each.add_argument("study", nargs="?", type=Path, default=Path("study.yml"))
-        each.add_argument("--out", type=Path, metavar="DIR", help="default: reports/PERIOD")
+        each.add_argument(
+            "--out",
+            type=Path,
+            metavar="DIR",
+            help="default: reports/PERIOD, with the charts in figures/",
+        )
     report.add_argument("--to", choices=["html", "pdf"], help="default: both")
     analyse.set_defaults(command=_run, formats=[], to=None)
     report.set_defaults(command=_run, formats=["html", "pdf"])
@@ -70,11 +90,14 @@ def _run(options: argparse.Namespace) -> None:
     from analysis.settings import load
 
     settings = load(options.study)
-    from analysis.publish.run import run
+    from analysis.publish.run import FIGURES, run
 
     out = options.out or Path("reports") / settings.period
     formats = [options.to] if options.to else options.formats
-    outcome = run(settings, out, formats, options.study.parent)
+    # A checkout's figures/ are those of its main sample, or of the analyst's own study.
+    is_aside = options.study.resolve().parent in [Path("data", n).resolve() for n in SAMPLES[1:]]
+    figures = None if options.out or is_aside else FIGURES
+    outcome = run(settings, out, formats, options.study.parent, figures)
     from analysis.present.terminal import closing_words
 
     print(closing_words(outcome.results, out, outcome.superseded))

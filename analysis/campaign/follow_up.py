@@ -110,9 +110,9 @@ def _require_most(listed: int, found: int, previous: Previous, settings: Setting
     if listed - found > MOST_MISSING * listed and not is_accepted:
         raise InputError(
             settings.data.history,
-            f"only {found:,} of the {listed:,} ids listed in {previous.period} have an outcome in it",
-            "Export all of last period's customers, leavers too, with the same ids. If the rest are "
-            "missing by chance alone, set campaign.accept_missing: true.",
+            f"only {found:,} of the {listed:,} ids listed in {previous.period} have an outcome",
+            "Export all of last period's customers, leavers too, with the same ids. If the rest "
+            "are missing by chance alone, set campaign.accept_missing: true.",
         )
 
 

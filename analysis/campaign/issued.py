@@ -34,7 +34,7 @@ def find_issued(folder: Path, stated: Path | None) -> tuple[Path, Path]:
         raise InputError(
             summary.parent / name,
             "it has changed since it was issued" if (folder / name).exists() else "it is missing",
-            f"Restore {name} from your archive, as git does not hold it. Its SHA-256 is {expected}.",
+            f"Restore {name} from your archive, as git does not hold it. SHA-256: {expected}.",
         )
     others = {
         file or path.parent / latest.name: None

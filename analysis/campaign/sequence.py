@@ -88,8 +88,8 @@ def _periods_between(folder: Path, summary: Summary, period: str, history: str) 
 
 def _in_order(*periods: str) -> bool:
     """
-    >>> _in_order("2026-Q4", "2027-Q1", "2027-Q2"), _in_order("M9", "M10", "M11"), _in_order("a", "b")
-    (True, True, False)
+    >>> _in_order("2026-Q4", "2027-Q1", "2027-Q2"), _in_order("M9", "M10", "M11")
+    (True, True)
     """
     numbers = [[int(each) for each in re.findall(r"\d+", period)] for period in periods]
     return all(earlier < later for earlier, later in pairwise(numbers))

@@ -3,8 +3,6 @@
 import json
 import logging
 import shutil
-import subprocess
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,9 +13,10 @@ from analysis.present.brand import Brand, find_brand, write_brand
 from analysis.present.charts.chart import save
 from analysis.present.compose import compose
 from analysis.present.page import Page
-from analysis.publish import quarto
+from analysis.publish import git, quarto
 from analysis.publish.fingerprint import fingerprint, versions
 from analysis.publish.run import analyse
+from analysis.publish.staging import staging
 from analysis.results import Results
 from analysis.settings import load
 from analysis.shipped_files import ROOT, is_sample, sample
@@ -55,8 +54,8 @@ def prepare_here() -> None:
     own = Path("study.yml")
     settings = load(own if own.exists() else sample("grocer") / own)
     inputs = fingerprint(settings)
-    with tempfile.TemporaryDirectory(prefix="mercafresh-") as unused:
-        results = analyse(settings, inputs, Path(unused), out=None).results
+    with staging() as unused:
+        results = analyse(settings, inputs, unused, out=None).results
     shutil.rmtree(BUILD, ignore_errors=True)
     prepare(results, inputs, find_brand(Path()), Path(BUILD))
 
@@ -64,7 +63,7 @@ def prepare_here() -> None:
 def prepare(results: Results, inputs: dict[str, str], brand: Brand, build: Path) -> None:
     history = results.settings.data.history
     provenance = {
-        "Commit": _commit(),
+        "Commit": git.commit(),
         "SHA-256 of the inputs": ", ".join(f"{n} {h[:SHORT_HASH]}" for n, h in inputs.items()),
         "Versions": ", ".join(f"{name} {version}" for name, version in versions().items()),
     }
@@ -73,11 +72,3 @@ def prepare(results: Results, inputs: dict[str, str], brand: Brand, build: Path)
     (build / PASSAGES).write_text(json.dumps(compose(page)), encoding="utf-8")
     write_brand(brand, build)
     save(page.charts, brand, build / "figures")
-
-
-def _commit() -> str:
-    """Of the repository in which the command runs."""
-    describe = ["git", "describe", "--always", "--exclude=*", "--dirty=, with changes"]
-    if shutil.which("git") is None:
-        return "none"
-    return subprocess.run(describe, capture_output=True, text=True).stdout.strip() or "none"

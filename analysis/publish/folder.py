@@ -3,15 +3,16 @@
 import filecmp
 import os
 import shutil
-from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
 
 from filelock import FileLock
 
-from analysis.document import CHART_MARK
+from analysis.errors import InputError
 from analysis.kinds import KINDS
-from analysis.records import SUMMARY, SUPERSEDED
+from analysis.publish import ownership
+from analysis.publish.git import keep_out_of_git
+from analysis.records import SUMMARY, SUPERSEDED, digest
 
 LISTS = [f"{kind.list_name}.{suffix}" for kind in KINDS.values() for suffix in ("csv", "xlsx")]
 OUTPUTS = [*LISTS, "scores.csv", "report.html", "report.pdf", SUMMARY]
@@ -19,13 +20,20 @@ OUTPUTS = [*LISTS, "scores.csv", "report.html", "report.pdf", SUMMARY]
 WORKING = ".mercafresh"
 
 
-def keep_out_of_git(folder: Path, patterns: Iterable[str]) -> None:
-    """Add what the folder's .gitignore lacks, and change nothing that it has."""
-    path = folder / ".gitignore"
-    present = path.read_bytes() if path.exists() else b""
-    if lacking := [line for line in map(str.encode, patterns) if line not in present.splitlines()]:
-        with path.open("ab") as file:
-            file.write(b"\n" * bool(present) + b"\n".join(lacking) + b"\n")
+def refuse_to_overwrite(out: Path, names: list[str]) -> None:
+    """Stop if the user has a file of their own under the name of one of these outputs."""
+    for path in (out / name for name in names):
+        if os.path.lexists(path) and not _is_ours(path):
+            raise InputError(
+                path,
+                "no run wrote it, and this one would replace it",
+                "Move it, or give another --out.",
+            )
+
+
+def _is_ours(path: Path) -> bool:
+    known = ownership.written_by_us(path.parent / WORKING)
+    return path.is_file() and (ownership.is_ours(path) or digest(path) in known)
 
 
 def publish(staged: Path, out: Path) -> Path | None:
@@ -38,41 +46,52 @@ def publish(staged: Path, out: Path) -> Path | None:
     working.mkdir(parents=True, exist_ok=True)
     incoming, outgoing = working / "incoming", working / "outgoing"
     with FileLock(working / "lock"):
-        keep_out_of_git(out, [f"/{name}" for name in (*OUTPUTS[:-1], SUPERSEDED, WORKING)])
-        earlier = [name for name in OUTPUTS if (out / name).is_file()]
         fresh = [name for name in OUTPUTS if (staged / name).is_file()]
+        refuse_to_overwrite(out, fresh)
+        keep_out_of_git(out, [f"/{name}" for name in (*OUTPUTS[:-1], SUPERSEDED, WORKING)])
+        earlier = [name for name in OUTPUTS if _is_ours(out / name)]
+        known = ownership.written_by_us(working)
+        edited = {name for name in earlier if digest(out / name) not in known}
         differing = [name for name in earlier if not _same(out / name, staged / name)]
         list_changed = any(name in LISTS for name in differing)
         is_rerun = _same(out / SUMMARY, staged / SUMMARY)
+        must_keep = list_changed or not is_rerun or bool(edited.intersection(differing, fresh))
         kept = outgoing
         try:
             _copy(fresh, staged, incoming)
-            _copy(differing if is_rerun and not list_changed else earlier, out, outgoing)
-            if earlier and (list_changed or not is_rerun):
+            _copy(earlier if must_keep else differing, out, outgoing)
+            ownership.record(working, [incoming / name for name in fresh])
+            if earlier and must_keep:
                 kept = _keep(outgoing, out / SUPERSEDED)
             # Documents of other figures must not stay beside this summary.
             stale = [] if is_rerun else [name for name in earlier if name not in fresh]
             _swap(out, incoming, kept, fresh, stale, earlier)
-            (kept / "scores.csv").unlink(missing_ok=True)  # large, and can be made again
+            if "scores.csv" not in edited:  # large, and can be made again
+                (kept / "scores.csv").unlink(missing_ok=True)
         finally:
             for folder in (incoming, outgoing):
                 shutil.rmtree(folder, ignore_errors=True)
     return kept if list_changed else None
 
 
-def refresh(folder: Path, charts: Path) -> None:
-    """Replace the last run's charts, in a folder that may hold other people's files too."""
-    folder.mkdir(parents=True, exist_ok=True)
-    for old in folder.glob("*.svg"):
-        if not (charts / old.name).exists() and CHART_MARK.encode() in old.read_bytes():
+def refresh(folder: Path, charts: list[Path]) -> list[Path]:
+    """Replace the last run's charts. Returns the user's own files that were in the way."""
+    names = {chart.name for chart in charts}
+    theirs = []
+    for old in sorted(folder.glob("*.svg")):
+        if not (old.is_file() and ownership.is_our_chart(old, old.name in names)):
+            theirs.append(old)
+        elif old.name not in names:
             old.unlink(missing_ok=True)
-    for chart in charts.iterdir():
+    for chart in (each for each in charts if folder / each.name not in theirs):
+        folder.mkdir(parents=True, exist_ok=True)
         partial = folder / f".{chart.name}.{os.getpid()}"
         try:
-            shutil.copyfile(chart, partial)
+            partial.write_bytes(ownership.sealed(chart.name, chart.read_bytes()))
             partial.replace(folder / chart.name)
         finally:
             partial.unlink(missing_ok=True)
+    return [each for each in theirs if each.name in names]
 
 
 def _swap(

@@ -2,7 +2,6 @@
 
 import logging
 import shutil
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,6 +11,8 @@ from analysis.errors import InputError
 from analysis.inputs import read_inputs
 from analysis.publish import cache, folder
 from analysis.publish.fingerprint import cache_key, fingerprint
+from analysis.publish.git import ignore_if_exposed
+from analysis.publish.staging import staging
 from analysis.records import SUMMARY, digest
 from analysis.settings import Settings
 
@@ -29,27 +30,39 @@ class Outcome:
     """Where an earlier, different list has been kept."""
 
 
-def run(settings: Settings, out: Path, formats: Sequence[str] = (), home: Path = Path()) -> Outcome:
+def run(
+    settings: Settings,
+    out: Path,
+    formats: Sequence[str] = (),
+    home: Path = Path(),
+    figures: Path | None = None,
+) -> Outcome:
     """Everything is made in a folder of the run's own, and lands only when all of it is whole.
 
-    `home` is the study file's folder, where a _brand.yml may be.
+    `home` is the study file's folder, where a _brand.yml may be. The charts go to `figures`, or
+    else to a folder of that name in `out`.
     """
-    _refuse_to_overwrite_inputs(settings, out)
+    _check_the_folder(settings, out, formats)
     inputs = fingerprint(settings)
-    with tempfile.TemporaryDirectory(prefix="mercafresh-") as temporary:
-        staged = Path(temporary)
+    with staging() as staged:
         entry = analyse(settings, inputs, staged, out)
         from analysis.publish.summary import summary_text
 
-        text = summary_text(entry.results, inputs, entry.tables)
-        (staged / SUMMARY).write_bytes(text.encode())
+        text = summary_text(entry.results, inputs, entry.tables).encode()
+        (staged / SUMMARY).write_bytes(text)
+        is_rerun = (out / SUMMARY).is_file() and (out / SUMMARY).read_bytes() == text
+        charts = []
         if formats:
             from analysis.publish import documents
 
-            charts = documents.render(entry.results, inputs, formats, staged, home)
+            charts = sorted(
+                documents.render(entry.results, inputs, formats, staged, home).iterdir()
+            )
         superseded = folder.publish(staged, out)
-        if formats:
-            folder.refresh(FIGURES, charts)
+        if not is_rerun:  # as with the documents, no chart of other figures stays
+            folder.refresh(out / FIGURES, [])
+        for path in folder.refresh(figures or out / FIGURES, charts) if charts else ():
+            log.warning("%s is not a chart as a run wrote it, so it was left as it is.", path)
     return Outcome(entry.results, superseded)
 
 
@@ -85,8 +98,9 @@ def _reuse(tables: dict[str, str], out: Path, staged: Path) -> bool:
     )
 
 
-def _refuse_to_overwrite_inputs(settings: Settings, out: Path) -> None:
+def _check_the_folder(settings: Settings, out: Path, formats: Sequence[str]) -> None:
     read = [settings.data.history, settings.data.current, settings.campaign.do_not_call]
+    ignore_if_exposed(filter(None, [*read, settings.issued_list]))
     read += [settings.previous / SUMMARY] if settings.previous else []
     written = {(out / name).resolve() for name in folder.OUTPUTS}
     for path in filter(None, read):
@@ -96,3 +110,8 @@ def _refuse_to_overwrite_inputs(settings: Settings, out: Path) -> None:
             )
     if out.exists() and not out.is_dir():
         raise InputError(out, "it is a file, not a folder", "Give another --out.")
+    lists = [f"{settings.rules.list_name}.{suffix}" for suffix in ("csv", "xlsx")]
+    documents = [f"report.{suffix}" for suffix in formats]
+    folder.refuse_to_overwrite(
+        out, ["scores.csv", SUMMARY, *documents, *(lists if settings.data.current else [])]
+    )

@@ -80,7 +80,7 @@ def test_the_documents_can_be_mailed_and_read(rendered):
 def test_one_core_gives_the_same_bytes(rendered, tmp_path):
     study = sample("grocer-next") / "study.yml"
     again = report(tmp_path, study, "--to", "html", LOKY_MAX_CPU_COUNT="1", OMP_NUM_THREADS="1")
-    charts = [f"../figures/{each.name}" for each in (rendered.parent / "figures").iterdir()]
+    charts = [f"figures/{each.name}" for each in (rendered / "figures").iterdir()]
     assert len(charts) > 10 and not (again / "report.pdf").exists()
     for name in ["summary.json", "scores.csv", "call-list.csv", "call-list.xlsx", *charts]:
         assert (again / name).read_bytes() == (rendered / name).read_bytes(), name
@@ -112,7 +112,7 @@ def test_text_stays_text(tmp_path):
         typed = [title.removesuffix(" 顧客"), score, plan, "one_*week*", "Q1 #2 $x$", *AWKWARD]
         assert [each for each in typed if each.replace(" ", "") not in text.replace(" ", "")] == []
         assert "Person" not in text and "Synthetic" not in text
-    assert "spend_$_or_€_$" in Path("figures/roc.svg").read_text(encoding="utf-8")
+    assert "spend_$_or_€_$" in Path("out/figures/roc.svg").read_text(encoding="utf-8")
 
 
 def test_the_decision_keeps_to_one_page_in_a_wide_typeface_with_a_warning(tmp_path):
@@ -122,7 +122,7 @@ def test_the_decision_keeps_to_one_page_in_a_wide_typeface_with_a_warning(tmp_pa
     first = pages(Path("out/report.pdf"))[0]
     assert "void" in first and "The list still pays" in first
     assert b"DejaVuSerif" in Path("out/report.pdf").read_bytes()
-    for path in ("out/report.html", "figures/roc.svg"):
+    for path in ("out/report.html", "out/figures/roc.svg"):
         assert "7a1f3d" in Path(path).read_text(encoding="utf-8")
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from analysis import cli, study
-from analysis.publish import cache, fingerprint, folder
+from analysis.publish import cache, fingerprint, folder, ownership
 from analysis.records import digest
 from analysis.shipped_files import ROOT
 from tests.studies import analyse, past, present, write
@@ -25,6 +25,8 @@ def stage(path, text, names=folder.OUTPUTS):
     path.mkdir(exist_ok=True)
     for name in names:
         (path / name).write_text(f"{text} {name}")
+    (path / folder.WORKING).mkdir(exist_ok=True)
+    ownership.record(path / folder.WORKING, [path / name for name in names])
     return path
 
 
@@ -159,3 +161,23 @@ def test_the_committed_summary_is_of_this_code():
     if summary["inputs"]["history"] != digest(ROOT / "data" / "grocer" / "history.csv"):
         pytest.skip("an analyst's own study has taken the sample's period")
     assert summary["inputs"]["code"] == fingerprint.code_hash(), "run `make report`, and commit it"
+
+
+@pytest.mark.parametrize(
+    "harm",
+    [lambda b: b[:200], lambda b: b"cnothing\nat_all\n.", lambda b: b[:-99] + b"?" + b[-98:]],
+)
+def test_a_damaged_cache_entry_is_fitted_again(tmp_path, fits, harm):
+    first = analyse(tmp_path, past(), present())
+    for entry in cache.folder().iterdir():
+        entry.write_bytes(harm(entry.read_bytes()))
+    assert (analyse(tmp_path, past(), present()), len(fits)) == (first, 2)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "ascii"])
+def test_any_terminal_can_be_told_of_a_loss(tmp_path, encoding):
+    path = write(tmp_path, past(600).assign(顧客=1), economics={"contact_cost": 60})
+    own = {"PYTHONIOENCODING": encoding, "XDG_CACHE_HOME": str(tmp_path)}
+    command = [sys.executable, "-m", "analysis", "analyse", path]
+    said = subprocess.check_output(command, env=os.environ | own).decode(encoding)
+    assert "(likely -" in said and "Left out" in said

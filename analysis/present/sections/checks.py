@@ -138,7 +138,7 @@ def _noticed(say: Voice, file: str, noticed: Noticed, stated: date | None) -> It
     if noticed.new_levels:
         yield f"In {file}, new values count as “other”: {named(noticed.new_levels)}."
     if noticed.coded:
-        yield f"In {file}, a code far from all other values was read as blank: {named(noticed.coded)}."
+        yield f"In {file}, far-out codes count as blank: {named(noticed.coded)}."
     if noticed.further_rows:
         yield (
             f"In {file}, some people have several rows: {count(noticed.further_rows)} more rows "

@@ -1,0 +1,42 @@
+"""Keep customers out of git."""
+
+import re
+import shutil
+import subprocess
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+
+def keep_out_of_git(folder: Path, patterns: Iterable[str]) -> None:
+    """Add what the folder's .gitignore lacks, and change nothing that it has."""
+    path = folder / ".gitignore"
+    present = path.read_bytes() if path.exists() else b""
+    if lacking := [line for line in map(str.encode, patterns) if line not in present.splitlines()]:
+        with path.open("ab") as file:
+            file.write(b"\n" * bool(present) + b"\n".join(lacking) + b"\n")
+
+
+def literally(name: str) -> str:
+    """A pattern that matches this text alone."""
+    return re.sub(r"[][*?\\ ]", r"\\\g<0>", name)
+
+
+def ignore_if_exposed(files: Iterable[Path]) -> None:
+    """Ignore each file that the next `git add` would take in, whatever its name."""
+    for path in files:
+        question = ["git", "--literal-pathspecs", "ls-files", "--others", "--exclude-standard"]
+        if shutil.which("git") and path.is_file():
+            answer = subprocess.run(
+                [*question, "--", path.name], cwd=path.parent, capture_output=True
+            )
+            with suppress(PermissionError):  # someone else's folder is theirs to guard
+                keep_out_of_git(path.parent, [f"/{literally(path.name)}"] * bool(answer.stdout))
+
+
+def commit() -> str:
+    """Of the repository in which the command runs."""
+    describe = ["git", "describe", "--always", "--exclude=*", "--dirty=, with changes"]
+    if shutil.which("git") is None:
+        return "none"
+    return subprocess.run(describe, capture_output=True, text=True).stdout.strip() or "none"
