@@ -26,7 +26,13 @@ class Kind:
     sample: str
     """The folder of data/ that `init` copies when it is given no file."""
     outcome_names: str
-    """A pattern for the words by which `init` knows the outcome column."""
+    """A pattern for the words by which `init` knows the bad outcome, in a name or a label."""
+    good_names: str
+    """Likewise for the good one."""
+    good_labels: str
+    """Further words for the good one, which as a column's name would say too little."""
+    column_names: str | None = None
+    """A pattern for the columns that mark a file as one of this kind."""
     protected_names: str | None = None
     """A pattern for the columns that `init` proposes to keep from the models."""
 
@@ -49,7 +55,9 @@ KINDS = {
         action="call",
         experiments=True,
         sample="grocer",
-        outcome_names=r"churn\w*|left|exited|cancel\w*|attrit\w*|baja|abandono|lapsed",
+        outcome_names=r"churn\w*|left|leaver|exited|cancel\w*|attrit\w*|baja|abandono|lapsed|lost",
+        good_names=r"retained|stay\w*|renewed",
+        good_labels=r"active|activo|existing|current|loyal",
     ),
     "lending": Kind(
         stakes={
@@ -59,7 +67,13 @@ KINDS = {
         action="decline",
         experiments=False,
         sample="loans",
-        outcome_names=r"bad|default\w*|charged off|impago|moroso|mora",
+        outcome_names=r"bad|default\w*|charged? ?off|written off|impago|moroso|mora",
+        good_names=r"repaid|fully paid|good",
+        good_labels=r"paid(?: off| full)?",
+        column_names=(
+            r"loans?|credits?|debt\w*|interest|int rate|instal+ments?|delinq\w*|collateral|borrower"
+            r"|mortgage|fico|dti|prestamo|credito|deuda"
+        ),
         protected_names=(
             r"sex|sexo|gender|genero|marital|married|marriage|estado civil|race|ethnic\w*"
             r"|religio\w*|nationality|nacionalidad|foreign|disab\w*|pregnan\w*|orientation"

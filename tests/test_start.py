@@ -2,13 +2,14 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 import yaml
 
 from analysis import cli
 from analysis.samples import loans
 from analysis.settings import load
-from tests.studies import past, public
+from tests.studies import past, present, public
 
 
 def init(*arguments):
@@ -56,14 +57,16 @@ def test_nothing_is_overwritten(tmp_path, existing):
 
 def test_git_sees_the_study_and_its_summary_but_no_customer():
     subprocess.run(["git", "init", "--quiet"], check=True)
-    Path(".gitignore").write_text("notes.txt")
-    Path("notes.txt").touch()
+    Path(".gitignore").write_text("notes.md")
+    Path("notes.md").touch()
     past().to_csv("export [1].txt", index=False)
-    past().to_csv("TODAY.CSV", index=False)
+    present().to_csv("TODAY.TXT", index=False)
+    Path("no calls [2]").write_text("C000001")
     init("export [1].txt")
-    fill_in(contact_cost=15, customer_value=300, save_rate=0.3, current="TODAY.CSV")
+    subprocess.run(["git", "check-ignore", "--quiet", "TODAY.TXT"], check=True)
+    fill_in(contact_cost=15, customer_value=300, save_rate=0.3, current="TODAY.TXT")
     with Path("study.yml").open("a") as file:
-        file.write("models: [tree]\n")
+        file.write("models: [tree]\ncampaign: {do_not_call: 'no calls [2]'}\n")
     assert cli.main(["analyse", "--out", "elsewhere"]) == 0
     seen = subprocess.check_output(["git", "ls-files", "--others", "--exclude-standard"], text=True)
     assert seen.split() == [
@@ -85,8 +88,8 @@ def test_git_sees_the_study_and_its_summary_but_no_customer():
         ),
         ("iranian-churn.csv", ("retention", None, "Churn", "1"), set()),
         ("hmeq.csv", ("lending", None, "BAD", "1"), set()),
-        ("bank-marketing.csv", ("retention", None, "y", "yes"), set()),
-        ("hillstrom.csv", ("retention", None, "conversion", "1"), {"visit", "spend"}),
+        ("bank-marketing.csv", ("retention", None, "y", None), set()),
+        ("hillstrom.csv", ("retention", None, None, None), set()),
     ],
 )
 def test_the_public_files(file, guessed, ignored):
@@ -94,3 +97,86 @@ def test_the_public_files(file, guessed, ignored):
     data = study["data"]
     assert (study["kind"], data["id"], data["outcome"], data["positive"]) == guessed
     assert set(data["ignore"]) == ignored
+
+
+def relabelled(name, bad, good, **more):
+    history = past(600)
+    left = history.pop("churned") == "yes"
+    outcome = np.where(left, np.resize(bad, 600), np.resize(good, 600))
+    history.assign(**{name: outcome}, **more).to_csv("a.csv", index=False)
+    return "a.csv"
+
+
+@pytest.mark.parametrize(
+    ("name", "bad", "good", "right"),
+    [
+        ("not_churned", 0, 1, ("retention", "0", None)),
+        ("IsRetained", "N", "Y", ("retention", "N", None)),
+        ("non-default", False, True, ("lending", "False", None)),
+        ("churn", "Churn", "No churn", ("retention", "Churn", None)),
+        (
+            "Attrition_Flag",
+            "Attrited Customer",
+            "Existing Customer",
+            ("retention", "Attrited Customer", None),
+        ),
+        ("status", "Churned", ["Stayed", "Stayed", "Joined"], ("retention", "Churned", "Stayed")),
+        ("class", "bad", "good", ("lending", "bad", None)),
+        ("default.payment.next.month", 1, 0, ("lending", "1", None)),
+        (
+            "loan_status",
+            ["Charged Off", "Charged Off", "Default"],
+            ["Fully Paid", "Current"],
+            ("lending", ["Charged Off", "Default"], "Fully Paid"),
+        ),
+        ("target", 1, 0, ("retention", None, None)),
+    ],
+)
+def test_the_outcome_and_its_side_come_from_words(name, bad, good, right):
+    study = init(relabelled(name, bad, good, paperless=["Yes", "No"] * 300))
+    data = study["data"]
+    assert (data["outcome"], study["kind"], data["positive"], data["negative"]) == (name, *right)
+
+
+@pytest.mark.parametrize("name", ["conversion", "prior_default", "left_review", "is_active", "x9"])
+def test_where_unsure_it_lists_the_candidates(capsys, name):
+    data = init(relabelled(name, 1, 0))["data"]
+    assert data["outcome"] is data["positive"] is None
+    said = capsys.readouterr().out
+    assert f'"{name}" (0 ' in said and '"open_complaint" (no ' in said
+
+
+def test_two_outcomes_that_disagree_are_not_chosen_between():
+    assert init(relabelled("churn", 1, 0, cancelled=[0, 1] * 300))["data"]["outcome"] is None
+
+
+@pytest.mark.parametrize(("more", "kind"), [({}, None), ({"interest_rate": 0.05}, "lending")])
+def test_a_credit_file_is_not_taken_for_retention(more, kind):
+    assert init(relabelled("y", 1, 0, loan_amount=9, debt_to_income=1, **more))["kind"] == kind
+
+
+def test_it_prefers_the_member_number_to_a_count_of_rows():
+    history = past().drop(columns="customer_id")
+    history.assign(id=range(2000), member_no=range(2000, 0, -1)).to_csv("a.csv", index=False)
+    assert init("a.csv")["data"]["id"] == "member_no"
+
+
+def test_it_sets_the_person_and_the_day_and_the_study_then_runs():
+    history = pd.concat([past(600)] * 2).assign(contract=[f"K{n}x" for n in range(1200)])
+    history["last_order"] = pd.Timestamp("2026-09-30") - pd.to_timedelta(history.index % 60, "D")
+    history["contract_end"] = history["last_order"] + pd.Timedelta(days=300)
+    history.to_csv("a.csv", index=False)
+    data = init("a.csv")["data"]
+    assert (data["id"], data["person"], str(data["history_date"])) == (
+        "contract",
+        "customer_id",
+        "2026-09-30",
+    )
+    fill_in(contact_cost=4, customer_value=80, save_rate=0.2)
+    assert cli.main(["analyse"]) == 0
+
+
+def test_a_file_with_no_header_writes_no_study(capsys):
+    past().to_csv("a.csv", index=False, header=False)
+    assert cli.main(["init", "a.csv"]) == 2
+    assert "header" in capsys.readouterr().err and not Path("study.yml").exists()

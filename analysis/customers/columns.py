@@ -11,7 +11,6 @@ from analysis.customers import dates, numbers
 from analysis.errors import InputError, listing
 from analysis.files.spelling import MISSING_WORDS, as_text, fold, fold_label
 from analysis.files.table import Table
-from analysis.settings import Data
 
 Type = Literal["number", "date", "text"]
 READERS: dict[Type, Callable[[pd.Series], dict[str, np.ndarray]]] = {
@@ -110,7 +109,13 @@ def _worth_trying(type_: Type, distinct: pd.Series) -> bool:
     return bool(fits.sum() >= len(few) / 2)
 
 
-def settle(table: Table, readings: Mapping[str, Reading], name: str, data: Data) -> np.ndarray:
+def settle(
+    table: Table,
+    readings: Mapping[str, Reading],
+    name: str,
+    decimal: str | None,
+    date_order: str | None,
+) -> np.ndarray:
     """One reading of a column: the only one, the stated one, or the one its neighbours use."""
     reading = readings[name]
     if reading.misfits:
@@ -124,7 +129,7 @@ def settle(table: Table, readings: Mapping[str, Reading], name: str, data: Data)
     if all(np.array_equal(first, other, equal_nan=True) for other in others):
         return first
     is_number = reading.type == "number"
-    if stated := data.decimal if is_number else data.date_order:
+    if stated := decimal if is_number else date_order:
         return reading.options[stated]
     proven = {key for each in readings.values() if len(each.options) == 1 for key in each.options}
     if len(proven := proven.intersection(reading.options)) == 1:

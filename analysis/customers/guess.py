@@ -1,78 +1,123 @@
-"""A first look at a file: which column is the id, which the outcome, and what looks unsafe."""
+"""A first look at a file: its ids, its outcome, its day, and what looks unsafe."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from datetime import date
 from pathlib import Path
 
-from analysis.customers import columns
+import numpy as np
+
+from analysis.customers import ages, columns, outcome_guess
+from analysis.customers.dates import without_placeholders
 from analysis.customers.history import screen
 from analysis.customers.identifiers import ID_NAMES, identifier_reason
-from analysis.customers.outcome import labels
+from analysis.customers.outcome import read_outcome
+from analysis.customers.outcome_guess import Candidate
+from analysis.customers.oversampling import at_true_rate
+from analysis.customers.persons import NUMBER, PERSON_NAMES, find_person
 from analysis.errors import InputError
-from analysis.files.spelling import as_text, named_like
+from analysis.files.spelling import named_like
 from analysis.files.table import Table, filled, read_table
 from analysis.kinds import KINDS
 from analysis.settings import DEFAULT_SEED, Data
 
-OTHER_OUTCOME_NAMES = r"target|label|outcome|y|class|response|conversion|status|active|retained"
-YES = ("yes", "y", "1", "true", "t", "si", "verdadero")
-ROW_NAMES = r"row|rownumber|index|unnamed|column 1"
+ROW_NAMES = r"row|rownumber|index|unnamed|line|column 1"
+RECORDS = r"account|loan|contract|policy|subscription|card|application|member\w*|loyalty"
+HINTS, PROOF = 2, 3
+"""With this many columns of another kind of study the kind is in doubt, or is that one."""
 
 
 @dataclass(frozen=True)
 class Guess:
-    kind: str
+    """What is None could not be told."""
+
+    kind: str | None
     sheet: str | None
     id: str | None
-    outcome: str | None
-    positive: str | None
-    ignore: dict[str, str]
+    person: str | None
+    outcome: Candidate | None
+    candidates: list[Candidate]
+    has_dates: bool
+    day: date | None
+    ignore: dict[str, str] = field(default_factory=dict)
     """Each column -> the reason."""
-    trouble: InputError | None
-    """What stopped the search for leaks. The first run will stop at it too."""
+    trouble: InputError | None = None
+    """What the first run will stop at."""
 
 
-def guess(path: Path, kind: str | None, outcome: str | None) -> Guess:
-    table = read_table(path, [outcome] if outcome else [])
-    outcome = table.require(outcome, "--outcome") if outcome else _outcome(table, kind)
-    named = (name for name, each in KINDS.items() if named_like(outcome or "", each.outcome_names))
-    kind = kind or next(named, "retention")
-    id_, positive = _id(table), _positive(table, outcome, kind) if outcome else None
-    ignore, trouble = {}, None
-    if outcome and positive:
-        data = Data(history=path, id=id_, outcome=outcome, positive=(positive,))
-        try:
-            ignore = screen(table, data, [], DEFAULT_SEED).noticed.suspects
-        except InputError as error:
-            trouble = error
-    if protected := KINDS[kind].protected_names:
+def guess(path: Path, kind: str | None, column: str | None) -> Guess:
+    table = read_table(path, [column] if column else [])
+    candidates = outcome_guess.candidates(table)
+    if column:
+        outcome: Candidate | None = outcome_guess.describe(
+            table, table.require(column, "--outcome")
+        )
+    else:
+        outcome = outcome_guess.choose(table, candidates, kind)
+    kind = kind or (outcome and outcome.kind) or _kind_by_columns(table)
+    id_, dates = _id(table), _dates(table)
+    found = Guess(
+        kind=kind,
+        sheet=table.sheet,
+        id=id_,
+        person=find_person(table, id_, None),
+        outcome=outcome,
+        candidates=candidates,
+        has_dates=bool(dates),
+        day=ages.snapshot_day(dates),
+    )
+    if outcome and outcome.positive:
+        found = _screened(table, found, outcome)
+    if kind and (protected := KINDS[kind].protected_names):
         reason = "lending on this is unlawful in many countries"
-        ignore |= {name: reason for name in table.cells if named_like(name, protected)}
-    return Guess(kind, table.sheet, id_, outcome, positive, ignore, trouble)
+        found.ignore.update({name: reason for name in table.cells if named_like(name, protected)})
+    return found
 
 
-def _outcome(table: Table, kind: str | None) -> str | None:
-    """A column of two labels: by a telling name if there is one, or else the last."""
-    few = [name for name, cells in table.cells.items() if cells.nunique() <= 12]
-    binary = [name for name in few if len(set(labels(table.cells[name])) - {""}) == 2]
-    first, *rest = [
-        KINDS[name].outcome_names for name in dict.fromkeys([kind or "retention", *KINDS])
-    ]
-    # In a bank's marketing file "default" describes the customer, and "y" is the outcome.
-    for pattern in (first, "^(?:y|target)$", *rest, OTHER_OUTCOME_NAMES):
-        if named := [name for name in binary if named_like(name, pattern)]:
-            return named[0]
-    return binary[-1] if binary else None
+def _screened(table: Table, found: Guess, outcome: Candidate) -> Guess:
+    data = Data(
+        history=table.path,
+        id=found.id,
+        outcome=outcome.column,
+        positive=outcome.positive,
+        negative=outcome.negative,
+    )
+    try:
+        known = read_outcome(table, data)
+        rows = replace(table, cells=table.cells.iloc[known.rows].reset_index(drop=True))
+        found = replace(found, person=found.person or find_person(rows, found.id, known.left))
+        history = screen(table, data.model_copy(update={"person": found.person}), [], DEFAULT_SEED)
+        found = replace(found, ignore=history.noticed.suspects)
+        at_true_rate(table.where(outcome.column), history.customers, None, by_person=False)
+    except InputError as error:
+        return replace(found, trouble=error)
+    return found
 
 
-def _positive(table: Table, outcome: str, kind: str) -> str | None:
-    """The label that says yes to a name like Churn; otherwise the rarer one."""
-    folded = labels(table.cells[outcome])
-    rarest_first = list(folded[folded != ""].value_counts(ascending=True).index)
-    if not rarest_first:
-        return None
-    is_telling = named_like(outcome, KINDS[kind].outcome_names)
-    label = next((each for each in rarest_first if is_telling and each in YES), rarest_first[0])
-    return as_text(table.cells[outcome])[folded == label].mode().iloc[0]
+def _kind_by_columns(table: Table) -> str | None:
+    for name, kind in KINDS.items():
+        count = sum(
+            named_like(each, kind.column_names) for each in table.cells if kind.column_names
+        )
+        if count >= HINTS:
+            return name if count >= PROOF else None
+    return "retention"
+
+
+def _dates(table: Table) -> dict[str, np.ndarray]:
+    """The columns of dates that can be read in only one way, and are not the same for all."""
+    readings = {
+        name: columns.read(cells) for name, cells in table.cells.items() if cells.nunique() > 1
+    }
+    dates = {}
+    for name, reading in readings.items():
+        if reading.type == "date":
+            try:
+                dates[name] = without_placeholders(
+                    columns.settle(table, readings, name, None, None)
+                )
+            except InputError:
+                dates[name] = np.empty(0)
+    return dates
 
 
 def _id(table: Table) -> str | None:
@@ -82,14 +127,15 @@ def _id(table: Table) -> str | None:
         for name, cells in table.cells.items()
         if cells.nunique() > 0.9 * len(cells) and not named_like(name, ROW_NAMES)
     ]
-    for name in whole:
-        if named_like(
-            name, rf"{ID_NAMES}|^customer$|^client$|(?:customer|account|loan) n(?:o|r|um\w*)"
-        ):
-            return name
-    for name in whole:
+    unique = [name for name in whole if table.cells[name].is_unique]
+    patterns = (PERSON_NAMES, rf"^(?:{RECORDS}) ?(?:{NUMBER})$", ID_NAMES)
+    if by_name := [name for each in patterns for name in unique if named_like(name, each)]:
+        return by_name[0]
+    for name in unique:
         cells = table.cells[name]
-        is_text = filled(cells).all() and cells.is_unique and columns.read(cells).type == "text"
+        is_text = filled(cells).all() and columns.read(cells).type == "text"
         if is_text and "identifier" in (identifier_reason(name, cells, None) or ""):
             return name
-    return None
+    # An id that a few rows repeat is still the id. The run will say what to do about those.
+    named = (name for each in patterns[1:] for name in whole if named_like(name, each))
+    return next((name for name in named if not named_like(name, PERSON_NAMES)), None)

@@ -62,7 +62,7 @@ def values_of(
 ) -> np.ndarray:
     if column.type == "text":
         return columns.encode(table.cells[column.name], column.levels)
-    values = columns.settle(table, readings, column.name, data)
+    values = columns.settle(table, readings, column.name, data.decimal, data.date_order)
     if column.type == "date":
         return dates.without_placeholders(values)
     values = np.clip(values, -LARGEST, LARGEST)

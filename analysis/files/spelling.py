@@ -43,8 +43,11 @@ def named_like(name: str, pattern: str) -> bool:
     >>> named_like("customerID", "id"), named_like("paid", "id")
     (True, False)
     """
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", name)
-    return re.search(rf"\b(?:{pattern})\b", fold(spaced)) is not None
+    return re.search(rf"\b(?:{pattern})\b", name_words(name)) is not None
+
+
+def name_words(name: str) -> str:
+    return fold(re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", name))
 
 
 def as_text(cells: pd.Series) -> pd.Series:

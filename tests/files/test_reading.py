@@ -35,10 +35,9 @@ def table_of(tmp_path, content, name="file.csv", wanted=()):
     return read_table(tmp_path / name, wanted)
 
 
-def values_of(table, name, **settings):
+def values_of(table, name, decimal=None, date_order=None):
     readings = {each: columns.read(cells) for each, cells in table.cells.items()}
-    data = Data(history=table.path, outcome="y", positive="1", **settings)
-    return columns.settle(table, readings, name, data)
+    return columns.settle(table, readings, name, decimal, date_order)
 
 
 def column_of(tmp_path, cells, **settings):
