@@ -80,9 +80,11 @@ def dates_as_numbers(name: str, numbers: np.ndarray, is_known_date: bool) -> np.
 
 
 def _days(words: pd.Series, pattern: str) -> np.ndarray:
-    parts = words.str.extract(f"^{pattern}$").astype(float)
+    spelled = words.str.extract(f"^{pattern}$")
+    parts = spelled.astype(float)
     year = parts["year"].to_numpy()
-    year = year + np.select([year <= LAST_SHORT_YEAR, year < 100], [2000, 1900])
+    is_short = (spelled["year"].str.len() == 2).to_numpy()
+    year = year + is_short * np.where(year <= LAST_SHORT_YEAR, 2000, 1900)
     return _from_parts(year, parts["month"].to_numpy(), np.asarray(parts.get("day", 1)))
 
 

@@ -9,6 +9,7 @@ import pytest
 from pytest import approx
 
 from analysis.customers import columns
+from analysis.customers.dates import without_placeholders
 from analysis.customers.ids import read_ids
 from analysis.customers.outcome import read_outcome
 from analysis.errors import InputError
@@ -248,3 +249,9 @@ def test_dates_as_programs_write_them_with_zeros_as_blanks(tmp_path, cells, name
 def test_large_amounts_are_no_dates(tmp_path):
     table = table_of(tmp_path, "balance,time_on_site\n1706956200,1706956200\n1700870400,35\n")
     assert {columns.read(cells).type for _, cells in table.cells.items()} == {"number"}
+
+
+@pytest.mark.parametrize("none", ["0001-01-01", "0001-01-01T00:00:00", "01/01/1900", "1970-01-01"])
+def test_a_databases_no_date_is_a_blank(tmp_path, none):
+    found = without_placeholders(column_of(tmp_path, ["2024-02-03", none]))
+    assert found == approx([*days("2024-02-03"), np.nan], nan_ok=True)
