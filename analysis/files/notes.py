@@ -10,7 +10,10 @@ from analysis.files.spelling import as_text, fold
 
 FOOTER_ROWS = 10
 SAMPLE = 1_000
-TOTALS = {"total", "totals", "totales", "subtotal", "sum", "suma"}
+TOTALS = (
+    r"(?i)(?:\S+ )?(?:(?:sub-?)?total(?:s|es|e)?|sum|suma|summe|gesamt\w*|average|mean|promedio)"
+    r"(?:[ :].*)?"
+)
 RULE = r"[-=_+:*~─—\s]*"
 """A cell of an empty row, or of the dashes that a database prints under a header."""
 
@@ -33,7 +36,7 @@ def shapes(column: pd.Series) -> set[Shape]:
 
 
 def is_total(cell: str) -> bool:
-    return bool(TOTALS.intersection(fold(cell[:200]).replace(":", " ").split()[:2]))
+    return bool(re.fullmatch(TOTALS, fold(cell[:200])))
 
 
 def is_note(cells: Sequence[str], usual: set[Shape]) -> bool:
@@ -68,6 +71,15 @@ def footer_rows(frame: pd.DataFrame) -> int:
         if not (is_remark or is_total(first) and has_gaps and (frame[name] == first).sum() == 1):
             return count
     return len(tail)
+
+
+def is_subtotal(frame: pd.DataFrame) -> np.ndarray:
+    """The rows, anywhere, that start with a word like "Total" in a column that holds no words."""
+    if frame.empty or frame.dtypes.iloc[0] != "str":
+        return np.zeros(len(frame), dtype=bool)
+    first = frame.iloc[:, 0]
+    is_named = first.str.fullmatch(TOTALS).to_numpy()
+    return is_named & all(has_digits for _, has_digits, _ in shapes(first[~is_named]))
 
 
 def is_padding(frame: pd.DataFrame) -> np.ndarray:

@@ -63,6 +63,8 @@ def read_table(
     frame.columns = [title or f"column {n + 1}" for n, title in zip(frame, titles, strict=True)]
     if (padding := notes.is_padding(frame)).any():
         frame = frame[~padding]
+    if subtotals := int((is_subtotal := notes.is_subtotal(frame)).sum()):
+        frame = frame[~is_subtotal]
     if is_a_record(titles, frame):
         raise InputError(
             path,
@@ -76,7 +78,8 @@ def read_table(
     if len(frame) == footer:
         raise InputError(path, "it has no rows under a header", "Export the customers again.")
     frame = frame.iloc[: len(frame) - footer].reset_index(drop=True)
-    return Table(path, frame, raw.decimal_point, footer + raw.notes, raw.sheet, raw.unreadable)
+    footer += subtotals + raw.notes
+    return Table(path, frame, raw.decimal_point, footer, raw.sheet, raw.unreadable)
 
 
 def filled(cells: pd.Series) -> np.ndarray:

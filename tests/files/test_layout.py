@@ -61,6 +61,8 @@ def test_a_space_before_a_quote_leaves_no_quote(tmp_path):
         '\n"Copyright 2027 Example, inc."',
         "MercaFresh",
         "MercaFresh,,,",
+        "Gesamt,400,17800,100",
+        "Average,,44.5,0.25",
         "Exported by,Ana,,",
         "Example Foods, S.A.",
         "Made by Ana, Luis, Marta, Pep, and Sol",
@@ -114,3 +116,8 @@ def test_a_long_cell_is_read_up_to_the_limit(tmp_path, row, quote):
     for length in (1_000_001, 40_000_000):
         with pytest.raises(InputError, match="limit of 1,000,000 characters in one cell"):
             with_one_of(length)
+
+
+def test_a_subtotal_among_the_rows_is_no_customer(tmp_path):
+    table = read(tmp_path, [*ROWS[:200], ["Subtotal North", "", "8900", ""], *ROWS[200:]])
+    assert (table.cells.to_numpy().tolist(), table.footer_rows) == (ROWS, 1)
