@@ -13,7 +13,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, MergedCellsNotSuppo
 from analysis.errors import InputError, listing, suggest
 from analysis.files import limits
 from analysis.files.cells import Cells, Rows
-from analysis.files.header import SEARCHED_ROWS, find_header
+from analysis.files.header import SEARCHED_ROWS, Header, find_header, is_a_record
 from analysis.files.spelling import fold
 
 
@@ -44,6 +44,12 @@ def read_workbook(path: Path, wanted: Sequence[str], sheet: str | None, sheet_ke
             f"the sheets {listing(rivals)} each hold the named columns",
             f"Say which to read in {sheet_key}.",
         )
+    if sequels := [n for n in names if n != best and _continues(sheets[n], sheets[best], header)]:
+        raise InputError(
+            path,
+            f'the rows of "{best}" seem to go on in {listing(sequels)}, with no header',
+            f'Put them all on one sheet, or set {sheet_key} to "{best}" to read that alone.',
+        )
     limits.check(path, len(header.names), limits.COLUMNS, "columns")
     titles, rows = _unmerged(sheets[best], header.row)
     columns = [_column([row[index] for row in rows]) for index in range(len(titles))]
@@ -64,6 +70,15 @@ def _open(path: Path) -> dict[str, CalamineSheet]:
         names = [each.name for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
         merges = path.suffix.lower() != ".ods"
         return {name: book.get_sheet_by_name(name, load_merged_cells=merges) for name in names}
+
+
+def _continues(other: CalamineSheet, sheet: CalamineSheet, header: Header) -> bool:
+    """Whether another sheet starts with a row like those under this sheet's header."""
+    if other.width != sheet.width or not other.height:
+        return False
+    rows = sheet.to_python(nrows=header.row + SEARCHED_ROWS)[header.row + 1 :]
+    sample = pd.DataFrame([list(map(_text, row)) for row in rows], dtype="str")
+    return bool(rows) and is_a_record(list(map(_text, other.to_python(nrows=1)[0])), sample)
 
 
 def _unmerged(sheet: CalamineSheet, header: int) -> tuple[list[str], list[list[Any]]]:

@@ -1,7 +1,11 @@
+import pandas as pd
+import pytest
 import xlsxwriter
 
+from analysis.errors import InputError
 from analysis.files.spelling import as_text
 from analysis.files.table import read_table
+from tests.studies import past
 
 
 def test_a_merged_cell_counts_in_each_row_that_shows_it(tmp_path):
@@ -32,3 +36,12 @@ def test_a_merged_cell_counts_in_each_row_that_shows_it(tmp_path):
         "drink": ["0", "", "", ""],
         "left": ["no"] * 4,
     }
+
+
+def test_rows_that_go_on_in_another_sheet_are_not_lost(tmp_path):
+    with pd.ExcelWriter(tmp_path / "a.xlsx") as book:
+        past(400)[:300].to_excel(book, sheet_name="one", index=False)
+        past(400)[300:].to_excel(book, sheet_name="two", index=False, header=False)
+    with pytest.raises(InputError, match='go on in "two"'):
+        read_table(tmp_path / "a.xlsx", ["churned"])
+    assert len(read_table(tmp_path / "a.xlsx", ["churned"], "one").cells) == 300
