@@ -33,6 +33,7 @@ class Column:
     levels: tuple[str, ...] = ()
     is_age: bool = True
     """For dates: False if the file's day is not known, so that they count back from 1970."""
+    currencies: tuple[str, ...] = ()
     codes: tuple[float, ...] = ()
     """The numbers that stood for "not known" in the history."""
 

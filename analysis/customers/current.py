@@ -38,6 +38,8 @@ def read_current(settings: Settings, history: Intake) -> Intake | None:
     for name, column in wanted.items():
         is_figure = name in known.figures
         typed.blank_codes(table, replace(column, name=name), values, is_figure, data, noticed)
+    for name in settings.stake_columns:
+        typed.one_currency(table, wanted[name], data)
     dates = {name: values[name] for name, column in wanted.items() if column.type == "date"}
     if history.noticed.snapshot:
         key = "data.current_date"

@@ -73,6 +73,9 @@ def screen(table: Table, data: Data, amounts: list[str], seed: int, trains: bool
     for name, column in described.items():
         is_figure = name in headers.values()
         described[name] = typed.blank_codes(table, column, values, is_figure, data, noticed)
+    described |= {
+        headers[n]: typed.one_currency(table, described[headers[n]], data) for n in amounts
+    }
     constants = {name: "the same for everyone" for name in usable if _is_constant(values[name])}
     dates = {n: values[n] for n, c in described.items() if c.type == "date" and n not in constants}
     noticed.snapshot = _day(table, data, dates)

@@ -11,6 +11,7 @@ CURRENCY = (
     r"(?i:[A-Z]{1,2}\$|EUR|USD|GBP|CHF|MXN|PLN|SEK|NOK|DKK|CZK|HUF|JPY|INR|BRL|CAD|AUD|zł|Kč|kr\.?)"
     "|[$¢£¥\u20a0-\u20bf]"
 )
+SIGNS = {"€": "EUR", "£": "GBP", "$": "USD", "US$": "USD", "ZŁ": "PLN"}
 UNIT = r"[^\d\s.,()%+-][^\d\s]{0,7}"
 MULTIPLIERS = ("k", "m", "mm", "mn", "b", "bn", "mil", "million")
 GROUPED = r"[1-9]\d{{0,2}}(?:{0}\d{{3}})+|[1-9]\d?(?:{0}\d\d)+{0}\d{{3}}"
@@ -69,3 +70,12 @@ def without_unit(text: pd.Series) -> pd.Series:
     if before and has_decimals and numbered.str.startswith(before[1]).all():
         return text.str.removeprefix(before[1]).str.strip()
     return text
+
+
+def currencies(cells: pd.Series) -> set[str]:
+    """The currencies that a column of amounts is written in."""
+    if cells.dtype != "str" or plain_numbers(cells) is not None:
+        return set()
+    numbered = pd.Series(cells[cells.str.contains(r"\d")].unique())
+    marks = numbered.str.replace("\\d[eE][+-]?\\d|[\\d\\s.,'’()%+−–\xa0\u202f-]", "", regex=True)
+    return {SIGNS.get(mark, mark) for mark in marks.str.upper().unique() if mark}

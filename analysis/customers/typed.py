@@ -7,10 +7,10 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from analysis.customers import codes, columns, dates, split
+from analysis.customers import codes, columns, dates, numbers, split
 from analysis.customers.columns import Column, Reading
 from analysis.customers.customers import Customers
-from analysis.errors import InputError
+from analysis.errors import InputError, listing
 from analysis.files.table import Table
 from analysis.settings import Data
 
@@ -92,6 +92,19 @@ def blank_codes(
         noticed.coded[name] = int(is_code.sum())
         values[name] = np.where(is_code, np.nan, values[name])
     return column
+
+
+def one_currency(table: Table, column: Column, data: Data) -> Column:
+    """The column of amounts with its currency. A second one, in either file, stops the run."""
+    name = table.require(column.name, "economics")
+    found = sorted({*column.currencies, *numbers.currencies(table.cells[name])})
+    if column.type == "number" and found[1:] and name not in map(table.find, data.allow):
+        raise InputError(
+            table.where(name),
+            f"its amounts are in more than one currency: {listing(found)}",
+            "Convert them to one. If these all mean the same, list the column under data.allow.",
+        )
+    return replace(column, currencies=tuple(found))
 
 
 def fill_figures(table: Table, figures: Values, noticed: Noticed, history: Values) -> Values:

@@ -235,3 +235,16 @@ def test_an_amount_that_few_have_is_not_spread_over_all(tmp_path):
     history = past().assign(salary=[83_217, *[None] * 1999])
     said = refusal(tmp_path, history, economics={"customer_value": "salary"})
     assert "filled in only 1 of" in said
+
+
+@pytest.mark.parametrize(
+    ("then", "now"), [(["€{}", "{} HUF"], ["€{}"]), (["{} €", "EUR {}"], ["${}"])]
+)
+def test_amounts_in_two_currencies_are_not_added_up(tmp_path, then, now):
+    def priced(frame, forms):
+        return frame.assign(worth=[forms[n % len(forms)].format(100 + n % 97) for n in range(2000)])
+
+    files, valued = (priced(past(), then), priced(present(), now)), {"customer_value": "worth"}
+    said = refusal(tmp_path, *files, economics=valued)
+    assert "more than one currency" in said and ("current.csv" in said) == (now == ["${}"])
+    analyse(tmp_path, *files, economics=valued, data={"allow": ["worth"]})
