@@ -4,7 +4,6 @@ It fails closed. Sparing one customer too many is the safe mistake, so every she
 searched, ids match loosely, and a file that seems to be about other ids stops the run.
 """
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,8 +25,7 @@ MOST_FOREIGN = 0.1
 """The share that may be written in a form that no customer's id has."""
 TELLING_DIGITS = 5
 """With this many, the digits alone tell whose id it is, whatever is written round them."""
-SEVERAL = re.compile(r"\s*(?:[;|\t\r\n]|,(?!\d{1,3}\b))\s*")
-"""What parts several ids in one cell. The comma of 100,302 does not."""
+BETWEEN_WORDS = r"[\s,;|/:()\[\]]+"
 
 
 @dataclass(frozen=True)
@@ -42,43 +40,65 @@ def read_opt_outs(
     path: Path, names: Sequence[str], history: Customers, current: Customers, accept: bool
 ) -> OptOuts:
     """`names` are those of the id's column and the person's. `accept` lifts the stops."""
-    sheets = enumerate(read_sheets(path, names))
-    cells = pd.DataFrame(
-        [(n, *each) for n, rows in sheets for each in _candidates(rows, names)],
-        columns=["sheet", "row", "text"],
-    ).astype({"text": "str"})
-    today, text = _ids(current), cells["text"]
+    today = _ids(current)
     known = pd.concat([today, _ids(history)])
-    cells["is_today"], is_barred = _match(text, today, (pd.Series.copy, loosely, _digits))
-    cells["is_known"] = _match(text, known, (pd.Series.copy, loosely))[0]
-    cells["is_id"] = cells["is_known"] | cells["is_today"] | _looks_like_an_id(text, known)
+    cells = _candidates(read_sheets(path, names), names, known)
+    cells["is_today"], is_barred = _match(cells["text"], today, (pd.Series.copy, loosely, _digits))
+    looks_like_one = cells["is_own"] & _looks_like_an_id(cells["text"], known)
+    cells["is_id"] = cells["is_known"] | cells["is_today"] | looks_like_one
     if not accept:
         _refuse_other_ids(path, cells[cells["is_id"]], known)
-    rows = cells.groupby(["sheet", "row"]).agg({"is_today": "any", "is_id": "any", "text": "first"})
+    rows = cells.groupby("row").agg({"is_today": "any", "is_id": "any", "text": "first"})
     barred = np.logical_or.reduce(is_barred.reshape(-1, len(current)))
     if current.people is not None:
         barred = current.highest(barred)[current.person]
     return OptOuts(barred, rows["text"][rows["is_id"] & ~rows["is_today"]].nunique())
 
 
-def _candidates(rows: Rows, names: Sequence[str]) -> Iterator[tuple[int, str]]:
-    """Each cell that may be an id, with its row.
+def _candidates(sheets: list[Rows], names: Sequence[str], known: pd.Series) -> pd.DataFrame:
+    """Each cell, or word of a cell, that may be an id.
 
-    Under a header that names the id, that is the id's cell. In any other row, it is every cell.
+    Only one kind is passed over: a bare number beside an id that was recognised, such as that
+    row's ticket number.
     """
-    wanted = set(map(fold_name, names))
-    titles = {c for row in rows[:SEARCHED_ROWS] for c in row if fold_name(c[:200]) in wanted}
-    columns: list[int] = []
-    width = 0
-    for number, row in enumerate(rows):
-        if not titles.isdisjoint(row):
-            columns, width = [place for place, cell in enumerate(row) if cell in titles], len(row)
-            if len(row) > len(columns):
-                continue
-        own = [row[place] for place in columns if len(row) == width and row[place].strip()]
-        for cell in (each.strip() for each in own or row if each not in titles):
-            parts = [cell, *SEVERAL.split(cell)] if SEVERAL.search(cell) else [cell]
-            yield from ((number, part) for part in parts if part)
+    cells = pd.DataFrame(_cells(sheets, names), columns=["row", "text", "is_own"])
+    cells = cells.astype({"text": "str", "is_own": bool})
+    cells["is_known"] = _match(cells["text"], known, (pd.Series.copy, loosely))[0]
+    rest = cells[
+        ~cells["is_known"]
+        & cells["text"].str.contains(r"\d")
+        & cells["text"].str.contains(BETWEEN_WORDS)
+    ]
+    words = rest.assign(text=rest["text"].str.split(BETWEEN_WORDS, regex=True)).explode("text")
+    text = words["text"].astype("str")
+    is_long = text.str.contains(r"\d") & (text.str.len() >= TELLING_DIGITS)
+    is_in_a_list = ~rest["text"].str.contains(r"[A-Za-z/:]").reindex(words.index)
+    words = words.assign(text=text)[(is_long | is_in_a_list & (text != "")).to_numpy()]
+    words["is_known"] = _match(words["text"], known, (pd.Series.copy, loosely))[0]
+    words["is_own"] = False
+    cells = pd.concat([cells, words], ignore_index=True)
+    is_settled = cells["row"].isin(cells["row"][cells["is_own"] & cells["is_known"]])
+    is_spare = is_settled & ~cells["is_own"]
+    return cells[~is_spare | cells["is_known"] & cells["text"].str.contains("[A-Za-z]")].copy()
+
+
+def _cells(sheets: list[Rows], names: Sequence[str]) -> Iterator[tuple[int, str, bool]]:
+    """Each filled cell but a header's: its row, its text, and whether it is in the id's column.
+
+    With no header that names the id, every column is the id's.
+    """
+    wanted, number = set(map(fold_name, names)), 0
+    for rows in sheets:
+        titles = {c for row in rows[:SEARCHED_ROWS] for c in row if fold_name(c[:200]) in wanted}
+        columns: list[int] = []
+        width = 0
+        for row in rows:
+            number += 1
+            if is_header := not titles.isdisjoint(row):
+                columns, width = [n for n, cell in enumerate(row) if cell in titles], len(row)
+            for place, cell in enumerate(() if is_header else row):
+                if text := cell.strip():
+                    yield number, text, place in columns or len(row) != width
 
 
 def _ids(customers: Customers) -> pd.Series:
@@ -126,7 +146,7 @@ def _refuse_other_ids(path: Path, ids: pd.DataFrame, known: pd.Series) -> None:
     patterns = _pattern(known.iloc[:: len(known) // 100_000 + 1]).unique()
     is_rounded = ids["text"].str.fullmatch(ROUNDED) & ~ids["is_known"]
     is_like_ours = ids["is_today"] | ids["is_known"] | _pattern(ids["text"]).isin(patterns)
-    by_row = ids.assign(is_like_ours=is_like_ours).groupby(["sheet", "row"])
+    by_row = ids.assign(is_like_ours=is_like_ours).groupby("row")
     rows = by_row.agg({"is_known": "any", "is_like_ours": "any", "text": "first"})
     others = rows["text"][~rows["is_like_ours"]]
     if rows.empty:

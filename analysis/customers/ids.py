@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.errors import InputError, listing
-from analysis.files.spelling import as_text
+from analysis.files.spelling import MISSING_WORDS, as_text
 from analysis.files.table import Table
 from analysis.settings import Data
 
@@ -22,6 +22,7 @@ def read_ids(table: Table, data: Data, rows: np.ndarray) -> tuple[pd.Series, pd.
     people = None
     if data.person:
         people = _read(table, data.person, "data.person", data, rows)
+        _require_one_spelling(table, data.person, people, data)
         if table.find(data.id or data.person) == table.find(data.person):
             return people, people
     if data.id is None:
@@ -80,3 +81,18 @@ def _read(table: Table, name: str, key: str, data: Data, rows: np.ndarray) -> pd
             "Export the column as text. If the ids are right as they are, list it under data.text.",
         )
     return ids
+
+
+def _require_one_spelling(table: Table, name: str, people: pd.Series, data: Data) -> None:
+    """A repeated id is an error, but a person's may repeat, so here a slip would go unseen."""
+    distinct = people.drop_duplicates()
+    doubtful = distinct[
+        loosely(distinct).duplicated(keep=False) | distinct.str.lower().isin(MISSING_WORDS)
+    ]
+    if len(doubtful) and table.find(name) not in map(table.find, data.text):
+        raise InputError(
+            table.where(name),
+            f"ids such as {listing(doubtful.sort_values(key=loosely)[:2])} may not be one person each",
+            "Give every person one id, spelled one way. If they are right as they are, list the "
+            "column under data.text.",
+        )

@@ -43,10 +43,13 @@ def lines(form, ids=FIVE):
         lines("{}", FIVE[:2]) + "customer_id\n" + lines("{}", FIVE[2:]),
         "customer_id\n" + lines("{}", FIVE[:3]) + lines("CUST-{} (by post)", FIVE[3:]),
         ",".join(map(str, FIVE)),
+        "customer_id\n" + " ".join(map(str, FIVE)),
+        "customer_id\n" + lines("{} (asked on 3 Nov 2026)"),
+        "customer_id,added\n" + lines("{},2026-01-02", FIVE[:4]) + lines("2026-01-02,{}", FIVE[4:]),
         'customer_id,why\n"' + "; ".join(map(str, FIVE)) + '",family\n',
         lines("{}", [*FIVE, *range(900_000, 900_015)]),
     ],
-    ids=range(17),
+    ids=range(20),
 )
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_every_id_in_a_text_file_counts_and_nothing_else(tmp_path, text, encoding):
@@ -98,3 +101,8 @@ def test_the_terminal_says_how_many_were_barred(tmp_path, capsys):
     analyse(tmp_path, past(), present(), campaign=campaign | {"accept_unmatched": True})
     assert "barred 2 customers. It has 20 ids not in" in capsys.readouterr().out
     assert not {"C000007", "C000009"} & set(read_list(tmp_path)["id"])
+
+
+def test_an_id_in_any_other_column_counts_too(tmp_path):
+    (tmp_path / "no.csv").write_text("customer_id,note\nC100001,and her son C100002\n")
+    assert barred(tmp_path, "no.csv", "C{}".format) == {"C100001", "C100002"}

@@ -76,3 +76,11 @@ def test_a_lender_still_decides_each_application(tmp_path):
     scores = pd.read_csv(tmp_path / "out" / "scores.csv")
     assert summary["base"] == len(scores) == 3999
     assert scores.groupby("person")["part"].nunique().max() == 1
+
+
+@pytest.mark.parametrize("slip", ["c000002", "unknown"])
+def test_a_person_is_spelled_in_one_way(tmp_path, slip):
+    history = contracts(past(600))
+    history.loc[1, "customer_id"] = slip
+    assert "may not be one person each" in refusal(tmp_path, history, data=BY_CONTRACT)
+    analyse(tmp_path, history, data=BY_CONTRACT | {"text": ["customer_id"]})
