@@ -5,7 +5,7 @@ from datetime import date
 
 import numpy as np
 
-from analysis.customers import ages, columns, leaks, persons, split, typed
+from analysis.customers import ages, columns, gone, leaks, persons, split, typed
 from analysis.customers.columns import Column, Reading
 from analysis.customers.customers import Customers
 from analysis.customers.identifiers import identifier_reason
@@ -54,6 +54,7 @@ def read_history(settings: Settings) -> Intake:
 def screen(table: Table, data: Data, amounts: list[str], seed: int, trains: bool = True) -> Intake:
     """Type the columns, set aside those that no model may see, and find the suspects."""
     known = read_outcome(table, data)
+    marks = {data.outcome: gone.outcome_mark(table.cells[table.find(data.outcome)], data.positive)}
     noticed = Noticed(table.footer_rows, no_outcome=known.blank, other_outcome=known.other)
     if len(known.rows) < len(table.cells):
         table = replace(table, cells=table.cells.iloc[known.rows].reset_index(drop=True))
@@ -106,7 +107,10 @@ def screen(table: Table, data: Data, amounts: list[str], seed: int, trains: bool
     others = {n: np.where(filled(table.cells[n])[sample], 0.0, np.nan) for n in identifiers}
     others |= {headers[name]: customers.figures[name] for name in amounts}
     noticed.suspects = leaks.suspects(customers, others)
-    return Intake(customers, noticed, {name: described[h] for name, h in headers.items()})
+    for name in filter(None, map(table.find, data.ignore)):
+        if mark := gone.copy_of_the_outcome(table.cells[name], known.left):
+            marks[name] = mark
+    return Intake(customers, noticed, {name: described[h] for name, h in headers.items()}, marks)
 
 
 def _day(table: Table, data: Data, dates: ages.Dates) -> date | None:

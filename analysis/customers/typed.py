@@ -10,6 +10,7 @@ import pandas as pd
 from analysis.customers import codes, columns, dates, numbers, split
 from analysis.customers.columns import Column, Reading
 from analysis.customers.customers import Customers
+from analysis.customers.gone import Mark
 from analysis.errors import InputError, listing
 from analysis.files.table import Table
 from analysis.settings import Data
@@ -48,6 +49,8 @@ class Intake:
     customers: Customers
     noticed: Noticed
     figure_columns: dict[str, Column]
+    marks: dict[str, Mark]
+    """The columns by which the history tells its leavers."""
 
 
 def without_stated_codes(table: Table, data: Data) -> Table:

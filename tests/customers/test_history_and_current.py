@@ -248,3 +248,22 @@ def test_amounts_in_two_currencies_are_not_added_up(tmp_path, then, now):
     said = refusal(tmp_path, *files, economics=valued)
     assert "more than one currency" in said and ("current.csv" in said) == (now == ["${}"])
     analyse(tmp_path, *files, economics=valued, data={"allow": ["worth"]})
+
+
+@pytest.mark.parametrize(
+    ("name", "leaver", "stayer", "today"),
+    [
+        ("closed_on", "2026-11-30", "", "2026-12-30"),
+        ("code", 7, 3, 7),
+        ("status", "active", "active", "cancelled"),
+        ("churned", "yes", "no", "Y"),
+    ],
+)
+def test_any_mark_of_having_left_stops_the_run(tmp_path, name, leaver, stayer, today):
+    history = past()
+    history[name] = np.where(history["churned"] == "yes", leaver, stayer)
+    data = {"ignore": [name] * (name in ("closed_on", "code"))}
+    current = present().assign(**{name: [today] * 30 + [stayer] * 1970})
+    assert f'"{name}": 30 of today' in refusal(tmp_path, history, current, data=data)
+    analyse(tmp_path, history, current, data=data | {"allow": [name]})
+    analyse(tmp_path, history, current[30:], data=data)
