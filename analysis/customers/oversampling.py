@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from analysis.customers.customers import Customers
 from analysis.customers.split import split
@@ -10,6 +11,8 @@ from analysis.errors import InputError
 
 BALANCED = 0.01
 """A rate this close to a half is more likely to have been made so than to be real."""
+COPIED = 1 / 3
+MOST_ROWS = 500_000
 
 
 def at_true_rate(
@@ -25,6 +28,14 @@ def at_true_rate(
                 "training. Such a file overstates every profit",
                 "Set data.true_rate to the share of all customers who have it, even if it is 50%.",
             )
+        if _leavers_are_copied(counted):
+            raise InputError(
+                where,
+                "most rows with the outcome are copies of each other, and hardly any others are. "
+                "Such a file overstates every profit",
+                "Export each customer once. If these are different people, give their real share "
+                "in data.true_rate.",
+            )
         return history
     weight = np.concatenate(
         [
@@ -33,3 +44,11 @@ def at_true_rate(
         ]
     )
     return replace(history, weight=weight[history.person] if by_person else weight)
+
+
+def _leavers_are_copied(history: Customers) -> bool:
+    if not history.columns:
+        return False
+    rows = pd.util.hash_pandas_object(pd.DataFrame(history.features[:MOST_ROWS]), index=False)
+    is_copy, left = rows.duplicated().to_numpy(), history.outcome[:MOST_ROWS]
+    return bool(is_copy[left].mean() > COPIED and is_copy[~left].mean() < COPIED / 20)

@@ -27,3 +27,10 @@ def test_the_true_rate_gives_the_figures_of_a_fair_sample(tmp_path):
         assert promise["profit_low"] < (90 * true_risk - 15).sum() < promise["profit_high"]
         assert called["risk"].mean() == approx(true_risk.mean(), rel=0.1)
         assert (summary["forecast_outcome_rate"], summary["drift"]) == (0.1, [])
+
+
+def test_leavers_copied_under_new_ids_stop_the_run(tmp_path):
+    history = past()
+    copies = history[history["churned"] == "yes"]
+    copies = copies.assign(customer_id=copies["customer_id"] + "-2")
+    assert "copies of each other" in refusal(tmp_path, pd.concat([history, copies]))
