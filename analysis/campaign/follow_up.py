@@ -16,7 +16,6 @@ from analysis.ranking.draws import LEVEL, Estimate
 from analysis.settings import Settings
 
 NEARLY_ALL = 0.95
-MOST_MISSING = 0.10
 
 
 @dataclass(frozen=True)
@@ -107,7 +106,7 @@ def join(previous: Previous, history: Customers, settings: Settings) -> Joined:
 def _require_most(listed: int, found: int, previous: Previous, settings: Settings) -> None:
     """Those who are missing may be the very ones who left, and their calls cannot be undone."""
     is_accepted = settings.campaign.accept_missing and found
-    if listed - found > MOST_MISSING * listed and not is_accepted:
+    if found < NEARLY_ALL * listed and not is_accepted:
         raise InputError(
             settings.data.history,
             f"only {found:,} of the {listed:,} ids listed in {previous.period} have an outcome",

@@ -13,7 +13,11 @@ from analysis.results import Results
 def closing_words(results: Results, out: Path, superseded: Path | None) -> str:
     say = Voice(results, one_line)
     lines = [f"{headline(say)}.", in_full(say), *(" ".join(alert) for alert in alerts(say))]
-    lines += [*_left_out(results), *_barred(results), f"Wrote {out}."]
+    lines += [
+        *_left_out(results),
+        *_barred(results),
+        f"Wrote {out.resolve() if out == Path() else out}.",
+    ]
     if results.today:
         lines.append("Archive the list that you issue: git does not hold it.")
     if superseded:
@@ -32,6 +36,8 @@ def _left_out(results: Results) -> Iterator[str]:
     if history.no_outcome or history.other_outcome:
         rows = counted(history.no_outcome + history.other_outcome, "row")
         yield f"Left out {rows} of the history with neither outcome."
+    if results.follow_up and results.follow_up.not_joined and results.settings.rules.experiments:
+        yield f"Left out {counted(results.follow_up.not_joined, 'id')} of the last list with no outcome."
     for file, noticed in (("the history", history), ("today's file", results.data.current)):
         if noticed and noticed.footer_rows:
             yield f"Left out {counted(noticed.footer_rows, 'row')} of totals or notes in {file}."
