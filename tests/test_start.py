@@ -9,7 +9,7 @@ import yaml
 from analysis import cli
 from analysis.samples import loans
 from analysis.settings import load
-from tests.studies import past, present, public
+from tests.studies import past, present, public, write
 
 
 def init(*arguments):
@@ -180,3 +180,11 @@ def test_a_file_with_no_header_writes_no_study(capsys):
     past().to_csv("a.csv", index=False, header=False)
     assert cli.main(["init", "a.csv"]) == 2
     assert "header" in capsys.readouterr().err and not Path("study.yml").exists()
+
+
+def test_an_export_that_git_already_holds_is_pointed_out(tmp_path, capsys):
+    subprocess.run(["git", "init", "--quiet"], check=True)
+    write(tmp_path)
+    subprocess.run(["git", "add", "history.csv"], check=True)
+    assert cli.main(["analyse"]) == 0
+    assert "Git holds history.csv" in capsys.readouterr().err

@@ -22,16 +22,18 @@ def literally(name: str) -> str:
     return re.sub(r"[][*?\\ ]", r"\\\g<0>", name)
 
 
-def ignore_if_exposed(files: Iterable[Path]) -> None:
-    """Ignore each file that the next `git add` would take in, whatever its name."""
-    for path in files:
-        question = ["git", "--literal-pathspecs", "ls-files", "--others", "--exclude-standard"]
-        if shutil.which("git") and path.is_file():
-            answer = subprocess.run(
-                [*question, "--", path.name], cwd=path.parent, capture_output=True
-            )
+def ignore_if_exposed(files: Iterable[Path]) -> list[Path]:
+    """Ignore each file that `git add` would take in. Returns those that git already holds."""
+    tracked = []
+    for path in (each for each in files if each.is_file() and shutil.which("git")):
+        question = ["git", "--literal-pathspecs", "ls-files", "-tco", "--exclude-standard", "--"]
+        state = subprocess.run([*question, path.name], cwd=path.parent, capture_output=True).stdout
+        if state.startswith(b"?"):
             with suppress(PermissionError):  # someone else's folder is theirs to guard
-                keep_out_of_git(path.parent, [f"/{literally(path.name)}"] * bool(answer.stdout))
+                keep_out_of_git(path.parent, [f"/{literally(path.name)}"])
+        elif state:
+            tracked.append(path)
+    return tracked
 
 
 def commit() -> str:

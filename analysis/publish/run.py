@@ -15,6 +15,7 @@ from analysis.publish.git import ignore_if_exposed
 from analysis.publish.staging import staging
 from analysis.records import SUMMARY, digest
 from analysis.settings import Settings
+from analysis.shipped_files import is_sample
 
 if TYPE_CHECKING:
     from analysis.results import Results
@@ -100,7 +101,9 @@ def _reuse(tables: dict[str, str], out: Path, staged: Path) -> bool:
 
 def _check_the_folder(settings: Settings, out: Path, formats: Sequence[str]) -> None:
     read = [settings.data.history, settings.data.current, settings.campaign.do_not_call]
-    ignore_if_exposed(filter(None, [*read, settings.issued_list]))
+    for path in ignore_if_exposed(filter(None, [*read, settings.issued_list])):
+        if not is_sample(settings.data.history):
+            log.warning("Git holds %s, and so its customers. Take it out: git rm --cached", path)
     read += [settings.previous / SUMMARY] if settings.previous else []
     written = {(out / name).resolve() for name in folder.OUTPUTS}
     for path in filter(None, read):

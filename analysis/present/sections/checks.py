@@ -64,7 +64,7 @@ def _columns(say: Voice) -> Iterator[str]:
         names = series(list(map(say.quoted, too_good)), MOST_NAMED)
         yield f"**The models are all but perfect,** and lean on {names}. The analyst allowed that."
     elif say.results.data.columns and not noticed.suspects:
-        yield "No column that the models saw predicts the outcome suspiciously well on its own."
+        yield "No test found a column that gives the outcome away, alone or with others."
     if say.results.settings.data.scores:
         names = series(list(map(say.quoted, say.results.settings.data.scores)), MOST_NAMED)
         yield (
@@ -109,7 +109,9 @@ def _list(say: Voice) -> Iterator[str]:
         facts = today.facts
         yield (
             f"The do-not-{say.words.call} file bars {counted(facts.barred, say.words.customer)} "
-            f"from the list. It also has {counted(facts.barred_unknown, 'id')} not in today’s file."
+            "from the list."
+            + f" It also has {counted(facts.barred_unknown, 'id')} not in today’s file."
+            * bool(facts.barred_unknown)
         )
 
 
@@ -141,8 +143,8 @@ def _noticed(say: Voice, file: str, noticed: Noticed, stated: date | None) -> It
         yield f"In {file}, far-out codes count as blank: {named(noticed.coded)}."
     if noticed.further_rows:
         yield (
-            f"In {file}, some people have several rows: {count(noticed.further_rows)} more rows "
-            "than people. A person stays on one side of every split."
+            f"In {file}, {counted(noticed.further_rows, 'row')} belong to someone who has another. "
+            "A person stays on one side of every split."
             + " Each counts once, by their riskiest row."
             * say.results.settings.by_person
         )
