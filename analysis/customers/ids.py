@@ -90,9 +90,10 @@ def _require_one_spelling(table: Table, name: str, people: pd.Series, data: Data
         loosely(distinct).duplicated(keep=False) | distinct.str.lower().isin(MISSING_WORDS)
     ]
     if len(doubtful) and table.find(name) not in map(table.find, data.text):
+        examples = doubtful.sort_values(key=loosely)[:2]
         raise InputError(
             table.where(name),
-            f"ids such as {listing(doubtful.sort_values(key=loosely)[:2])} may not be one person each",
+            f"ids such as {listing(examples)} may not be one person each",
             "Give every person one id, spelled one way. If they are right as they are, list the "
             "column under data.text.",
         )

@@ -37,7 +37,8 @@ def _left_out(results: Results) -> Iterator[str]:
         rows = counted(history.no_outcome + history.other_outcome, "row")
         yield f"Left out {rows} of the history with neither outcome."
     if results.follow_up and results.follow_up.not_joined and results.settings.rules.experiments:
-        yield f"Left out {counted(results.follow_up.not_joined, 'id')} of the last list with no outcome."
+        ids = counted(results.follow_up.not_joined, "id")
+        yield f"Left out {ids} of the last list with no outcome."
     for file, noticed in (("the history", history), ("today's file", results.data.current)):
         if noticed and noticed.footer_rows:
             yield f"Left out {counted(noticed.footer_rows, 'row')} of totals or notes in {file}."
