@@ -81,7 +81,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _init(options: argparse.Namespace) -> None:
-    from analysis.start import start
+    from analysis.publish.init import start
 
     print(start(options.file, options.kind, options.outcome))
 

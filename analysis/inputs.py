@@ -7,7 +7,7 @@ from analysis.campaign.opt_outs import OptOuts, read_opt_outs
 from analysis.campaign.previous import Previous, read_previous
 from analysis.customers.current import read_current
 from analysis.customers.history import read_history
-from analysis.customers.typed import Intake
+from analysis.customers.typed import Dataset
 from analysis.errors import InputError
 from analysis.settings import Settings
 
@@ -17,8 +17,8 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Inputs:
     settings: Settings
-    past: Intake
-    present: Intake | None
+    past: Dataset
+    present: Dataset | None
     previous: Previous | None
     opt_outs: OptOuts | None
     base: int
@@ -45,9 +45,9 @@ def read_inputs(settings: Settings) -> Inputs:
     return Inputs(settings, past, present, previous, opt_outs, _base(settings, past, present))
 
 
-def _base(settings: Settings, past: Intake, present: Intake | None) -> int:
+def _base(settings: Settings, past: Dataset, present: Dataset | None) -> int:
     everyone, stated = present or past, settings.economics.base
-    count = len(everyone.customers) - everyone.noticed.further_rows * settings.by_person
+    count = len(everyone.customers) - everyone.notes.further_rows * settings.by_person
     if present and stated not in (None, count):
         raise InputError(
             settings.data.current,

@@ -11,7 +11,7 @@ from analysis.campaign.profile import Trait, traits
 from analysis.campaign.save_rate import foresee
 from analysis.campaign.today import Today
 from analysis.customers.customers import Customers
-from analysis.customers.typed import Intake, Noticed
+from analysis.customers.typed import Dataset, ReadingNotes
 from analysis.decision.book import Book
 from analysis.decision.choice import Choice
 from analysis.decision.contender import Contender, Measures, Part, Standing
@@ -34,16 +34,16 @@ class DataFacts:
     columns: tuple[str, ...]
     training_limit: int | None
     """Set when the models learnt from a sample of this size."""
-    history: Noticed
-    current: Noticed | None
+    history: ReadingNotes
+    current: ReadingNotes | None
     too_good: tuple[str, ...]
     """The allowed columns on which an all but perfect model leans."""
 
     @classmethod
     def of(
         cls,
-        history: Intake,
-        current: Intake | None,
+        history: Dataset,
+        current: Dataset | None,
         validation: Part,
         test: Part,
         too_good: list[str],
@@ -59,8 +59,8 @@ class DataFacts:
             base=test.base,
             columns=tuple(sorted((column.name for column in everyone.columns), key=str.casefold)),
             training_limit=MOST_TRAINING_ROWS if is_sampled else None,
-            history=history.noticed,
-            current=current.noticed if current else None,
+            history=history.notes,
+            current=current.notes if current else None,
             too_good=tuple(too_good),
         )
 

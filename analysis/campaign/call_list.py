@@ -45,7 +45,7 @@ def draw_up(
     unknown: int,
     settings: Settings,
 ) -> CallList:
-    payoff = Payoff.of(settings.stakes, current.figures)
+    payoff = Payoff.of(settings.stakes, current.supplied)
     priority, capacity = payoff.priority(risk), capacity_of(settings)
     # Each period has its own lotteries, so that the same people are not always held back.
     lot = rehash(current.key, "tie", settings.period)

@@ -46,8 +46,8 @@ def drift(
         before, now = history.features[:, index], current.features[:, index]
         shifts.append(_shift(column.name, before, history.weight, now, column.type))
     seen = {column.name for column in history.columns}
-    for name in [name for name in history.figures if name not in seen]:
-        before, now = history.figures[name], current.figures[name]
+    for name in [name for name in history.supplied if name not in seen]:
+        before, now = history.supplied[name], current.supplied[name]
         shifts.append(_shift(name, before, history.weight, now, "number"))
     return tuple(sorted((s for s in shifts if s.index >= MOVED), key=lambda s: -s.index))
 

@@ -145,7 +145,7 @@ def follow_up(joined: Joined, history: Customers, settings: Settings) -> FollowU
         return known
 
     left, calls = history.outcome[joined.rows], joined.calls
-    margins = Payoff.of(settings.stakes, history.figures).margin
+    margins = Payoff.of(settings.stakes, history.supplied).margin
     value = _mean(joined.value, left)
     margin = _mean(np.broadcast_to(margins, len(history))[joined.rows], ~left)
 

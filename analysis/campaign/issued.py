@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from analysis.campaign.guard import unguard
+from analysis.campaign.formulas import unescape_formulas
 from analysis.errors import InputError
 from analysis.records import SUMMARY, SUPERSEDED, digest, read_summary
 
@@ -53,7 +53,9 @@ def find_issued(folder: Path, stated: Path | None) -> tuple[Path, Path]:
 
 def read_list(path: Path) -> pd.DataFrame:
     listed = pd.read_csv(path, dtype={"id": "str", "person": "str"}, keep_default_na=False)
-    return listed.assign(**{n: unguard(listed[n]) for n in ("id", "person") if n in listed})
+    return listed.assign(
+        **{n: unescape_formulas(listed[n]) for n in ("id", "person") if n in listed}
+    )
 
 
 def _stated(folder: Path, stated: Path, records: dict[Path, Any]) -> tuple[Path, Path]:

@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from analysis.campaign.guard import unguard
+from analysis.campaign.formulas import unescape_formulas
 from analysis.customers.customers import Customers
 from analysis.customers.ids import loosely
 from analysis.customers.split import split
@@ -54,7 +54,7 @@ def _has_the_same_outcomes(
         scores = pd.read_csv(
             folder / "scores.csv", usecols=["id", "outcome"], dtype="str", keep_default_na=False
         )
-        then = set(loosely(unguard(scores["id"][scores["outcome"] == "1"])))
+        then = set(loosely(unescape_formulas(scores["id"][scores["outcome"] == "1"])))
         now = set(loosely(history.ids[history.outcome]))
         return len(then & now) >= (SAME_LEAVERS if is_fresh else 1) * len(then | now)
     # The archive may hold only the summary and the list. The counts must then do.

@@ -35,7 +35,7 @@ def rank_today(
 ) -> tuple[Today, Plan, pd.DataFrame]:
     is_ready_made = chosen in settings.data.scores
     if is_ready_made:
-        score = comparable = rows.figures[chosen]
+        score = comparable = rows.supplied[chosen]
     else:
         final = Fitted.to(history, [chosen], settings.seed)
         score = final.score(rows.features)[chosen]

@@ -6,18 +6,18 @@ import numpy as np
 
 from analysis.customers import ages, columns, gone, persons, typed
 from analysis.customers.ids import read_ids
-from analysis.customers.typed import Intake, Noticed
+from analysis.customers.typed import Dataset, ReadingNotes
 from analysis.errors import InputError, listing
 from analysis.files.spelling import fold_name
 from analysis.files.table import Table, read_table
 from analysis.settings import Settings
 
 
-def read_current(settings: Settings, history: Intake) -> Intake | None:
+def read_current(settings: Settings, history: Dataset) -> Dataset | None:
     data, known = settings.data, history.customers
     if data.current is None:
         return None
-    wanted = {column.name: column for column in known.columns} | history.figure_columns
+    wanted = {column.name: column for column in known.columns} | history.supplied_columns
     names = [*filter(None, [data.id, data.person]), *wanted]
     table = read_table(data.current, names, data.current_sheet, "data.current_sheet")
     ids, people = read_ids(table, data, np.arange(len(table.cells)))
@@ -28,37 +28,37 @@ def read_current(settings: Settings, history: Intake) -> Intake | None:
         gone.refuse_marked(table, history.marks, [*wanted, *data.ignore], data.allow)
     table = typed.without_stated_codes(table, data)
 
-    noticed = Noticed(table.footer_rows)
+    notes = ReadingNotes(table.footer_rows)
     local = {name: replace(each, name=table.require(name, "")) for name, each in wanted.items()}
     readings = {c.name: columns.read(table.cells[c.name], c.type) for c in local.values()}
     values = {name: typed.values_of(table, readings, each, data) for name, each in local.items()}
     del readings
     for name, column in wanted.items():
-        is_figure = name in known.figures
-        typed.blank_codes(table, replace(column, name=name), values, is_figure, data, noticed)
+        is_supplied = name in known.supplied
+        typed.blank_codes(table, replace(column, name=name), values, is_supplied, data, notes)
     for name in settings.stake_columns:
         typed.one_currency(table, wanted[name], data)
     dates = {name: values[name] for name, column in wanted.items() if column.type == "date"}
-    if history.noticed.snapshot:
+    if history.notes.snapshot:
         key = "data.current_date"
-        noticed.snapshot = ages.settle_day(table.path, dates, data.current_date, key, True, allowed)
-    values |= {name: ages.to_ages(days, noticed.snapshot) for name, days in dates.items()}
-    figures = {name: values[name] for name in known.figures}
-    figures = typed.fill_figures(table, figures, noticed, known.figures)
+        notes.snapshot = ages.settle_day(table.path, dates, data.current_date, key, True, allowed)
+    values |= {name: ages.to_ages(days, notes.snapshot) for name, days in dates.items()}
+    supplied = {name: values[name] for name in known.supplied}
+    supplied = typed.fill_blanks(table, supplied, notes, known.supplied)
 
     unknown, features = np.zeros(len(ids), dtype=bool), list(known.columns)
     customers, _ = typed.assemble(
-        ids, people, features, values, figures, unknown, data, settings.seed
+        ids, people, features, values, supplied, unknown, data, settings.seed
     )
     if (data.id or data.person) and data.outcome not in allowed:
         gone.refuse_the_history_again(table, known, customers)
     is_text = np.array([column.type == "text" for column in known.columns], dtype=bool)
     is_new = (customers.features == columns.NEW_LEVEL) & is_text
-    noticed.blanks = typed.count_by_column(customers, np.isnan(customers.features))
-    noticed.new_levels = typed.count_by_column(customers, is_new)
+    notes.blanks = typed.count_by_column(customers, np.isnan(customers.features))
+    notes.new_levels = typed.count_by_column(customers, is_new)
     if data.person:
-        noticed.further_rows = len(customers) - int(customers.person[-1]) - 1
-    return Intake(customers, noticed, history.figure_columns, history.marks)
+        notes.further_rows = len(customers) - int(customers.person[-1]) - 1
+    return Dataset(customers, notes, history.supplied_columns, history.marks)
 
 
 def _require_columns(table: Table, wanted: list[str]) -> None:

@@ -17,7 +17,7 @@ class Customers:
     columns: tuple[Column, ...]
     features: np.ndarray
     """What a model may see: a row per customer, and a column for each of `columns`."""
-    figures: dict[str, np.ndarray]
+    supplied: dict[str, np.ndarray]
     """Ready-made scores and amounts of money, by the name that the settings use."""
     outcome: np.ndarray
     """True for a leaver. All False for today's customers, whose outcome is still open."""
@@ -34,7 +34,7 @@ class Customers:
             ids=self.ids.iloc[rows].reset_index(drop=True),
             key=self.key[rows],
             features=self.features[rows],
-            figures={name: values[rows] for name, values in self.figures.items()},
+            supplied={name: values[rows] for name, values in self.supplied.items()},
             outcome=self.outcome[rows],
             weight=self.weight[rows],
             people=None if self.people is None else self.people.iloc[rows].reset_index(drop=True),
@@ -59,7 +59,9 @@ class Customers:
         order = np.arange(len(self)) if score is None else np.lexsort((-score, person))
         return replace(
             self.take(order[rows.cumsum() - rows]),
-            figures={name: np.bincount(person, each) / rows for name, each in self.figures.items()},
+            supplied={
+                name: np.bincount(person, each) / rows for name, each in self.supplied.items()
+            },
             outcome=np.bincount(person, self.outcome) > 0,
         )
 

@@ -89,7 +89,7 @@ def refuse_the_history_again(table: Table, history: Customers, current: Customer
     leavers = history.take(np.flatnonzero(history.outcome)[:1_000])
     places = locate(leavers.ids, current.ids)
     then, now = (
-        np.column_stack([each.features, *each.figures.values()])
+        np.column_stack([each.features, *each.supplied.values()])
         for each in (leavers, current.take(places))
     )
     is_same = (places >= 0) & np.isclose(then, now, equal_nan=True).all(axis=1)

@@ -86,7 +86,7 @@ def _screened(table: Table, found: Guess, outcome: Candidate) -> Guess:
         rows = replace(table, cells=table.cells.iloc[known.rows].reset_index(drop=True))
         found = replace(found, person=found.person or find_person(rows, found.id, known.left))
         history = screen(table, data.model_copy(update={"person": found.person}), [], DEFAULT_SEED)
-        found = replace(found, ignore=history.noticed.suspects)
+        found = replace(found, ignore=history.notes.suspects)
         at_true_rate(table.where(outcome.column), history.customers, None, by_person=False)
     except InputError as error:
         return replace(found, trouble=error)

@@ -12,7 +12,7 @@ from analysis.customers.identifiers import identifier_reason
 from analysis.customers.ids import read_ids
 from analysis.customers.outcome import read_outcome
 from analysis.customers.oversampling import at_true_rate
-from analysis.customers.typed import Intake, Noticed
+from analysis.customers.typed import Dataset, ReadingNotes
 from analysis.errors import InputError, listing
 from analysis.files import limits
 from analysis.files.table import Table, filled, read_table
@@ -22,13 +22,13 @@ FEWEST = {"the history": 20, "its validation part": 10, "its test part": 2}
 """The fewest of each outcome from which anything can be decided."""
 
 
-def read_history(settings: Settings) -> Intake:
+def read_history(settings: Settings) -> Dataset:
     data, amounts = settings.data, settings.stake_columns
     wanted = [data.outcome, *filter(None, [data.id, data.person]), *data.scores, *amounts]
     table = read_table(data.history, wanted, data.history_sheet)
     history = screen(table, data, amounts, settings.seed, bool(settings.models))
     allowed = {table.require(name, "data.allow") for name in data.allow}
-    if unexplained := {n: why for n, why in history.noticed.suspects.items() if n not in allowed}:
+    if unexplained := {n: why for n, why in history.notes.suspects.items() if n not in allowed}:
         is_amount = any(table.find(name) in unexplained for name in amounts)
         raise InputError(
             table.path,
@@ -51,19 +51,19 @@ def read_history(settings: Settings) -> Intake:
     )
 
 
-def screen(table: Table, data: Data, amounts: list[str], seed: int, trains: bool = True) -> Intake:
+def screen(table: Table, data: Data, amounts: list[str], seed: int, trains: bool = True) -> Dataset:
     """Type the columns, set aside those that no model may see, and find the suspects."""
     known = read_outcome(table, data)
     marks = {data.outcome: gone.outcome_mark(table.cells[table.find(data.outcome)], data.positive)}
-    noticed = Noticed(table.footer_rows, no_outcome=known.blank, other_outcome=known.other)
+    notes = ReadingNotes(table.footer_rows, no_outcome=known.blank, other_outcome=known.other)
     if len(known.rows) < len(table.cells):
         table = replace(table, cells=table.cells.iloc[known.rows].reset_index(drop=True))
     ids, people = read_ids(table, data, known.rows)
     persons.require_person(table, data, known.left)
     table = typed.without_stated_codes(table, data)
 
-    headers = _figure_headers(table, data, amounts)
-    candidates = _set_aside_by_settings(table, data, noticed)
+    headers = _supplied_headers(table, data, amounts)
+    candidates = _set_aside_by_settings(table, data, notes)
     # Without an id the columns tell customers apart, so they are read even if no model needs them.
     readings = _read(table, data, candidates if trains or not data.id else [], headers)
     identifiers = _identifiers(table, data, {n: readings[n] for n in candidates if n in readings})
@@ -72,45 +72,45 @@ def screen(table: Table, data: Data, amounts: list[str], seed: int, trains: bool
     values = {name: typed.values_of(table, readings, c, data) for name, c in described.items()}
     del readings
     for name, column in described.items():
-        is_figure = name in headers.values()
-        described[name] = typed.blank_codes(table, column, values, is_figure, data, noticed)
+        is_supplied = name in headers.values()
+        described[name] = typed.blank_codes(table, column, values, is_supplied, data, notes)
     described |= {
         headers[n]: typed.one_currency(table, described[headers[n]], data) for n in amounts
     }
     constants = {name: "the same for everyone" for name in usable if _is_constant(values[name])}
     dates = {n: values[n] for n, c in described.items() if c.type == "date" and n not in constants}
-    noticed.snapshot = _day(table, data, dates)
-    values |= {name: ages.to_ages(days, noticed.snapshot) for name, days in dates.items()}
-    described = {n: replace(c, is_age=noticed.snapshot is not None) for n, c in described.items()}
-    figures = {name: values[header] for name, header in headers.items()}
-    figures = typed.fill_figures(table, figures, noticed, figures)
+    notes.snapshot = _day(table, data, dates)
+    values |= {name: ages.to_ages(days, notes.snapshot) for name, days in dates.items()}
+    described = {n: replace(c, is_age=notes.snapshot is not None) for n, c in described.items()}
+    supplied = {name: values[header] for name, header in headers.items()}
+    supplied = typed.fill_blanks(table, supplied, notes, supplied)
 
     # Columns are ordered by their contents, so that renaming or moving one changes no model.
     usable = sorted(set(usable) - set(constants), key=lambda name: (_checksum(values[name]), name))
     values = {name: values[name] for name in usable}
     if not trains:
         usable, identifiers, constants = [], {}, {}
-        noticed.excluded |= dict.fromkeys(candidates, "no model is trained")
-    noticed.left_out = identifiers | constants | dict.fromkeys(table.unreadable, "bytes or lists")
-    noticed.excluded |= noticed.left_out
+        notes.excluded |= dict.fromkeys(candidates, "no model is trained")
+    notes.left_out = identifiers | constants | dict.fromkeys(table.unreadable, "bytes or lists")
+    notes.excluded |= notes.left_out
     features = [described[name] for name in usable]
     customers, order = typed.assemble(
-        ids, people, features, values, figures, known.left, data, seed
+        ids, people, features, values, supplied, known.left, data, seed
     )
 
     repeats = len(customers) - int(customers.person[-1]) - 1
-    noticed.copies, noticed.further_rows = (0, repeats) if data.person else (repeats, 0)
-    noticed.blanks = typed.count_by_column(customers, np.isnan(customers.features))
+    notes.copies, notes.further_rows = (0, repeats) if data.person else (repeats, 0)
+    notes.blanks = typed.count_by_column(customers, np.isnan(customers.features))
     _require_enough(table.where(data.outcome), customers, data.positive)
     # Of an identifier only its blanks could tell; an amount tells through the order of the list.
     sample = order[: leaks.MOST_ROWS]
     others = {n: np.where(filled(table.cells[n])[sample], 0.0, np.nan) for n in identifiers}
-    others |= {headers[name]: customers.figures[name] for name in amounts}
-    noticed.suspects = leaks.suspects(customers, others)
+    others |= {headers[name]: customers.supplied[name] for name in amounts}
+    notes.suspects = leaks.suspects(customers, others)
     for name in filter(None, map(table.find, data.ignore)):
         if mark := gone.copy_of_the_outcome(table.cells[name], known.left):
             marks[name] = mark
-    return Intake(customers, noticed, {name: described[h] for name, h in headers.items()}, marks)
+    return Dataset(customers, notes, {name: described[h] for name, h in headers.items()}, marks)
 
 
 def _day(table: Table, data: Data, dates: ages.Dates) -> date | None:
@@ -121,7 +121,7 @@ def _day(table: Table, data: Data, dates: ages.Dates) -> date | None:
     return ages.settle_day(table.path, dates, stated, "data.history_date", is_needed, allowed)
 
 
-def _figure_headers(table: Table, data: Data, amounts: list[str]) -> dict[str, str]:
+def _supplied_headers(table: Table, data: Data, amounts: list[str]) -> dict[str, str]:
     """Each score and amount, as the settings name it -> as the file spells it."""
     headers = {name: table.require(name, "data.scores") for name in data.scores}
     headers |= {name: table.require(name, "economics") for name in amounts}
@@ -134,7 +134,7 @@ def _figure_headers(table: Table, data: Data, amounts: list[str]) -> dict[str, s
     return headers
 
 
-def _set_aside_by_settings(table: Table, data: Data, noticed: Noticed) -> list[str]:
+def _set_aside_by_settings(table: Table, data: Data, notes: ReadingNotes) -> list[str]:
     """Note the columns that the settings keep from the models, and return the rest."""
     for key, names, why in (
         (
@@ -146,9 +146,9 @@ def _set_aside_by_settings(table: Table, data: Data, noticed: Noticed) -> list[s
         ("data.person", [data.person] if data.person else [], "the person's id"),
         ("data.id", [data.id] if data.id else [], "the id"),
     ):
-        noticed.excluded |= {table.require(name, key): why for name in names}
+        notes.excluded |= {table.require(name, key): why for name in names}
     outcome = table.find(data.outcome)
-    return [name for name in table.cells if name not in noticed.excluded and name != outcome]
+    return [name for name in table.cells if name not in notes.excluded and name != outcome]
 
 
 def _read(

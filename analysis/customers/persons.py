@@ -58,9 +58,9 @@ def require_person(table: Table, data: Data, left: np.ndarray | None = None) -> 
 def _looks_like_ids(name: str, cells: pd.Series) -> bool:
     """Text with many values. A number or a date that rows share is a feature, unless so named."""
     sample = as_text(cells.iloc[:2_000])
-    is_figure = sample.str.fullmatch(r"[^A-Za-z]*(?:T[\d:.+Z-]+)?").mean() > 0.5
+    is_number = sample.str.fullmatch(r"[^A-Za-z]*(?:T[\d:.+Z-]+)?").mean() > 0.5
     is_varied = sample.nunique() * MOST_ROWS_EACH >= len(sample)
-    return is_varied and (not is_figure or named_like(name, NUMBER_NAMES))
+    return is_varied and (not is_number or named_like(name, NUMBER_NAMES))
 
 
 def _share_outcomes(person: np.ndarray, left: np.ndarray) -> bool:

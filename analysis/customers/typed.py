@@ -15,14 +15,14 @@ from analysis.errors import InputError, listing
 from analysis.files.table import Table
 from analysis.settings import Data
 
-FEWEST_FIGURES = 20
+FEWEST_SUPPLIED = 20
 """A median of fewer scores or amounts says little, and could be traced to one customer."""
 LARGEST = 1e18
 Values = dict[str, np.ndarray]
 
 
 @dataclass
-class Noticed:
+class ReadingNotes:
     """Counts of what reading one file met. No single customer shows in them."""
 
     footer_rows: int = 0
@@ -36,7 +36,7 @@ class Noticed:
     coded: dict[str, int] = field(default_factory=dict)
     """The cells that held a code such as 999999999, which no setting named."""
     new_levels: dict[str, int] = field(default_factory=dict)
-    filled_figures: dict[str, int] = field(default_factory=dict)
+    filled_blanks: dict[str, int] = field(default_factory=dict)
     excluded: dict[str, str] = field(default_factory=dict)
     """Each column that no model saw -> why."""
     left_out: dict[str, str] = field(default_factory=dict)
@@ -45,10 +45,10 @@ class Noticed:
 
 
 @dataclass(frozen=True)
-class Intake:
+class Dataset:
     customers: Customers
-    noticed: Noticed
-    figure_columns: dict[str, Column]
+    notes: ReadingNotes
+    supplied_columns: dict[str, Column]
     marks: dict[str, Mark]
     """The columns by which the history tells its leavers."""
 
@@ -73,7 +73,7 @@ def values_of(
 
 
 def blank_codes(
-    table: Table, column: Column, values: Values, is_figure: bool, data: Data, noticed: Noticed
+    table: Table, column: Column, values: Values, is_supplied: bool, data: Data, notes: ReadingNotes
 ) -> Column:
     """Empty the cells that hold a code, and return the column with the codes found in it.
 
@@ -84,7 +84,7 @@ def blank_codes(
     if column.type != "number" or table.find(name) in map(table.find, data.allow):
         return column
     found = codes.find_codes(values[name])
-    if found and is_figure:
+    if found and is_supplied:
         raise InputError(
             table.where(name),
             f'{found[0]:.15g} stands far from every other value, like a code for "not known"',
@@ -92,7 +92,7 @@ def blank_codes(
         )
     column = replace(column, codes=(*column.codes, *found))
     if (is_code := np.isin(values[name], column.codes)).any():
-        noticed.coded[name] = int(is_code.sum())
+        notes.coded[name] = int(is_code.sum())
         values[name] = np.where(is_code, np.nan, values[name])
     return column
 
@@ -110,19 +110,19 @@ def one_currency(table: Table, column: Column, data: Data) -> Column:
     return replace(column, currencies=tuple(found))
 
 
-def fill_figures(table: Table, figures: Values, noticed: Noticed, history: Values) -> Values:
+def fill_blanks(table: Table, supplied: Values, notes: ReadingNotes, history: Values) -> Values:
     """Give a blank score or amount the history's median."""
     whole = {}
-    for name, values in figures.items():
+    for name, values in supplied.items():
         blank = np.isnan(values)
-        if (~blank).sum() < min(FEWEST_FIGURES, len(values) / 2):
+        if (~blank).sum() < min(FEWEST_SUPPLIED, len(values) / 2):
             raise InputError(
                 table.where(name),
                 f"it is filled in only {(~blank).sum()} of the rows",
                 "Export it with its figures, or give one amount for all under economics.",
             )
         if blank.any():
-            noticed.filled_figures[name] = int(blank.sum())
+            notes.filled_blanks[name] = int(blank.sum())
         whole[name] = np.where(blank, np.nanmedian(history[name]), values)
     return whole
 
@@ -132,7 +132,7 @@ def assemble(
     people: pd.Series | None,
     features: list[Column],
     values: Values,
-    figures: Values,
+    supplied: Values,
     outcome: np.ndarray,
     data: Data,
     seed: int,
@@ -141,14 +141,14 @@ def assemble(
     if data.id and people is not ids:
         of_row = split.key_of_ids(ids, seed)
     else:
-        of_row = split.key_of_rows([*values.values(), *figures.values()], outcome, seed)
+        of_row = split.key_of_rows([*values.values(), *supplied.values()], outcome, seed)
     key = of_row if people is None else split.key_of_ids(people, seed)
     matrix = np.empty((len(key), len(features)), dtype=np.float32)
     for index, column in enumerate(features):
         matrix[:, index] = values.pop(column.name)
     order = np.lexsort((outcome, key) if people is None else (of_row, outcome, key))
     weight = np.ones(len(key))
-    everyone = Customers(ids, key, tuple(features), matrix, figures, outcome, weight, people)
+    everyone = Customers(ids, key, tuple(features), matrix, supplied, outcome, weight, people)
     return everyone.take(order), order
 
 

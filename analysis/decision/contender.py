@@ -31,7 +31,7 @@ class Part:
     def of(cls, customers: Customers, settings: Settings, base: int, doubt: np.ndarray) -> Self:
         return cls(
             customers,
-            Payoff.of(settings.stakes, customers.figures),
+            Payoff.of(settings.stakes, customers.supplied),
             base,
             Draws.of(customers.person, settings.seed),
             doubt,

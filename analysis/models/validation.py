@@ -54,7 +54,7 @@ def cross_validate(validation: Customers, test: Customers, settings: Settings) -
             out_of_fold[name][fold == number] = scores[name]
     ready_made = settings.data.scores
     return CrossValidation(
-        out_of_fold | {name: validation.figures[name] for name in ready_made},
-        on_test | {name: test.figures[name] for name in ready_made},
+        out_of_fold | {name: validation.supplied[name] for name in ready_made},
+        on_test | {name: test.supplied[name] for name in ready_made},
         fitted,
     )

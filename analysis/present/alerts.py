@@ -2,23 +2,23 @@
 
 from analysis.campaign.drift import Shift
 from analysis.campaign.reasons import plain
-from analysis.present.voice import Voice, capital, percent, series
+from analysis.present.formats import Formatter, capital, percent, series
 from analysis.ranking.draws import Estimate
 
 Alert = tuple[str, str]
 """A few words in bold, and the rest."""
 
 
-def alerts(say: Voice) -> list[Alert]:
+def alerts(say: Formatter) -> list[Alert]:
     return list(filter(None, [_drift(say), _save_rate(say), _no_skill(say)]))
 
 
-def voiding(say: Voice) -> list[Shift]:
+def voiding(say: Formatter) -> list[Shift]:
     today = say.results.today
     return [shift for shift in today.shifts if shift.voids] if today else []
 
 
-def shift_name(say: Voice, shift: Shift) -> str:
+def shift_name(say: Formatter, shift: Shift) -> str:
     if shift.name is None:
         return "the model’s risk"
     if not shift.medians or plain(shift.medians[0]) == plain(shift.medians[1]):
@@ -30,7 +30,7 @@ def rate_span(rate: Estimate) -> str:
     return f"{percent(rate.value)} (likely {percent(rate.low)} to {percent(rate.high)})"
 
 
-def _drift(say: Voice) -> Alert | None:
+def _drift(say: Formatter) -> Alert | None:
     if not (shifts := voiding(say)):
         return None
     moved = series([shift_name(say, shift) for shift in shifts], most=2)
@@ -41,7 +41,7 @@ def _drift(say: Voice) -> Alert | None:
     )
 
 
-def _save_rate(say: Voice) -> Alert | None:
+def _save_rate(say: Formatter) -> Alert | None:
     results = say.results
     measured = results.measured_save_rate
     if not measured or not (results.rejected_save_rate or results.loses_money):
@@ -60,7 +60,7 @@ def _save_rate(say: Voice) -> Alert | None:
     return lead.strip(), f"{rest} The other figures here still assume {assumed}."
 
 
-def _no_skill(say: Voice) -> Alert | None:
+def _no_skill(say: Formatter) -> Alert | None:
     chosen = say.results.choice.chosen
     auc, w = say.results.models[chosen].validation.auc, say.words
     if auc.high < 0.5:

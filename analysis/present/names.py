@@ -1,11 +1,11 @@
 """What the report calls each operating point, and which crossing it tells of."""
 
-from analysis.present.voice import Voice, percent
+from analysis.present.formats import Formatter, percent
 from analysis.ranking.crossing import Crossing
 from analysis.results import Results
 
 
-def point_name(say: Voice, name: str) -> str:
+def point_name(say: Formatter, name: str) -> str:
     targets, w = say.results.settings.targets, say.words
     has_ceiling = "capacity" in say.results.outlook.points
     tolerated = percent(targets.false_positive_rate or 0)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from analysis.present import escape, markup
 from analysis.present.charts.chart import Chart
-from analysis.present.voice import Voice
+from analysis.present.formats import Formatter
 from analysis.results import Results
 
 Passages = dict[str, str]
@@ -20,14 +20,14 @@ class Page:
     charts: list[Chart] = field(default_factory=list)
 
     @property
-    def say(self) -> Voice:
+    def say(self) -> Formatter:
         """For Markdown."""
-        return Voice(self.results, escape.markdown)
+        return Formatter(self.results, escape.markdown)
 
     @property
-    def plain(self) -> Voice:
+    def plain(self) -> Formatter:
         """For charts, and for markup that escapes its own text."""
-        return Voice(self.results, escape.one_line)
+        return Formatter(self.results, escape.one_line)
 
     def show(self, *charts: Chart) -> str:
         self.charts.extend(charts)

@@ -1,11 +1,11 @@
 """The recommendation, in a heading and in a sentence."""
 
 from analysis.present.alerts import voiding
-from analysis.present.voice import Voice, capital, count, counted, percent
+from analysis.present.formats import Formatter, capital, count, counted, percent
 from analysis.ranking.draws import Estimate
 
 
-def headline(say: Voice) -> str:
+def headline(say: Formatter) -> str:
     results, w = say.results, say.words
     issued = results.outlook.issued
     if voiding(say):
@@ -21,7 +21,7 @@ def headline(say: Voice) -> str:
     return f"{earning} if the save rate holds" if results.rejected_save_rate else earning
 
 
-def in_full(say: Voice) -> str:
+def in_full(say: Formatter) -> str:
     results, w = say.results, say.words
     outlook, issued = results.outlook, results.outlook.issued
     window = results.settings.economics.window
@@ -51,7 +51,7 @@ def in_full(say: Voice) -> str:
     )
 
 
-def _why_nobody(say: Voice) -> str:
+def _why_nobody(say: Formatter) -> str:
     results, w = say.results, say.words
     outlook = results.outlook
     if results.settings.economics.capacity == 0:

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from analysis.present.alerts import alerts
 from analysis.present.escape import one_line
+from analysis.present.formats import Formatter, counted
 from analysis.present.recommendation import headline, in_full
-from analysis.present.voice import Voice, counted
 from analysis.results import Results
 
 
 def closing_words(results: Results, out: Path, superseded: Path | None) -> str:
-    say = Voice(results, one_line)
+    say = Formatter(results, one_line)
     lines = [f"{headline(say)}.", in_full(say), *(" ".join(alert) for alert in alerts(say))]
     lines += [
         *_left_out(results),
@@ -39,10 +39,10 @@ def _left_out(results: Results) -> Iterator[str]:
     if results.follow_up and results.follow_up.not_joined and results.settings.rules.experiments:
         ids = counted(results.follow_up.not_joined, "id")
         yield f"Left out {ids} of the last list with no outcome."
-    for file, noticed in (("the history", history), ("today's file", results.data.current)):
-        if noticed and noticed.footer_rows:
-            yield f"Left out {counted(noticed.footer_rows, 'row')} of totals or notes in {file}."
-        for name, cells in noticed.coded.items() if noticed else ():
+    for file, notes in (("the history", history), ("today's file", results.data.current)):
+        if notes and notes.footer_rows:
+            yield f"Left out {counted(notes.footer_rows, 'row')} of totals or notes in {file}."
+        for name, cells in notes.coded.items() if notes else ():
             yield (
                 f'Read {counted(cells, "cell")} of "{one_line(name)}" in {file} as blank, for '
                 "standing far from all the rest. If they are real, list it under data.allow."

@@ -7,7 +7,7 @@ from typing import Any
 
 from analysis.decision.what_if import Ladder
 from analysis.present.escape import html
-from analysis.present.voice import Voice, capital, percent
+from analysis.present.formats import Formatter, capital, percent
 
 PANEL = """\
 <form id="what-if" class="what-if" aria-labelledby="what-if-title">
@@ -32,7 +32,7 @@ step="{step:g}" value="{start}">
 value="{value}" {rule}>"""
 
 
-def panel(say: Voice) -> str:
+def panel(say: Formatter) -> str:
     results, w = say.results, say.words
     settings, what_if = results.settings, results.outlook.what_if
     ladders = sorted(
@@ -60,7 +60,7 @@ def panel(say: Voice) -> str:
     )
 
 
-def _controls(say: Voice) -> list[str]:
+def _controls(say: Formatter) -> list[str]:
     results, names = say.results, say.words.levers
     economics, prices = results.settings.economics, results.outlook.what_if.prices
     most = max(results.data.base / 2, economics.capacity or 0)

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.csv
 import xlsxwriter
 
-from analysis.campaign.guard import guard
+from analysis.campaign.formulas import escape_formulas
 from analysis.records import digest
 from analysis.tables import Tables
 
@@ -31,8 +31,10 @@ def write_tables(tables: Tables, list_name: str, folder: Path) -> dict[str, str]
 
 
 def _write_csv(frame: pd.DataFrame, path: Path) -> None:
-    columns = [guard(cells) if cells.dtype == "str" else cells for _, cells in frame.items()]
-    names = list(guard(pd.Series(frame.columns, dtype="str")))
+    columns = [
+        escape_formulas(cells) if cells.dtype == "str" else cells for _, cells in frame.items()
+    ]
+    names = list(escape_formulas(pd.Series(frame.columns, dtype="str")))
     pyarrow.csv.write_csv(pa.table([pa.array(each) for each in columns], names), path)
 
 

@@ -74,7 +74,7 @@ def test_a_column_is_typed_by_the_history(tmp_path):
     history = past().assign(floor=np.resize(["1", "2", "ground"], 2000))
     read = inputs(tmp_path, history, present().assign(floor=2.0, region="Islands"))
     assert set(feature(read.present, "floor")) == {feature(read.past, "floor").iloc[1]}
-    assert read.present.noticed.new_levels == {"region": 2000}
+    assert read.present.notes.new_levels == {"region": 2000}
     with pytest.raises(InputError, match='current.csv, column "late_deliveries".*"many"'):
         inputs(tmp_path, past(), present().assign(late_deliveries="many"))
 
@@ -122,8 +122,8 @@ def test_identifiers_and_constants_reach_no_model(tmp_path):
         "income": random.integers(9000, 90_000, 2000),
         "plan_name": random.choice(list("abc"), 2000),
     }
-    noticed = inputs(tmp_path, history.assign(**personal, **fair)).past.noticed
-    assert set(noticed.excluded) == {"customer_id", *personal}
+    notes = inputs(tmp_path, history.assign(**personal, **fair)).past.notes
+    assert set(notes.excluded) == {"customer_id", *personal}
 
 
 @pytest.mark.parametrize(
@@ -159,7 +159,7 @@ def test_rows_with_no_outcome_are_left_out_and_counted(tmp_path):
     history = past()
     history.loc[:2, "churned"] = ["", " ", "NA"]
     read = inputs(tmp_path, history).past
-    assert (len(read.customers), read.noticed.no_outcome) == (1997, 3)
+    assert (len(read.customers), read.notes.no_outcome) == (1997, 3)
 
 
 def ids_in_test(folder, history, **changes):

@@ -57,9 +57,7 @@ def test_a_stayer_or_two_do_not_hide_a_leak(tmp_path):
 
 def test_a_small_pure_pocket_is_fair(tmp_path):
     history = past(4000)
-    assert not inputs(
-        tmp_path, history.assign(**forms(marked(history, 0.04)))
-    ).past.noticed.suspects
+    assert not inputs(tmp_path, history.assign(**forms(marked(history, 0.04)))).past.notes.suspects
 
 
 def test_the_far_end_of_a_strong_fair_column_seldom_stops_a_small_file(tmp_path):

@@ -9,8 +9,8 @@ import pytest
 from analysis.present.brand import find_brand
 from analysis.present.charts.chart import HALF, WIDE, draw, styled
 from analysis.present.compose import compose
+from analysis.present.formats import Formatter
 from analysis.present.page import Page
-from analysis.present.voice import Voice
 from analysis.ranking.draws import Estimate
 from analysis.samples import grocer
 from tests.studies import LENDING, analyse, past, present, read_list, run, with_value
@@ -177,7 +177,7 @@ def test_each_branch_says_what_is_true_and_no_label_overlaps(tmp_path, branch):
 
 def test_money_is_rounded_to_what_the_data_supports(tmp_path):
     results, _ = run(tmp_path, past(10_000), economics={"capacity": 600})
-    say = Voice(results, str)
+    say = Formatter(results, str)
     assert say.span(Estimate(37_000, -300, 70_000)) == "−€300 to €70,000"
     assert say.likely(Estimate(37_412, 31_080, 43_300)) == "€37,000 (likely €31,000 to €43,000)"
     assert [say.money(x) for x in (0, -1e-9, -512, 3_249, 0.456)] == [

@@ -7,11 +7,11 @@ from matplotlib.colors import ListedColormap
 from analysis.present.charts.chart import Chart, Colours
 from analysis.present.charts.labels import Label
 from analysis.present.charts.models import roc_axes
-from analysis.present.voice import Voice, capital, count, percent
+from analysis.present.formats import Formatter, capital, count, percent
 from analysis.ranking.example import Example
 
 
-def roc_by_hand(say: Voice, example: Example) -> Chart:
+def roc_by_hand(say: Formatter, example: Example) -> Chart:
     x, y = example.sweep.false_positive_rate, example.sweep.recall
 
     def draw(ax: Axes, colour: Colours) -> list[Label]:
@@ -29,7 +29,7 @@ def roc_by_hand(say: Voice, example: Example) -> Chart:
     return Chart("roc-by-hand", title, alt, draw)
 
 
-def confusion_matrix(say: Voice) -> Chart:
+def confusion_matrix(say: Formatter) -> Chart:
     m, w = say.results.outlook.confusion, say.words
     cells = [
         [_cell(m.true_positive, "TPR", m.tpr), _cell(m.false_negative, "FNR", m.fnr)],

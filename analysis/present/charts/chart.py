@@ -21,7 +21,7 @@ from numpy.typing import ArrayLike
 from analysis.document import CHART_MARK
 from analysis.present.brand import Brand
 from analysis.present.charts.labels import Label, place
-from analysis.present.voice import percent
+from analysis.present.formats import percent
 from analysis.shipped_files import ROOT
 
 WIDE, HALF = 6.7, 3.3

@@ -5,13 +5,13 @@ from matplotlib.axes import Axes
 from analysis.present.charts.chart import Chart, Colours, along, ticks
 from analysis.present.charts.labels import Label
 from analysis.present.charts.models import STYLES, baseline, precision_axes, roc_axes
-from analysis.present.voice import Voice, capital, percent
+from analysis.present.formats import Formatter, capital, percent
 from analysis.ranking.sweep import Sweep
 
 DASHED = STYLES[1][1]
 
 
-def gains(say: Voice, wide: bool) -> Chart:
+def gains(say: Formatter, wide: bool) -> Chart:
     outlook, w = say.results.outlook, say.words
     curve, issued, base = outlook.profit_curve, outlook.issued, say.results.data.base
     share = issued.contacts / base if issued.contacts else 0.1
@@ -36,7 +36,7 @@ def gains(say: Voice, wide: bool) -> Chart:
     return Chart("gains", title, alt, draw, wide=wide)
 
 
-def calibration(say: Voice) -> Chart:
+def calibration(say: Formatter) -> Chart:
     risk, inflated, observed = say.results.outlook.blindness.reliability.T
 
     def draw(ax: Axes, colour: Colours) -> list[Label]:
@@ -70,7 +70,7 @@ def calibration(say: Voice) -> Chart:
     return Chart("calibration", "Two sets of risks with the same AUC", alt, draw)
 
 
-def yes_no(say: Voice) -> Chart:
+def yes_no(say: Formatter) -> Chart:
     results = say.results
     curve, hard = results.outlook.risk_curve, results.outlook.blindness.yes_no
     auc = results.models[results.choice.chosen].test.auc
@@ -91,7 +91,7 @@ def yes_no(say: Voice) -> Chart:
     return Chart("yes-no", "A yes or no keeps only one point of the curve", alt, draw)
 
 
-def rare_roc(say: Voice) -> Chart:
+def rare_roc(say: Formatter) -> Chart:
     def draw(ax: Axes, colour: Colours) -> list[Label]:
         return [
             *_both_rates(ax, say, colour, "false_positive_rate", "recall"),
@@ -102,7 +102,7 @@ def rare_roc(say: Voice) -> Chart:
     return Chart("rare-roc", "The ROC curve does not move", alt, draw)
 
 
-def rare_precision(say: Voice) -> Chart:
+def rare_precision(say: Formatter) -> Chart:
     results = say.results
     outlook = results.outlook
 
@@ -120,7 +120,7 @@ def rare_precision(say: Voice) -> Chart:
 
 
 def _both_rates(
-    ax: Axes, say: Voice, colour: Colours, x: str, y: str, top: float = 1
+    ax: Axes, say: Formatter, colour: Colours, x: str, y: str, top: float = 1
 ) -> list[Label]:
     outlook, labels, start = say.results.outlook, [], int(y == "precision")
     curves: list[tuple[Sweep, float]] = [

@@ -5,14 +5,14 @@ from matplotlib.axes import Axes
 
 from analysis.present.charts.chart import Chart, Colours, along, shortened, ticks
 from analysis.present.charts.labels import Label
+from analysis.present.formats import Formatter, capital, count, percent
 from analysis.present.names import featured_crossing
-from analysis.present.voice import Voice, capital, count, percent
 from analysis.ranking.sweep import Sweep
 
 STYLES = (("primary", "-"), ("secondary", (0, (4, 1.5))), ("foreground", (0, (1, 1.2))))
 
 
-def roc_axes(ax: Axes, say: Voice, colour: Colours, right: float = 1, top: float = 1) -> Label:
+def roc_axes(ax: Axes, say: Formatter, colour: Colours, right: float = 1, top: float = 1) -> Label:
     """Name the axes, draw chance, and return its label."""
     w = say.words
     ax.plot([0, 1], [0, 1], color=colour["tertiary"], lw=0.6)
@@ -27,7 +27,7 @@ def roc_axes(ax: Axes, say: Voice, colour: Colours, right: float = 1, top: float
     )
 
 
-def roc(say: Voice) -> Chart:
+def roc(say: Formatter) -> Chart:
     results, crossing = say.results, featured_crossing(say.results)
 
     def draw(ax: Axes, colour: Colours) -> list[Label]:
@@ -47,7 +47,7 @@ def roc(say: Voice) -> Chart:
     return Chart("roc", title, alt, draw, height=3.1)
 
 
-def roc_enlarged(say: Voice) -> Chart:
+def roc_enlarged(say: Formatter) -> Chart:
     results, w = say.results, say.words
     curve = results.models[results.choice.chosen].validation.curve
     leavers, stayers = curve.positives[-1], curve.negatives[-1]
@@ -75,7 +75,7 @@ def roc_enlarged(say: Voice) -> Chart:
     return Chart("roc-enlarged", title, alt, draw, height=3.1)
 
 
-def precision_recall(say: Voice) -> Chart:
+def precision_recall(say: Formatter) -> Chart:
     results, w = say.results, say.words
     curve = results.models[results.choice.chosen].validation.curve
     rate = float(curve.precision[-1])
@@ -90,7 +90,7 @@ def precision_recall(say: Voice) -> Chart:
     return Chart("precision-recall", title, alt, draw, wide=True, height=2.5)
 
 
-def precision_axes(ax: Axes, say: Voice, *curves: Sweep) -> float:
+def precision_axes(ax: Axes, say: Formatter, *curves: Sweep) -> float:
     """Name the axes, and return the highest precision in view."""
     w = say.words
     top = min(1, 2.5 * max(each.precision[each.recall >= 0.05].max() for each in curves))
@@ -106,7 +106,7 @@ def baseline(ax: Axes, rate: float, ink: str) -> Label:
     return Label(f"Chance: {percent(rate)}", [(x, rate) for x in (0.15, 0.3, 0.5, 0.7, 0.85)], ink)
 
 
-def _featured(say: Voice) -> list[str]:
+def _featured(say: Formatter) -> list[str]:
     choice, crossing = say.results.choice, featured_crossing(say.results)
     if crossing:
         return list(dict.fromkeys([choice.chosen, crossing.early, crossing.late]))
@@ -115,7 +115,7 @@ def _featured(say: Voice) -> list[str]:
 
 
 def _curves(
-    ax: Axes, say: Voice, colour: Colours, x: str, y: str, right: float = 1, top: float = 1
+    ax: Axes, say: Formatter, colour: Colours, x: str, y: str, right: float = 1, top: float = 1
 ) -> list[Label]:
     """Up to three models stand out, each with its own dash. The rest are faint."""
     featured, labels, start = _featured(say), [], int(y == "precision")
@@ -149,7 +149,7 @@ def _clearest(
     return sorted(anchors, key=room, reverse=True)[:3]
 
 
-def _crossing(ax: Axes, say: Voice, colour: Colours, right: float, top: float) -> list[Label]:
+def _crossing(ax: Axes, say: Formatter, colour: Colours, right: float, top: float) -> list[Label]:
     crossing = featured_crossing(say.results)
     if not crossing or crossing.false_positive_rate > right or crossing.recall > top:
         return []

@@ -7,11 +7,11 @@ from analysis.campaign.follow_up import FollowUp
 from analysis.decision.points import OperatingPoint
 from analysis.present.charts.chart import Chart, Colours, ticks
 from analysis.present.charts.labels import Label
+from analysis.present.formats import Formatter, capital, counted, percent
 from analysis.present.names import point_name
-from analysis.present.voice import Voice, capital, counted, percent
 
 
-def profit_by_threshold(say: Voice, compact: bool) -> Chart:
+def profit_by_threshold(say: Formatter, compact: bool) -> Chart:
     """`compact` leaves room on page one for warnings."""
     outlook, w = say.results.outlook, say.words
     curve, issued = outlook.profit_curve, outlook.issued
@@ -72,7 +72,7 @@ def _shade(ax: Axes, colour: Colours, left: float, edge: float) -> Label:
     return Label("Shaded: beyond capacity", anchors, colour["tertiary"], area=True)
 
 
-def _spots(say: Voice) -> dict[str, tuple[float, OperatingPoint]]:
+def _spots(say: Formatter) -> dict[str, tuple[float, OperatingPoint]]:
     """Each label -> where its point lies. Points that would read the same share one."""
     outlook = say.results.outlook
     groups: dict[tuple[str, str], list[str]] = {}
@@ -91,7 +91,7 @@ def _spots(say: Voice) -> dict[str, tuple[float, OperatingPoint]]:
     return spots
 
 
-def _x_range(say: Voice, spots: list[float]) -> tuple[float, float]:
+def _x_range(say: Formatter, spots: list[float]) -> tuple[float, float]:
     curve = say.results.outlook.profit_curve
     marked = [spot for spot in spots if np.isfinite(spot)]
     if not say.results.outlook.per_customer:
@@ -103,7 +103,7 @@ def _x_range(say: Voice, spots: list[float]) -> tuple[float, float]:
     return left - margin, right + margin
 
 
-def profit_by_save_rate(say: Voice) -> Chart:
+def profit_by_save_rate(say: Formatter) -> Chart:
     outlook = say.results.outlook
     lever = outlook.lever("save_rate")
 
@@ -134,7 +134,7 @@ def profit_by_save_rate(say: Voice) -> Chart:
     return Chart("profit-by-save-rate", title, alt, draw)
 
 
-def promise_to_outcome(say: Voice, follow_up: FollowUp) -> Chart:
+def promise_to_outcome(say: Formatter, follow_up: FollowUp) -> Chart:
     promised, realised, gap = follow_up.promised, follow_up.realised, follow_up.gap
     assert realised is not None and gap is not None
     parts = {capital(say.words.rate): gap.outcome_rate, "Ranking": gap.ranking}

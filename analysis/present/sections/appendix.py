@@ -2,8 +2,8 @@
 
 from analysis.present import markup
 from analysis.present.charts.appendix import confusion_matrix, roc_by_hand
+from analysis.present.formats import Formatter, capital, count, percent, series
 from analysis.present.page import Page, Passages
-from analysis.present.voice import Voice, capital, count, percent, series
 from analysis.ranking.example import Example, ten_customers
 
 
@@ -36,7 +36,7 @@ def write(page: Page) -> Passages:
     }
 
 
-def _example(say: Voice, example: Example) -> str:
+def _example(say: Formatter, example: Example) -> str:
     sweep = example.sweep
     return markup.table(
         {"Score": 3} | {f"{score:.2f}": -2 for score in sweep.thresholds[1:]},
@@ -48,7 +48,7 @@ def _example(say: Voice, example: Example) -> str:
     )
 
 
-def _cut_offs(say: Voice) -> str:
+def _cut_offs(say: Formatter) -> str:
     figures = [capital(say.words.calls), "TPR", "FPR", "Precision", "Accuracy", "Profit"]
     rows = [
         [
@@ -65,7 +65,7 @@ def _cut_offs(say: Voice) -> str:
     return markup.table({"Risk of at least": 4} | dict.fromkeys(figures, -3), rows)
 
 
-def _models(say: Voice) -> str:
+def _models(say: Formatter) -> str:
     def row(name: str) -> list[str]:
         model = say.results.models[name]
         precision = model.validation.average_precision
@@ -76,7 +76,7 @@ def _models(say: Voice) -> str:
     return markup.table(columns, map(row, say.results.models))
 
 
-def _columns(say: Voice) -> str:
+def _columns(say: Formatter) -> str:
     results = say.results
     chosen, data = results.choice.chosen, results.data
     columns = series(list(map(say.quoted, data.columns)))

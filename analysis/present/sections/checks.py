@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from datetime import date
 
 from analysis.campaign.drift import MOVED
-from analysis.customers.typed import Noticed
+from analysis.customers.typed import ReadingNotes
 from analysis.present import markup
 from analysis.present.alerts import shift_name, voiding
+from analysis.present.formats import Formatter, count, counted, percent, series
 from analysis.present.page import Page, Passages
 from analysis.present.sections.decision import stakes
-from analysis.present.voice import Voice, count, counted, percent, series
 
 MOST_NAMED = 8
 FEW_TEST_LEAVERS = 100
@@ -56,14 +56,14 @@ def write(page: Page) -> Passages:
     }
 
 
-def _columns(say: Voice) -> Iterator[str]:
-    noticed = say.results.data.history
-    for name, why in noticed.suspects.items():
+def _columns(say: Formatter) -> Iterator[str]:
+    notes = say.results.data.history
+    for name, why in notes.suspects.items():
         yield f"**{say.quoted(name)} may give the outcome away:** {why}. The analyst allowed it."
     if too_good := say.results.data.too_good:
         names = series(list(map(say.quoted, too_good)), MOST_NAMED)
         yield f"**The models are all but perfect,** and lean on {names}. The analyst allowed that."
-    elif say.results.data.columns and not noticed.suspects:
+    elif say.results.data.columns and not notes.suspects:
         yield "No test found a column that gives the outcome away, alone or with others."
     if say.results.settings.data.scores:
         names = series(list(map(say.quoted, say.results.settings.data.scores)), MOST_NAMED)
@@ -71,14 +71,14 @@ def _columns(say: Voice) -> Iterator[str]:
             f"Ready-made scores ({names}) are taken on trust. One that was built from these same "
             "outcomes looks better here than it will be."
         )
-    if noticed.excluded:
+    if notes.excluded:
         yield (
-            f"The models were kept from {counted(len(noticed.excluded), 'column')}. The appendix "
+            f"The models were kept from {counted(len(notes.excluded), 'column')}. The appendix "
             "says why."
         )
 
 
-def _drift(say: Voice) -> Iterator[str]:
+def _drift(say: Formatter) -> Iterator[str]:
     today = say.results.today
     if today is None:
         yield "There is no current file, so no list was drawn up and drift was not checked."
@@ -92,7 +92,7 @@ def _drift(say: Voice) -> Iterator[str]:
         yield "Neither the columns nor the model’s risks have moved between the history and today."
 
 
-def _correction(say: Voice) -> Iterator[str]:
+def _correction(say: Formatter) -> Iterator[str]:
     correction = say.results.correction
     if correction and correction.called:
         source = "measured" if correction.measured else "assumed, not measured,"
@@ -103,7 +103,7 @@ def _correction(say: Voice) -> Iterator[str]:
         )
 
 
-def _list(say: Voice) -> Iterator[str]:
+def _list(say: Formatter) -> Iterator[str]:
     today = say.results.today
     if today and say.results.settings.campaign.do_not_call:
         facts = today.facts
@@ -115,40 +115,40 @@ def _list(say: Voice) -> Iterator[str]:
         )
 
 
-def _noticed(say: Voice, file: str, noticed: Noticed, stated: date | None) -> Iterator[str]:
+def _noticed(say: Formatter, file: str, notes: ReadingNotes, stated: date | None) -> Iterator[str]:
     def named(counts: dict[str, int]) -> str:
         largest_first = sorted(counts, key=lambda name: (-counts[name], name))
         return series([f"{say.quoted(n)} ({count(counts[n])})" for n in largest_first], MOST_NAMED)
 
-    if noticed.no_outcome:
-        yield f"In {file}, {counted(noticed.no_outcome, 'row')} had no outcome and went unused."
-    if noticed.other_outcome:
-        rows = counted(noticed.other_outcome, "row")
+    if notes.no_outcome:
+        yield f"In {file}, {counted(notes.no_outcome, 'row')} had no outcome and went unused."
+    if notes.other_outcome:
+        rows = counted(notes.other_outcome, "row")
         yield f"In {file}, {rows} had neither of the two outcomes and went unused."
-    if noticed.footer_rows:
-        yield f"In {file}, {counted(noticed.footer_rows, 'row')} of totals or notes went unused."
-    if noticed.copies:
+    if notes.footer_rows:
+        yield f"In {file}, {counted(notes.footer_rows, 'row')} of totals or notes went unused."
+    if notes.copies:
         yield (
-            f"In {file}, {counted(noticed.copies, 'row')} repeated another. Copies stay on one "
+            f"In {file}, {counted(notes.copies, 'row')} repeated another. Copies stay on one "
             "side of every split."
         )
-    if noticed.blanks:
-        yield f"In {file}, blanks were treated as information: {named(noticed.blanks)}."
-    if noticed.filled_figures:
-        filled = named(noticed.filled_figures)
+    if notes.blanks:
+        yield f"In {file}, blanks were treated as information: {named(notes.blanks)}."
+    if notes.filled_blanks:
+        filled = named(notes.filled_blanks)
         yield f"In {file}, blank scores or amounts got the history’s median: {filled}."
-    if noticed.new_levels:
-        yield f"In {file}, new values count as “other”: {named(noticed.new_levels)}."
-    if noticed.coded:
-        yield f"In {file}, far-out codes count as blank: {named(noticed.coded)}."
-    if noticed.further_rows:
+    if notes.new_levels:
+        yield f"In {file}, new values count as “other”: {named(notes.new_levels)}."
+    if notes.coded:
+        yield f"In {file}, far-out codes count as blank: {named(notes.coded)}."
+    if notes.further_rows:
         yield (
-            f"In {file}, {counted(noticed.further_rows, 'row')} belong to someone who has another. "
+            f"In {file}, {counted(notes.further_rows, 'row')} belong to someone who has another. "
             "A person stays on one side of every split."
             + " Each counts once, by their riskiest row."
             * say.results.settings.by_person
         )
-    if noticed.snapshot:
+    if notes.snapshot:
         # An inferred day is the date in some customer's row, so only a stated one is printed.
         day = stated.isoformat() if stated else "the day on which its records end"
         yield f"In {file}, dates became ages in days, counted from {day}."

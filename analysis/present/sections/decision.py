@@ -3,11 +3,11 @@
 from analysis.present import markup
 from analysis.present.alerts import alerts
 from analysis.present.charts.money import profit_by_threshold
+from analysis.present.formats import Formatter, count, counted, percent
 from analysis.present.page import Page, Passages
 from analysis.present.recommendation import headline, in_full
 from analysis.present.sections.last_period import verdict
 from analysis.present.sections.who import clearest
-from analysis.present.voice import Voice, count, counted, percent
 
 
 def write(page: Page) -> Passages:
@@ -31,7 +31,7 @@ def write(page: Page) -> Passages:
     }
 
 
-def stakes(say: Voice) -> str:
+def stakes(say: Formatter) -> str:
     results = say.results
     prices = results.outlook.what_if.prices
     average = f" for the average {say.words.customer}"
@@ -42,7 +42,7 @@ def stakes(say: Voice) -> str:
     return say.words.stakes.format_map(amounts | {"save_rate": percent(prices.save_rate)})
 
 
-def _key_figures(say: Voice) -> str:
+def _key_figures(say: Formatter) -> str:
     outlook, w = say.results.outlook, say.words
     issued = outlook.issued
     third, label = w.third_figure
@@ -58,7 +58,7 @@ def _key_figures(say: Voice) -> str:
     )
 
 
-def _more_calls(say: Voice) -> str:
+def _more_calls(say: Formatter) -> str:
     outlook, w = say.results.outlook, say.words
     more, best = outlook.more_capacity, outlook.points["best_profit"]
     capacity = say.results.settings.economics.capacity
@@ -88,7 +88,7 @@ def _more_calls(say: Voice) -> str:
     )
 
 
-def _how_sure(say: Voice) -> str:
+def _how_sure(say: Formatter) -> str:
     results = say.results
     hinge = None
     if results.settings.rules.experiments and results.outlook.issued.contacts:

@@ -3,9 +3,9 @@
 from analysis.decision.scenarios import EXAGGERATION
 from analysis.present import markup
 from analysis.present.charts.chosen import calibration, yes_no
+from analysis.present.formats import Formatter, count, counted, percent
 from analysis.present.page import Page, Passages
 from analysis.present.sections.models import cost_of_crossing
-from analysis.present.voice import Voice, count, counted, percent
 from analysis.ranking.sweep import Tally
 
 
@@ -41,13 +41,13 @@ def write(page: Page) -> Passages:
     }
 
 
-def _outcome(say: Voice, tally: Tally) -> str:
+def _outcome(say: Formatter, tally: Tally) -> str:
     if not tally.contacts:
         return f"no {say.words.calls}"
     return f"{counted(tally.contacts, say.words.call)} and {say.earn(tally.profit, 's')}"
 
 
-def _calibration(say: Voice) -> str:
+def _calibration(say: Formatter) -> str:
     blind, w = say.results.outlook.blindness, say.words
     start = f"Multiply everyone’s odds by {EXAGGERATION}, and the order of risks stays the same."
     if count(blind.inflated.contacts) == count(blind.as_is.contacts):

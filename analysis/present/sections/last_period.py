@@ -4,8 +4,8 @@ from analysis.campaign.follow_up import FollowUp
 from analysis.present import markup
 from analysis.present.alerts import rate_span
 from analysis.present.charts.money import promise_to_outcome
+from analysis.present.formats import Formatter, capital, count, counted, percent
 from analysis.present.page import Page, Passages
-from analysis.present.voice import Voice, capital, count, counted, percent
 
 
 def write(page: Page) -> Passages:
@@ -22,7 +22,7 @@ def write(page: Page) -> Passages:
     }
 
 
-def verdict(say: Voice, follow_up: FollowUp) -> str:
+def verdict(say: Formatter, follow_up: FollowUp) -> str:
     period, w, realised = say.text(follow_up.period), say.words, follow_up.realised
     if not follow_up.calls:
         return f"Nobody was {w.called} in {period}, so there is no promise to check."
@@ -49,7 +49,7 @@ def _place(follow_up: FollowUp) -> str:
     return "within" if promised.holds(value) else "below" if value < promised.low else "above"
 
 
-def _heading(say: Voice, follow_up: FollowUp) -> str:
+def _heading(say: Formatter, follow_up: FollowUp) -> str:
     if not follow_up.calls:
         return "Last period made no promise"
     if follow_up.realised is None:
@@ -57,7 +57,7 @@ def _heading(say: Voice, follow_up: FollowUp) -> str:
     return f"Last period’s profit came in {_place(follow_up)} the promised range"
 
 
-def _groups(say: Voice, follow_up: FollowUp) -> str | None:
+def _groups(say: Formatter, follow_up: FollowUp) -> str | None:
     trial, w = follow_up.trial, say.words
     if not trial.called:
         return None
@@ -74,7 +74,7 @@ def _groups(say: Voice, follow_up: FollowUp) -> str | None:
     )
 
 
-def _comparison(say: Voice, follow_up: FollowUp) -> str:
+def _comparison(say: Formatter, follow_up: FollowUp) -> str:
     w, gap, own = say.words, follow_up.gap, follow_up.own_save_rate
     assert gap and own and follow_up.precision is not None
     parts = [
@@ -99,7 +99,7 @@ def _comparison(say: Voice, follow_up: FollowUp) -> str:
     )
 
 
-def _save_rate(say: Voice, follow_up: FollowUp) -> str | None:
+def _save_rate(say: Formatter, follow_up: FollowUp) -> str | None:
     results, measured = say.results, follow_up.save_rate
     if not results.settings.rules.experiments:
         return None
@@ -119,7 +119,7 @@ def _save_rate(say: Voice, follow_up: FollowUp) -> str | None:
     )
 
 
-def _not_joined(say: Voice, follow_up: FollowUp) -> str | None:
+def _not_joined(say: Formatter, follow_up: FollowUp) -> str | None:
     if not follow_up.not_joined:
         return None
     trial = follow_up.trial

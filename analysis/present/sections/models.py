@@ -2,9 +2,9 @@
 
 from analysis.present import markup
 from analysis.present.charts.models import precision_recall, roc, roc_enlarged
+from analysis.present.formats import Formatter, capital, count, counted, percent, series
 from analysis.present.names import by_auc, featured_crossing
 from analysis.present.page import Page, Passages
-from analysis.present.voice import Voice, capital, count, counted, percent, series
 from analysis.ranking.crossing import NEGLIGIBLE
 
 RARE = 0.05
@@ -35,7 +35,7 @@ def write(page: Page) -> Passages:
     }
 
 
-def _heading(say: Voice) -> str:
+def _heading(say: Formatter) -> str:
     choice = say.results.choice
     chosen = capital(say.model(choice.chosen))
     if len(say.results.models) == 1:
@@ -45,7 +45,7 @@ def _heading(say: Voice) -> str:
     return f"{chosen} clearly earns the most"
 
 
-def _answer(say: Voice) -> str:
+def _answer(say: Formatter) -> str:
     results = say.results
     choice, models = results.choice, results.models
     profit = say.money(models[choice.chosen].validation.measures.profit)
@@ -67,7 +67,7 @@ def _answer(say: Voice) -> str:
     )
 
 
-def _backwards(say: Voice) -> str | None:
+def _backwards(say: Formatter) -> str | None:
     models = say.results.models
     names = [say.model(name) for name, model in models.items() if model.validation.auc.high < 0.5]
     if not names:
@@ -78,7 +78,7 @@ def _backwards(say: Voice) -> str | None:
     )
 
 
-def _table(say: Voice) -> str:
+def _table(say: Formatter) -> str:
     results = say.results
     chosen = results.choice.chosen
 
@@ -112,7 +112,7 @@ def _table(say: Voice) -> str:
     )
 
 
-def _auc_test(say: Voice) -> str:
+def _auc_test(say: Formatter) -> str:
     choice = say.results.choice
     if not choice.against_runner_up:
         return ""
@@ -127,7 +127,7 @@ def _auc_test(say: Voice) -> str:
     )
 
 
-def crossing_verdict(say: Voice) -> str:
+def crossing_verdict(say: Formatter) -> str:
     results, w = say.results, say.words
     verdict, crossing = results.choice.verdict, featured_crossing(results)
     if len(results.models) == 1:
@@ -150,7 +150,7 @@ def crossing_verdict(say: Voice) -> str:
     return f"**There is too little data to tell whether any curves cross.**{hidden}"
 
 
-def cost_of_crossing(say: Voice) -> str | None:
+def cost_of_crossing(say: Formatter) -> str | None:
     """What going by AUC would do to the pair that crosses."""
     results = say.results
     if not (crossing := featured_crossing(results)):

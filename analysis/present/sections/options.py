@@ -5,9 +5,9 @@ from analysis.decision.points import OperatingPoint
 from analysis.present import markup
 from analysis.present.charts.chosen import gains
 from analysis.present.charts.money import profit_by_save_rate
+from analysis.present.formats import Formatter, capital, count, counted, percent
 from analysis.present.names import point_name
 from analysis.present.page import Page, Passages
-from analysis.present.voice import Voice, capital, count, counted, percent
 
 
 def write(page: Page) -> Passages:
@@ -24,7 +24,7 @@ def write(page: Page) -> Passages:
     }
 
 
-def _heading(say: Voice) -> str:
+def _heading(say: Formatter) -> str:
     outlook, w = say.results.outlook, say.words
     if outlook.binds:
         return "Capacity sets the length of the list"
@@ -33,7 +33,7 @@ def _heading(say: Voice) -> str:
     return f"The list should stop where a {w.call} stops paying"
 
 
-def _answer(say: Voice) -> str:
+def _answer(say: Formatter) -> str:
     outlook, w = say.results.outlook, say.words
     prices, issued = outlook.what_if.prices, outlook.issued
     rule = (
@@ -63,7 +63,7 @@ def _answer(say: Voice) -> str:
     )
 
 
-def _table(say: Voice) -> str:
+def _table(say: Formatter) -> str:
     results, w = say.results, say.words
     rows = [
         [
@@ -85,7 +85,7 @@ def _table(say: Voice) -> str:
     )
 
 
-def _sentence(say: Voice, point: OperatingPoint) -> str:
+def _sentence(say: Formatter, point: OperatingPoint) -> str:
     w, capacity = say.words, say.results.settings.economics.capacity
     if not point.contacts:
         return f"Nobody is {w.called}."
@@ -98,7 +98,7 @@ def _sentence(say: Voice, point: OperatingPoint) -> str:
     )
 
 
-def _values(say: Voice) -> str | None:
+def _values(say: Formatter) -> str | None:
     if not (found := say.results.outlook.gain_from_values):
         return None
     by_risk, gain = found
@@ -116,7 +116,7 @@ def _values(say: Voice) -> str | None:
     )
 
 
-def _control_group(say: Voice) -> str | None:
+def _control_group(say: Formatter) -> str | None:
     results = say.results
     outlook, foreseen = results.outlook, results.foreseen_save_rate
     if not results.settings.rules.experiments or not outlook.issued.contacts:

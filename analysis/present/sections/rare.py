@@ -3,8 +3,8 @@
 from analysis.decision.points import OperatingPoint
 from analysis.present import markup
 from analysis.present.charts.chosen import rare_precision, rare_roc
+from analysis.present.formats import Formatter, capital, count, counted, percent
 from analysis.present.page import Page, Passages
-from analysis.present.voice import Voice, capital, count, counted, percent
 from analysis.ranking.confusion import Confusion
 
 
@@ -40,7 +40,7 @@ def _false_alarms(cut: Confusion) -> str:
     return count(ratio) if ratio >= 10 else f"{ratio:.1f}"
 
 
-def _table(say: Voice) -> str:
+def _table(say: Formatter) -> str:
     results, w = say.results, say.words
     outlook, rare = results.outlook, results.outlook.rare
     test = results.models[results.choice.chosen].test

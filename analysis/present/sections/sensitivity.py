@@ -2,8 +2,8 @@
 
 from analysis.decision.sensitivity import Lever
 from analysis.present import markup
+from analysis.present.formats import Formatter, capital, series
 from analysis.present.page import Page, Passages
-from analysis.present.voice import Voice, capital, series
 from analysis.present.what_if import panel
 
 
@@ -30,7 +30,7 @@ def write(page: Page) -> Passages:
     }
 
 
-def _decision(say: Voice) -> str:
+def _decision(say: Formatter) -> str:
     outlook, w = say.results.outlook, say.words
     if outlook.binds and outlook.issued.contacts:
         return f"The number of {w.calls} holds until the last of them stop paying."
@@ -39,7 +39,7 @@ def _decision(say: Voice) -> str:
     return f"The table shows what it would take for the first {w.calls} to pay."
 
 
-def _table(say: Voice) -> str:
+def _table(say: Formatter) -> str:
     outlook, w = say.results.outlook, say.words
     columns = {"Assumption": 6, "Now": -3, "Profit if a quarter lower": -4, "A quarter higher": -4}
     tipping = {}

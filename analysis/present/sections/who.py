@@ -3,8 +3,8 @@
 from analysis.campaign.profile import FEWEST_CUSTOMERS, Trait
 from analysis.campaign.reasons import plain
 from analysis.present import markup
+from analysis.present.formats import Formatter, percent
 from analysis.present.page import Page, Passages
-from analysis.present.voice import Voice, percent
 
 
 def write(page: Page) -> Passages:
@@ -31,7 +31,7 @@ def write(page: Page) -> Passages:
     }
 
 
-def clearest(say: Voice) -> str:
+def clearest(say: Formatter) -> str:
     trait = say.results.traits[0]
     return (
         f"For {percent(trait.among_listed)} of those listed, {_statement(say, trait)}. That holds "
@@ -39,7 +39,7 @@ def clearest(say: Voice) -> str:
     )
 
 
-def _statement(say: Voice, trait: Trait) -> str:
+def _statement(say: Formatter, trait: Trait) -> str:
     name = say.quoted(trait.column)
     if trait.relation == "blank":
         return f"{name} is blank"

@@ -47,7 +47,7 @@ def capital(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Voice:
+class Formatter:
     results: Results
     text: Callable[[str], str]
     """Makes the user's text safe where it is going."""
