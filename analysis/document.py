@@ -6,12 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import SimpleNamespace
 
-BUILD = "_build"
-PASSAGES = "passages.json"
-CHART_MARK = "Drawn by mercafresh"
-"""In each chart's metadata, so that only our own are ever cleared from figures/."""
-PREPARED = "MERCAFRESH_PREPARED"
-"""Set by `mercafresh report`, which has just filled the build folder for this very render."""
+from analysis.build import BUILD, PASSAGES, PREPARED
 
 
 @dataclass(frozen=True)

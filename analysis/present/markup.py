@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from analysis.document import BUILD
+from analysis.build import BUILD
 from analysis.present import escape
 from analysis.present.charts.chart import Chart
 

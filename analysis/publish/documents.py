@@ -8,14 +8,14 @@ from pathlib import Path
 
 from joblib import Parallel, delayed
 
-from analysis.document import BUILD, PASSAGES
+from analysis.build import BUILD, PASSAGES
 from analysis.present.brand import Brand, find_brand, write_brand
 from analysis.present.charts.chart import save
 from analysis.present.compose import compose
 from analysis.present.page import Page
 from analysis.publish import git, quarto
+from analysis.publish.analyse import analyse
 from analysis.publish.fingerprint import fingerprint, versions
-from analysis.publish.run import analyse
 from analysis.publish.staging import staging
 from analysis.results import Results
 from analysis.settings import load

@@ -4,7 +4,7 @@ import hashlib
 from contextlib import suppress
 from pathlib import Path
 
-from analysis.document import CHART_MARK
+from analysis.build import CHART_MARK
 from analysis.errors import InputError
 from analysis.records import SUMMARY, digest, read_summary
 

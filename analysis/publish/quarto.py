@@ -16,7 +16,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from analysis.document import PREPARED
+from analysis.build import PREPARED
 from analysis.errors import ToolError
 from analysis.publish import cache
 

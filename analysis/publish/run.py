@@ -1,19 +1,18 @@
 """One run, from settings to the output folder."""
 
 import logging
-import shutil
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from analysis.errors import InputError
-from analysis.inputs import read_inputs
-from analysis.publish import cache, folder
-from analysis.publish.fingerprint import cache_key, fingerprint
+from analysis.publish import folder
+from analysis.publish.analyse import analyse
+from analysis.publish.fingerprint import fingerprint
 from analysis.publish.git import ignore_if_exposed
 from analysis.publish.staging import staging
-from analysis.records import SUMMARY, digest
+from analysis.records import SUMMARY
 from analysis.settings import Settings
 from analysis.shipped_files import is_sample
 
@@ -65,38 +64,6 @@ def run(
         for path in folder.refresh(figures or out / FIGURES, charts) if charts else ():
             log.warning("%s is not a chart as a run wrote it, so it was left as it is.", path)
     return Outcome(entry.results, superseded)
-
-
-def analyse(
-    settings: Settings, inputs: dict[str, str], staged: Path, out: Path | None
-) -> cache.Entry:
-    """The results, with their tables put in `staged`. With no `out`, the tables are not needed.
-
-    Nothing is fitted again if the same data, settings and code have been run before.
-    """
-    key = cache_key(settings, inputs)
-    if (entry := cache.recall(key)) and (out is None or _reuse(entry.tables, out, staged)):
-        log.info("The data, settings and code are as before, so nothing is refitted")
-        return replace(entry, results=replace(entry.results, settings=settings))
-    read = read_inputs(settings)
-    if fingerprint(settings) != inputs:
-        raise InputError(settings.data.history, "an input changed while it was read", "Run again.")
-    # scikit-learn is slow to import, and is not needed to refuse a file.
-    from analysis import study
-    from analysis.publish.tables import write_tables
-
-    results, tables = study.run(read)
-    log.info("Writing the tables")
-    entry = cache.Entry(results, write_tables(tables, settings.rules.list_name, staged))
-    cache.remember(key, entry)
-    return entry
-
-
-def _reuse(tables: dict[str, str], out: Path, staged: Path) -> bool:
-    return all(
-        (out / name).is_file() and digest(Path(shutil.copy(out / name, staged))) == expected
-        for name, expected in tables.items()
-    )
 
 
 def _check_the_folder(settings: Settings, out: Path, formats: Sequence[str]) -> None:

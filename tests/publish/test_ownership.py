@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from analysis import cli
-from analysis.document import CHART_MARK
+from analysis.build import CHART_MARK
 from analysis.publish import documents, folder
 from tests.studies import analyse, past, present, write
 

@@ -18,7 +18,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 from numpy.typing import ArrayLike
 
-from analysis.document import CHART_MARK
+from analysis.build import CHART_MARK
 from analysis.present.brand import Brand
 from analysis.present.charts.labels import Label, place
 from analysis.present.formats import percent

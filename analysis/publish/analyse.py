@@ -1,0 +1,47 @@
+"""Run the study and write its tables, unless the cache shows that nothing has changed."""
+
+import logging
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+from analysis.errors import InputError
+from analysis.inputs import read_inputs
+from analysis.publish import cache
+from analysis.publish.fingerprint import cache_key, fingerprint
+from analysis.records import digest
+from analysis.settings import Settings
+
+log = logging.getLogger(__name__)
+
+
+def analyse(
+    settings: Settings, inputs: dict[str, str], staged: Path, out: Path | None
+) -> cache.Entry:
+    """The results, with their tables put in `staged`. With no `out`, the tables are not needed.
+
+    Nothing is fitted again if the same data, settings and code have been run before.
+    """
+    key = cache_key(settings, inputs)
+    if (entry := cache.recall(key)) and (out is None or _reuse(entry.tables, out, staged)):
+        log.info("The data, settings and code are as before, so nothing is refitted")
+        return replace(entry, results=replace(entry.results, settings=settings))
+    read = read_inputs(settings)
+    if fingerprint(settings) != inputs:
+        raise InputError(settings.data.history, "an input changed while it was read", "Run again.")
+    # scikit-learn is slow to import, and is not needed to refuse a file.
+    from analysis import study
+    from analysis.publish.tables import write_tables
+
+    results, tables = study.run(read)
+    log.info("Writing the tables")
+    entry = cache.Entry(results, write_tables(tables, settings.rules.list_name, staged))
+    cache.remember(key, entry)
+    return entry
+
+
+def _reuse(tables: dict[str, str], out: Path, staged: Path) -> bool:
+    return all(
+        (out / name).is_file() and digest(Path(shutil.copy(out / name, staged))) == expected
+        for name, expected in tables.items()
+    )

@@ -1,0 +1,40 @@
+"""Imports point one way."""
+
+import ast
+from graphlib import TopologicalSorter
+
+from analysis.shipped_files import PACKAGE
+
+LAYERS = ["files", "ranking", "customers", "models", "decision", "campaign", "present", "publish"]
+
+
+def imports():
+    """Each module -> the modules of the package that it imports, even inside a function."""
+    paths = {
+        ".".join(p.relative_to(PACKAGE.parent).with_suffix("").parts): p
+        for p in PACKAGE.rglob("*.py")
+    }
+
+    def of(path):
+        nodes = (n for n in ast.walk(ast.parse(path.read_bytes())) if isinstance(n, ast.ImportFrom))
+        names = (
+            each for n in nodes for a in n.names for each in (n.module, f"{n.module}.{a.name}")
+        )
+        return {name for name in names if name in paths}
+
+    return {name: of(path) for name, path in paths.items()}
+
+
+def test_there_is_no_circle():
+    assert len(list(TopologicalSorter(imports()).static_order())) > 50
+
+
+def test_no_layer_imports_a_later_one():
+    def layer(name):
+        package = name.split(".")[1]
+        return LAYERS.index(package) if package in LAYERS else None
+
+    pairs = [
+        (a, b) for a, used in imports().items() for b in used if None not in (layer(a), layer(b))
+    ]
+    assert [(a, b) for a, b in pairs if layer(a) < layer(b)] == []
