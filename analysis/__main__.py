@@ -1,5 +1,5 @@
 import sys
 
-from analysis.cli import main
+from analysis.cli import command
 
-sys.exit(main())
+sys.exit(command())

@@ -1,6 +1,7 @@
 """The mercafresh command. Each command imports what it needs, so that --help is instant."""
 
 import argparse
+import gc
 import io
 import logging
 import signal
@@ -13,6 +14,18 @@ from analysis.kinds import KINDS
 from analysis.shipped_files import SAMPLES
 
 STOPS = [getattr(signal, n) for n in ("SIGTERM", "SIGHUP", "SIGQUIT") if hasattr(signal, n)]
+
+
+def command() -> int:
+    """`main`, for a process of its own, where the garbage collector can be told to rest.
+
+    It would otherwise go through scikit-learn and pandas many times as they load, and at exit.
+    """
+    gc.set_threshold(200_000)
+    try:
+        return main()
+    finally:
+        gc.freeze()
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

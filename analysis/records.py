@@ -8,7 +8,8 @@ from typing import Any
 from analysis.errors import InputError
 from analysis.files.limits import check_file
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 has the same keys for all that a later run reads, so it needs no migration."""
 SUMMARY = "summary.json"
 SUPERSEDED = "superseded"
 """The folder, within a period's, that keeps its earlier runs."""

@@ -1,35 +1,37 @@
-"""What a study finds. `Results` holds aggregates alone, and is all that the documents get."""
+"""What a study finds."""
 
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
+from analysis.campaign.call_list import ListFacts
 from analysis.campaign.correction import Correction
+from analysis.campaign.drift import Shift
 from analysis.campaign.follow_up import FollowUp
-from analysis.campaign.profile import Trait, traits
+from analysis.campaign.profile import Trait
 from analysis.campaign.save_rate import foresee
-from analysis.campaign.today import Today
-from analysis.customers.customers import Customers
-from analysis.customers.typed import Dataset, ReadingNotes
-from analysis.decision.book import Book
+from analysis.customers.typed import ReadingNotes
 from analysis.decision.choice import Choice
-from analysis.decision.contender import Contender, Measures, Part, Standing
-from analysis.decision.outlook import Outlook
-from analysis.models.candidates import CANDIDATES
-from analysis.models.fitting import MOST_TRAINING_ROWS, Scores
+from analysis.decision.evaluation import Metrics, ModelMetrics
+from analysis.decision.payoff import Payoff
+from analysis.decision.points import OperatingPoint
+from analysis.decision.scenarios import Alternatives, AucLimits, Rare
+from analysis.decision.what_if import WhatIf
 from analysis.ranking.draws import Estimate
 from analysis.settings import Settings
+
+RATE_DIGITS = 4
+"""Stored rates have this many decimals, and stored money none. More would be noise."""
 
 
 @dataclass(frozen=True)
 class DataFacts:
     customers: int
-    outcome_rate: float
-    """As read, before any correction for our own calls."""
-    validation: int
+    leavers: int
+    """As read, before any weighting."""
     test: int
-    test_leavers: int
     base: int
     columns: tuple[str, ...]
     training_limit: int | None
@@ -39,76 +41,115 @@ class DataFacts:
     too_good: tuple[str, ...]
     """The allowed columns on which an all but perfect model leans."""
 
-    @classmethod
-    def of(
-        cls,
-        history: Dataset,
-        current: Dataset | None,
-        validation: Part,
-        test: Part,
-        too_good: list[str],
-    ) -> Self:
-        everyone, seen, tested = history.customers, validation.customers, test.customers
-        is_sampled = len(everyone) > MOST_TRAINING_ROWS and everyone.columns
-        return cls(
-            customers=len(seen) + len(tested),
-            outcome_rate=float(np.concatenate([seen.outcome, tested.outcome]).mean()),
-            validation=len(seen),
-            test=len(tested),
-            test_leavers=int(tested.outcome.sum()),
-            base=test.base,
-            columns=tuple(sorted((column.name for column in everyone.columns), key=str.casefold)),
-            training_limit=MOST_TRAINING_ROWS if is_sampled else None,
-            history=history.notes,
-            current=current.notes if current else None,
-            too_good=tuple(too_good),
-        )
+    @property
+    def validation(self) -> int:
+        return self.customers - self.test
+
+    @property
+    def outcome_rate(self) -> float:
+        return self.leavers / self.customers
 
 
 @dataclass(frozen=True)
-class ModelResult:
-    label: str | None
-    """None for a ready-made score, which goes by its column's name."""
-    description: str
-    validation: Standing
-    test: Measures
+class Forecast:
+    """What the policy is forecast to do with the chosen model."""
 
+    rate: float
+    """The share who would leave if nobody acted."""
+    prices: Payoff
+    """With the list's average for an amount that varies."""
+    per_customer: bool
+    break_even: float
+    points: dict[str, OperatingPoint]
+    on_test: Estimate
+    """The profit if the test part alone were the evidence: the independent check."""
 
-def model_results(
-    contenders: dict[str, Contender], scores: Scores, test: Part, settings: Settings
-) -> dict[str, ModelResult]:
-    return {
-        name: ModelResult(
-            CANDIDATES[name].label if name in settings.models else None,
-            CANDIDATES[name].description if name in settings.models else "a ready-made score",
-            each.standing,
-            each.verify(scores[name], test, settings),
-        )
-        for name, each in contenders.items()
-    }
+    @property
+    def recommended(self) -> OperatingPoint:
+        return self.points["recommended"]
+
+    @property
+    def controls(self) -> float:
+        return self.recommended.listed - self.recommended.contacts
+
+    @property
+    def binds(self) -> bool:
+        """Whether more customers would pay than capacity allows."""
+        return self.points["best_profit"].contacts > self.recommended.contacts
+
+    def profit_at(self, save_rate: float) -> float:
+        """What the list as it stands would earn at another save rate."""
+        point = self.recommended
+        return point.contacts * replace(self.prices, save_rate=save_rate).gain(point.precision)
 
 
 @dataclass(frozen=True)
 class Results:
+    """The results of a study. docs/python.md describes the tables.
+
+    Only `call_list` and `scores` have rows about customers. The cache and the documents get the
+    results without those two.
+    """
+
     settings: Settings
     data: DataFacts
-    models: dict[str, ModelResult]
+    metrics: dict[str, ModelMetrics]
+    trained: dict[str, tuple[str, str]]
+    """The label and the description of each model that is no ready-made score."""
     choice: Choice
-    outlook: Outlook
+    forecast: Forecast
+    profit_curve: pd.DataFrame
+    sensitivity: pd.DataFrame
+    cut_offs: pd.DataFrame
+    alternatives: Alternatives
+    auc_limits: AucLimits
+    rare: Rare
+    what_if: WhatIf
     traits: tuple[Trait, ...]
-    today: Today | None
-    follow_up: FollowUp | None
-    correction: Correction | None
+    follow_up: FollowUp | None = None
+    correction: Correction | None = None
+    list_facts: ListFacts | None = None
+    drift: tuple[Shift, ...] = ()
+    call_list: pd.DataFrame | None = None
+    scores: pd.DataFrame | None = None
+
+    def __repr__(self) -> str:
+        return f"<Results for {self.settings.period}, with the model {self.choice.chosen}>"
+
+    def without_customers(self) -> Self:
+        return replace(self, call_list=None, scores=None)
 
     @property
-    def controls(self) -> float:
-        """As listed or, with no current file, as they would be."""
-        return self.outlook.listed - self.outlook.issued.contacts
+    def operating_points(self) -> pd.DataFrame:
+        """A row for each operating point, as in summary.json."""
+        return points_frame(self.forecast.points)
+
+    @property
+    def models(self) -> pd.DataFrame:
+        """A row for each model, as in summary.json, under the columns `validation` and `test`."""
+
+        def row(model: ModelMetrics) -> dict[tuple[str, str], float]:
+            parts = {
+                "validation": _metrics(model.validation) | ranged("auc", model.auc, RATE_DIGITS),
+                "test": _metrics(model.test),
+            }
+            return {(part, name): parts[part][name] for part in parts for name in parts[part]}
+
+        rows = {name: row(model) for name, model in self.metrics.items()}
+        return pd.DataFrame.from_dict(rows, orient="index").rename_axis("model")
+
+    @property
+    def curves(self) -> pd.DataFrame:
+        """The ROC and precision curves of every model, on validation."""
+        curves = {name: model.curve for name, model in self.metrics.items()}
+        return pd.concat(curves, names=["model"]).reset_index("model").reset_index(drop=True)
 
     @property
     def foreseen_save_rate(self) -> Estimate | None:
-        issued, assumed = self.outlook.issued, self.outlook.what_if.prices.save_rate
-        return foresee(issued.contacts, self.controls, issued.precision, assumed)
+        forecast, point = self.forecast, self.forecast.recommended
+        return foresee(
+            point.contacts, forecast.controls, point.precision, float(forecast.prices.save_rate)
+        )
 
     @property
     def measured_save_rate(self) -> Estimate | None:
@@ -118,15 +159,45 @@ class Results:
     def rejected_save_rate(self) -> bool:
         """Whether the measured save rate's interval leaves out the assumed one."""
         measured = self.measured_save_rate
-        return measured is not None and not measured.holds(self.outlook.what_if.prices.save_rate)
+        return measured is not None and not measured.holds(float(self.forecast.prices.save_rate))
 
     @property
     def loses_money(self) -> bool:
         """Whether the list would lose even at the top of that interval."""
         measured = self.measured_save_rate
-        return measured is not None and self.outlook.profit_at(measured.high) < 0
+        return measured is not None and self.forecast.profit_at(measured.high) < 0
 
 
-def traits_on_test(test: Customers, book: Book, outlook: Outlook) -> tuple[Trait, ...]:
-    """With no current file, the test customers whom the rule would list stand in."""
-    return traits(test, book.ranking.share_flagged(outlook.listed) > 0.5)
+def points_frame(points: dict[str, OperatingPoint]) -> pd.DataFrame:
+    rows = {
+        name: {
+            "threshold": point.threshold if np.isfinite(point.threshold) else np.nan,
+            "contacts": rounded(point.contacts, 1),
+            "recall": rounded(point.recall),
+            "false_positive_rate": rounded(point.false_positive_rate),
+            "precision": rounded(point.precision),
+            **ranged("profit", point.profit, 0),
+        }
+        for name, point in points.items()
+    }
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("point")
+
+
+def rounded(number: float, digits: int = RATE_DIGITS) -> float:
+    # Rounding twice keeps a figure that lies on a half from going either way with its last bit.
+    return round(float(f"{number:.11g}"), digits) + 0.0  # adding zero turns -0.0 into 0.0
+
+
+def ranged(name: str, estimate: Estimate | None, digits: int) -> dict[str, Any]:
+    parts = {name: "value", f"{name}_low": "low", f"{name}_high": "high"}
+    return {
+        k: rounded(getattr(estimate, p), digits) if estimate else None for k, p in parts.items()
+    }
+
+
+def _metrics(metrics: Metrics) -> dict[str, float]:
+    return {
+        "auc": rounded(metrics.auc),
+        "average_precision": rounded(metrics.average_precision),
+        "profit": rounded(metrics.profit, 0),
+    }

@@ -1,7 +1,10 @@
 """study.yml -> checked, frozen settings."""
 
+import os
 import re
+from collections.abc import Mapping
 from datetime import date
+from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
@@ -13,6 +16,7 @@ from pydantic import (
     ConfigDict,
     Field,
     PlainSerializer,
+    PlainValidator,
     ValidationError,
     ValidationInfo,
     create_model,
@@ -21,6 +25,7 @@ from pydantic import (
 
 from analysis.errors import InputError, suggest
 from analysis.kinds import KINDS, Kind
+from analysis.source import InMemory, Source
 
 MODELS = ("logistic", "tree", "forest", "boosting", "svm", "splines", "blend")
 DEFAULT_SEED = 2027
@@ -29,6 +34,16 @@ LARGEST_AMOUNT = 1e15
 
 def _beside_the_study(path: Path, info: ValidationInfo) -> Path:
     return (info.context or Path()) / path.expanduser()
+
+
+def _file_or_frame(value: Any, info: ValidationInfo) -> Source:
+    if hasattr(value, "iloc") and hasattr(value, "reset_index"):  # pandas is not imported here
+        return InMemory(value, info.field_name or "")
+    if not isinstance(value, str | os.PathLike):
+        raise ValueError(
+            "it must be the path of a file\nFrom Python, a pandas DataFrame will do too."
+        )
+    return _beside_the_study(Path(value), info)
 
 
 def _from_percent(value: Any) -> Any:
@@ -59,9 +74,14 @@ def _amount_or_column(value: Any) -> Any:
 
 
 def _as_list(value: Any) -> Any:
-    names = [value] if isinstance(value, str) else value
-    is_names = isinstance(names, list) and all(isinstance(name, str) for name in names)
-    return list(dict.fromkeys(names)) if is_names else names
+    """One name or several, each once. From Python, a label may come as 1 or True."""
+    names = list(value) if isinstance(value, list | tuple | set) else [value]
+    is_names = all(isinstance(name, str | Real) for name in names)
+    return list(dict.fromkeys(map(str, names))) if is_names else value
+
+
+def _is_empty(value: Any) -> bool:
+    return value is None or isinstance(value, str) and value in ("", "~", "null")
 
 
 def _one_or_several(labels: tuple[str, ...]) -> str | list[str]:
@@ -69,6 +89,7 @@ def _one_or_several(labels: tuple[str, ...]) -> str | list[str]:
 
 
 File = Annotated[Path, AfterValidator(_beside_the_study)]
+Table = Annotated[Source, PlainValidator(_file_or_frame)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
 Rate = Annotated[float, Field(ge=0, le=1), BeforeValidator(_from_percent)]
 OpenRate = Annotated[float, Field(gt=0, lt=1), BeforeValidator(_from_percent)]
@@ -78,23 +99,27 @@ Amount = Annotated[float | str, BeforeValidator(_amount_or_column)]
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False, str_strip_whitespace=True)
+    model_config = ConfigDict(
+        frozen=True, allow_inf_nan=False, str_strip_whitespace=True, coerce_numbers_to_str=True
+    )
 
     @model_validator(mode="before")
     @classmethod
     def _known_and_filled(cls, given: Any) -> Any:
         """Refuse unknown keys, and treat a key with nothing after it as absent."""
-        if not isinstance(given, dict):
+        if not isinstance(given, Mapping):
             raise ValueError("it must hold lines of the form key: value")
         for key in given:
             if key not in cls.model_fields:
-                raise ValueError(f'the key "{key}" is unknown\n{suggest(key, cls.model_fields)}')
-        return {key: value for key, value in given.items() if value not in ("", "~", "null")}
+                raise ValueError(
+                    f'the key "{key}" is unknown\n{suggest(str(key), cls.model_fields)}'
+                )
+        return {key: value for key, value in given.items() if not _is_empty(value)}
 
 
 class Data(Section):
-    history: File
-    current: File | None = None
+    history: Table
+    current: Table | None = None
     id: str | None = None
     person: str | None = None
     outcome: str
@@ -106,6 +131,7 @@ class Data(Section):
     scores: Names = ()
     text: Names = ()
     blanks: Names = ()
+    accept_drift: Names = ()
     decimal: Literal[".", ","] | None = None
     date_order: Literal["day-first", "month-first"] | None = None
     history_sheet: str | None = None
@@ -143,7 +169,7 @@ class Targets(Section):
 
 class Campaign(Section):
     control_share: Annotated[float, Field(ge=0, lt=1), BeforeValidator(_from_percent)] = 0.10
-    do_not_call: File | None = None
+    do_not_call: Table | None = None
     accept_unmatched: bool = False
     accept_missing: bool = False
     accept_previous: bool = False
@@ -174,6 +200,16 @@ class Settings(Section):
     @property
     def stake_columns(self) -> list[str]:
         return [stake for stake in self.stakes.values() if isinstance(stake, str)]
+
+    @property
+    def files(self) -> dict[str, Path]:
+        """Each file of customers, by its key."""
+        given = {
+            "history": self.data.history,
+            "current": self.data.current,
+            "do_not_call": self.campaign.do_not_call,
+        }
+        return {key: each for key, each in given.items() if isinstance(each, Path)}
 
     @property
     def by_person(self) -> bool:
@@ -256,11 +292,16 @@ def read_yaml(path: Path) -> Any:
 def load(path: Path) -> Settings:
     if not path.is_file():
         raise InputError(path, "no such file", "Run `mercafresh init`, or name your study file.")
+    return validate(read_yaml(path), path, path.parent)
+
+
+def validate(content: Any, where: object, folder: Path) -> Settings:
+    """Check the content of a study. Its paths start at `folder`."""
     try:
-        return Settings.model_validate(read_yaml(path), context=path.parent)
+        return Settings.model_validate(content, context=folder)
     except ValidationError as error:
         causes, remedies = zip(*map(_explain, error.errors()[:5]), strict=True)
-        raise InputError(path, ";\n  ".join(causes), " ".join(dict.fromkeys(remedies))) from None
+        raise InputError(where, ";\n  ".join(causes), " ".join(dict.fromkeys(remedies))) from None
 
 
 def _explain(fault: Any) -> tuple[str, str]:

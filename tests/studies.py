@@ -11,7 +11,8 @@ import pandas as pd
 import pytest
 import yaml
 
-from analysis import cli, study
+import analysis
+from analysis import cli
 from analysis.inputs import read_inputs
 from analysis.samples import grocer
 from analysis.settings import load
@@ -67,7 +68,7 @@ def inputs(folder, *tables, **changes):
 
 
 def run(folder, *tables, **changes):
-    return study.run(inputs(folder, *tables, **changes))
+    return analysis.run(write(folder, *tables, **changes))
 
 
 def analyse(folder, *tables, command="analyse", **changes):

@@ -1,5 +1,5 @@
-// The what-if panel. It looks up the ladders that Python computed, multiplies and draws.
-// `replay` is Ladder.replay in analysis/decision/what_if.py; a browser test holds them together.
+// The what-if panel. Python has worked out every length of list, control group and all. This puts
+// prices on those tables, and reads off the best row within capacity.
 (() => {
   const data = JSON.parse(document.getElementById("what-if-data").textContent);
   const form = document.getElementById("what-if");
@@ -22,19 +22,17 @@
     return ys[low] + ((ys[high] - ys[low]) * (at - xs[low])) / (xs[high] - xs[low]);
   }
 
-  function replay(ladder, prices, capacity) {
-    const profits = (value, margin) =>
-      ladder.contacts.map(
-        (contacts, rung) =>
-          prices.save_rate * prices.value * value[rung] - prices.cost * contacts - prices.margin * margin[rung],
+  function price(table, prices, capacity) {
+    const profits = (prefix) =>
+      table.listed.map(
+        (_, row) =>
+          prices.save_rate * prices.value * table[`${prefix}saved`][row] -
+          prices.cost * table[`${prefix}cost`][row] -
+          prices.margin * table[`${prefix}forgone`][row],
       );
-    const expected = profits(ladder.expected_value, ladder.expected_margin);
-    const room = Math.round(capacity / (1 - data.controlShare));
-    const listed = Math.min(ladder.contacts[expected.indexOf(Math.max(...expected))], room);
-    const calls = listed >= room ? capacity : Math.min(capacity, listed - Math.round(listed * data.controlShare));
-    const curve = profits(ladder.value, ladder.margin);
-    const share = listed ? calls / listed : 0;
-    const [profit, leavers] = [curve, ladder.leavers].map((ys) => lookUp(listed, ladder.contacts, ys) * share);
+    const [expected, curve] = [profits("expected_"), profits("")];
+    const calls = Math.min(table.contacts[expected.indexOf(Math.max(...expected))], capacity);
+    const [profit, leavers, listed] = [curve, table.leavers, table.listed].map((ys) => lookUp(calls, table.contacts, ys));
     return { calls, controls: listed - calls, profit, leavers, curve };
   }
 
@@ -56,7 +54,7 @@
     const shaded = capacity < contacts.at(-1);
     if (shaded) add("rect", { class: "beyond", x: x(capacity), y: top, width: right - x(capacity), height: bottom - top });
     add("line", { class: "axis", x1: left, x2: right, y1: y(0), y2: y(0) });
-    add("polyline", { class: "curve", points: contacts.map((each, rung) => `${x(each)},${y(curve[rung])}`).join(" ") });
+    add("polyline", { class: "curve", points: contacts.map((each, row) => `${x(each)},${y(curve[row])}`).join(" ") });
     add("rect", { fill: "white", x: 0, y: bottom + 1, width, height });
     add("circle", { class: "point", cx: x(calls), cy: y(profit), r: 6 });
     for (const tick of y(0) - top > 16 ? [0, Number(high.toPrecision(2))] : [0]) {
@@ -80,15 +78,15 @@
       prices[name] = form.elements[name].valueAsNumber / (name === "save_rate" ? 100 : 1);
     }
     const capacity = form.elements.capacity.value === "" ? Infinity : Math.floor(form.elements.capacity.value);
-    const ladder = data.ladders[form.elements.rate.selectedIndex];
-    const result = replay(ladder, prices, capacity);
+    const table = data.tables[form.elements.rate.selectedIndex];
+    const result = price(table, prices, capacity);
     const held = Math.round(result.controls) ? `, and hold ${whole(result.controls)} back` : "";
     answer.textContent = result.calls
       ? `What-if: ${call} ${counted(result.calls, customer)}${held}. ` +
         `That means about ${whole(result.leavers)} ${reached}, and a profit of about ${money(result.profit)}.`
       : `What-if: ${call} nobody. No ${call} is both possible and expected to pay.`;
     Object.assign(answer.dataset, { calls: result.calls, profit: result.profit });
-    draw(ladder.contacts, result, capacity);
+    draw(table.contacts, result, capacity);
   }
 
   form.addEventListener("input", ({ target }) => {

@@ -1,4 +1,4 @@
-"""Today's customers -> whom to call, whom to hold back and who is in reserve."""
+"""A plan -> whom to call, whom to hold back and who is in reserve."""
 
 import math
 from dataclasses import dataclass
@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from analysis.customers.customers import Customers
+from analysis.campaign.today import Scored
 from analysis.customers.split import rehash
 from analysis.decision.payoff import Payoff
-from analysis.decision.rule import Plan, Queue, calls_among, capacity_of, list_length
-from analysis.settings import Settings
+from analysis.decision.policy import Plan
+from analysis.decision.sample import RISK_DIGITS
 
 RESERVE_SHARE = 0.10
 
@@ -19,7 +19,7 @@ RESERVE_SHARE = 0.10
 class ListFacts:
     """All that the documents may know of the list."""
 
-    calls: int
+    contacts: int
     controls: int
     reserves: int
     barred: int
@@ -28,60 +28,39 @@ class ListFacts:
     """Ids in that file that are not among today's customers."""
 
 
-@dataclass(frozen=True)
-class CallList:
-    rows: np.ndarray
-    """Where each listed customer is among today's."""
-    table: pd.DataFrame
-    facts: ListFacts
-    plan: Plan
+def in_order(
+    today: Scored, payoff: Payoff, is_barred: np.ndarray, most: int, period: str
+) -> np.ndarray:
+    """The rows of the `most` best customers who may be listed and are worth it, best first."""
+    priority = payoff.priority(today.risk)
+    paying = np.flatnonzero((priority >= payoff.break_even) & ~is_barred)
+    if 0 < most < len(paying):
+        paying = paying[priority[paying] >= np.partition(priority[paying], -most)[-most]]
+    # Each period has its own lotteries, so that the same people do not always lose a tie.
+    lot = rehash(today.customers.key[paying], "tie", period)
+    return paying[np.lexsort((lot, -today.score[paying], -priority[paying]))][:most]
 
 
 def draw_up(
-    current: Customers,
-    score: np.ndarray,
-    risk: np.ndarray,
-    is_barred: np.ndarray,
-    unknown: int,
-    settings: Settings,
-) -> CallList:
-    payoff = Payoff.of(settings.stakes, current.supplied)
-    priority, capacity = payoff.priority(risk), capacity_of(settings)
-    # Each period has its own lotteries, so that the same people are not always held back.
-    lot = rehash(current.key, "tie", settings.period)
-    paying = np.flatnonzero(priority >= payoff.break_even)
-    paying = paying[np.lexsort((lot[paying], -score[paying], -priority[paying]))]
-    places = np.flatnonzero(~is_barred[paying])
-
-    listed = int(min(list_length(capacity, settings.control_share), len(places)))
-    calls = int(calls_among(listed, capacity, settings.control_share))
-    depth = int(places[listed - 1]) + 1 if listed else 0
-    rows = paying[places[: listed + math.ceil(RESERVE_SHARE * calls)]]
-    action = np.full(len(rows), "reserve", dtype=object)
-    action[:listed] = settings.rules.action
-    lottery = np.argsort(
-        rehash(current.key[rows[:listed]], "control", settings.period), stable=True
-    )
-    action[lottery[calls:]] = "control"
-
+    plan: Plan, today: Scored, payoff: Payoff, is_barred: np.ndarray, action: str, period: str
+) -> tuple[np.ndarray, pd.DataFrame]:
+    """Where each customer on the list is among today's, and the list without its reasons."""
+    listed, contacts, customers = round(plan.listed), round(plan.totals.contacts), today.customers
+    rows = in_order(today, payoff, is_barred, listed + math.ceil(RESERVE_SHARE * contacts), period)
+    actions = np.full(len(rows), "reserve", dtype=object)
+    actions[:listed] = action
+    lottery = np.argsort(rehash(customers.key[rows[:listed]], "control", period), stable=True)
+    actions[lottery[contacts:]] = "control"
     table = pd.DataFrame(
         {
-            "id": current.ids.iloc[rows].reset_index(drop=True),
+            "id": customers.ids.iloc[rows].reset_index(drop=True),
             "rank": np.arange(1, len(rows) + 1),
-            "risk": risk[rows],
-            "expected_profit": payoff.gain(risk)[rows],
-            "action": pd.Series(action, dtype="str"),
-            "value": np.broadcast_to(payoff.value, len(current))[rows],
+            "risk": today.risk[rows],
+            "expected_profit": payoff.take(rows).gain(today.risk[rows]).round(RISK_DIGITS),
+            "action": pd.Series(actions, dtype="str"),
+            "value": np.broadcast_to(payoff.value, len(customers))[rows],
         }
     )
-    if current.people is not None:
-        table["person"] = current.people.iloc[rows].reset_index(drop=True)
-    queue = Queue(risk, payoff, current.weight, ~is_barred)
-    facts = ListFacts(
-        calls=calls,
-        controls=listed - calls,
-        reserves=len(rows) - listed,
-        barred=int(is_barred.sum()),
-        barred_unknown=unknown,
-    )
-    return CallList(rows, table, facts, Plan(queue, calls, listed, depth))
+    if customers.people is not None:
+        table["person"] = customers.people.iloc[rows].reset_index(drop=True)
+    return rows, table

@@ -5,7 +5,7 @@ share s, each called leaver stands for 1 / (1 - s) would-be leavers. The called 
 that much weight, most of it from those whose risk was highest.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -22,11 +22,10 @@ class Correction:
     save_rate: float
     measured: bool
     """False when no control group has measured the rate, and the assumed one is used."""
-    doubt: float
-    """The standard error of the logarithm of a called leaver's weight."""
 
 
 def correct(history: Customers, joined: Joined) -> tuple[Customers, Correction]:
+    """The history with new weights, and a column `weight_error` for how sure they are."""
     measured = joined.save_rate
     save_rate = min(measured.value if measured else joined.previous.save_rate, 1 - LEAST_WEIGHT)
     left = history.outcome[joined.rows]
@@ -39,8 +38,8 @@ def correct(history: Customers, joined: Joined) -> tuple[Customers, Correction]:
         weight[joined.rows[~left]] *= np.maximum(
             loyal * (len(left) - would_have_left) / loyal.sum(), LEAST_WEIGHT
         )
-    doubt = 0.0
+    error = np.zeros(len(history))  # the standard error of the logarithm of a leaver's weight
     if measured and measured.high < 1:
-        doubt = float(np.log((1 - measured.low) / (1 - measured.high)) / (2 * Z))
-    correction = Correction(len(left), save_rate, measured is not None, doubt)
-    return replace(history, weight=weight), correction
+        error[joined.rows] = np.log((1 - measured.low) / (1 - measured.high)) / (2 * Z)
+    correction = Correction(len(left), save_rate, measured is not None)
+    return history.assign(weight=weight, weight_error=error), correction

@@ -1,23 +1,36 @@
-"""What moved between the history and today's customers, by the population stability index."""
+"""What moved between the history and today's customers, and whether it changes the decision.
 
-from dataclasses import dataclass
+A shift is judged by undoing it: today's values are given the history's distribution, and the list
+is drawn up again. A changed unit changes the list. A column that grows with time seldom does.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import chdtri
 
-from analysis.customers.customers import Customers
-from analysis.ranking.bins import bin_numbers
+from analysis.campaign.today import Scored
+from analysis.customers.customers import FEATURE, SUPPLIED, Customers
+from analysis.errors import InputError, suggest
+from analysis.files.spelling import fold_name
+from analysis.ranking.stability import stability, undo_shift
 
+RISK = "risk"
+MATTERS = 0.25
+"""A shift stops the run if it changes more than this share of the list, or of the forecast."""
+NEW_UNIT, MATTERS_IN_A_NEW_UNIT = 8, 0.10
+"""A median that moves by this factor is no passage of time, so less is enough to stop the run."""
 MOVED = 0.10
-VOIDS_BY_RISK = 0.25
-"""The usual rules of thumb in credit scoring: over 0.1 has moved, over 0.25 has moved far."""
-VOIDS_BY_COLUMN = 0.50
-"""One column is only a part of the risk, so it must move further."""
-BY_CHANCE = 0.001
-BINS = 10
-MOST_LEVELS = 20
+"""From this stability index, a shift that does not matter is still reported."""
+BY_CHANCE = 0.005
+"""The chance that any column of a file with no drift is taken to have moved."""
+FEWEST_CHANGES = 3
+MOST_TRIED = 20
 MOST_ROWS = 200_000
 FEWEST_FOR_A_MEDIAN = 20
+
+Decide = Callable[[Scored], tuple[np.ndarray, float]]
+"""Scored customers -> the keys of those whom the policy lists, and its forecast of profit."""
 
 
 @dataclass(frozen=True)
@@ -27,60 +40,128 @@ class Shift:
     index: float
     medians: tuple[float, float] | None
     """Before and now, to two digits. Only for numbers, and never of a few customers."""
-
-    @property
-    def voids(self) -> bool:
-        return self.index >= (VOIDS_BY_RISK if self.name is None else VOIDS_BY_COLUMN)
-
-
-def drift(
-    history: Customers,
-    current: Customers,
-    risk_before: np.ndarray,
-    weight_before: np.ndarray,
-    risk_now: np.ndarray,
-) -> tuple[Shift, ...]:
-    """All that moved, furthest first."""
-    shifts = [_shift(None, risk_before, weight_before, risk_now, "number")]
-    for index, column in enumerate(history.columns):
-        before, now = history.features[:, index], current.features[:, index]
-        shifts.append(_shift(column.name, before, history.weight, now, column.type))
-    seen = {column.name for column in history.columns}
-    for name in [name for name in history.supplied if name not in seen]:
-        before, now = history.supplied[name], current.supplied[name]
-        shifts.append(_shift(name, before, history.weight, now, "number"))
-    return tuple(sorted((s for s in shifts if s.index >= MOVED), key=lambda s: -s.index))
+    list_change: float = 0.0
+    forecast_change: float = 0.0
+    """What the shift changes, each as a share of the larger of the two lists or forecasts."""
+    matters: bool = False
 
 
-def _shift(
-    name: str | None, before: np.ndarray, weight: np.ndarray, now: np.ndarray, type_: str
-) -> Shift:
-    before, weight, now = before[:MOST_ROWS], weight[:MOST_ROWS], now[:MOST_ROWS]
-    if type_ == "text" or np.isnan(before).all():
-        # New levels fall in with the rare ones, past the commonest.
-        levels = (np.where(each < 0, MOST_LEVELS, each) for each in (before, now))
-        old, new = (np.nan_to_num(np.minimum(e, MOST_LEVELS) + 1).astype(int) for e in levels)
-    else:
-        old, new = (bin_numbers(each, before, BINS) for each in (before, now))
+@dataclass(frozen=True)
+class Drift:
+    history: Customers
+    current: Customers
+    """Samples of the rows of each file."""
+    score: Callable[[Customers], Scored]
+    decide: Decide
+
+    def check(
+        self, where: object, before: Scored, risk_now: np.ndarray, accepted: Sequence[str]
+    ) -> tuple[Shift, ...]:
+        """All that moved, furthest first. It stops at a shift that matters, unless `accepted`.
+
+        `before` has the history's blind risks, and `risk_now` today's by the same models.
+        """
+        columns = self._columns()
+        for name in accepted:
+            if fold_name(name) not in [RISK, *map(fold_name, columns)]:
+                raise InputError(
+                    "data.accept_drift", f'no model sees "{name}"', suggest(name, [*columns, RISK])
+                )
+        known, bound = set(map(fold_name, accepted)), BY_CHANCE / (len(columns) + 1)
+        moved = sorted(self._moved(columns, bound), key=lambda each: -each.index)
+        of_risk = stability(before.risk, risk_now, before.customers.weight)
+        if not moved and of_risk.p >= bound:
+            return ()
+        today = self.score(self.current)
+        as_it_is = self.decide(today)
+        shifts = [
+            _judged(each, as_it_is, self.decide(self.score(self._undone([each], columns))))
+            for each in moved[:MOST_TRIED]
+        ] + moved[MOST_TRIED:]
+        _refuse(where, [each for each in shifts if fold_name(each.name or "") not in known])
+
+        # Several small shifts may add up. What an accepted one does to the risk is accepted too.
+        if of_risk.p < bound:
+            if real := [each for each in shifts if fold_name(each.name or "") in known]:
+                today = self.score(self._undone(real, columns))
+            usual = replace(
+                today, risk=undo_shift(before.risk, today.risk, before.customers.weight)
+            )
+            shifts.append(
+                _judged(Shift(None, of_risk.index, None), self.decide(today), self.decide(usual))
+            )
+            _refuse(where, [] if RISK in known else shifts[-1:])
+        return tuple(
+            sorted((s for s in shifts if s.matters or s.index >= MOVED), key=lambda s: -s.index)
+        )
+
+    def _columns(self) -> dict[str, str]:
+        """Each feature, score and amount -> its type."""
+        types: dict[str, str] = {each.name: each.type for each in self.history.columns}
+        seen = set(map(fold_name, types))
+        return types | {
+            name: "number" for name in self.history.supplied if fold_name(name) not in seen
+        }
+
+    def _places(self, name: str) -> list[str]:
+        """The columns of the frame that hold it. An amount may be a feature too."""
+        return [
+            each
+            for each in self.history.frame
+            if fold_name(each.partition(".")[2]) == fold_name(name)
+        ]
+
+    def _moved(self, columns: dict[str, str], bound: float) -> Iterator[Shift]:
+        for name, type_ in columns.items():
+            place = FEATURE + name if FEATURE + name in self.history.frame else SUPPLIED + name
+            before, now = (each.frame[place].to_numpy() for each in (self.history, self.current))
+            found = stability(before, now, self.history.weight, type_ == "text")
+            if found.p < bound:
+                yield Shift(name, found.index, _medians(before, now) if type_ == "number" else None)
+
+    def _undone(self, shifts: list[Shift], columns: dict[str, str]) -> Customers:
+        then, now, weight = self.history.frame, self.current.frame, self.history.weight
+        undone = {
+            place: undo_shift(
+                then[place].to_numpy(), now[place].to_numpy(), weight, columns[name] == "text"
+            )
+            for name in filter(None, (each.name for each in shifts))
+            for place in self._places(name)
+        }
+        return self.current.assign(**undone)
+
+
+def _judged(shift: Shift, now: tuple[np.ndarray, float], undone: tuple[np.ndarray, float]) -> Shift:
+    longer = max(len(now[0]), len(undone[0]))
+    changed = longer - int(np.isin(now[0], undone[0]).sum())
+    of_list = changed / max(longer, 1)
+    of_forecast = abs(now[1] - undone[1]) / (max(abs(now[1]), abs(undone[1])) or 1)
+    small, large = sorted(map(abs, shift.medians or (0, 0)))
+    bound = MATTERS_IN_A_NEW_UNIT if 0 < NEW_UNIT * small <= large else MATTERS
+    matters = changed >= FEWEST_CHANGES and of_list > bound
+    matters |= longer >= FEWEST_CHANGES and abs(now[1] - undone[1]) > bound * abs(undone[1])
+    return replace(shift, list_change=of_list, forecast_change=of_forecast, matters=bool(matters))
+
+
+def _medians(before: np.ndarray, now: np.ndarray) -> tuple[float, float] | None:
     known = [each[~np.isnan(each)] for each in (before, now)]
-    medians = None
-    if type_ == "number" and min(map(len, known)) >= FEWEST_FOR_A_MEDIAN:
-        medians = float(f"{np.median(known[0]):.2g}"), float(f"{np.median(known[1]):.2g}")
-    return Shift(name, stability_index(old, new, weight), medians)
+    if min(map(len, known)) < FEWEST_FOR_A_MEDIAN:
+        return None
+    return float(f"{np.median(known[0]):.2g}"), float(f"{np.median(known[1]):.2g}")
 
 
-def stability_index(before: np.ndarray, now: np.ndarray, weight: np.ndarray | None = None) -> float:
-    """The index between two sets of bins, less its mean by chance; 0 if chance could explain it.
+def _refuse(where: object, shifts: list[Shift]) -> None:
+    def told(shift: Shift) -> str:
+        medians = " (median {:,g} then, {:,g} now)".format(*shift.medians) if shift.medians else ""
+        return (
+            f'\n  "{shift.name or RISK}"{medians}: it changes {shift.list_change:.0%} of the list '
+            f"and {shift.forecast_change:.0%} of the forecast"
+        )
 
-    `weight` is that of each customer before. Each bin gets half a customer more, so that an
-    empty one leaves the figure finite.
-    """
-    weight = np.ones(len(before)) if weight is None else weight
-    weight = weight * weight.sum() / (weight**2).sum()  # it now adds up to the effective size
-    size = max(before.max(), now.max()) + 1
-    counts = np.array([np.bincount(before, weight, size), np.bincount(now, minlength=size)])
-    counts = counts[:, counts.any(axis=0)]
-    old, new = (counts + 0.5) / (counts + 0.5).sum(axis=1, keepdims=True)
-    index, noise = float(((new - old) * np.log(new / old)).sum()), (1 / counts.sum(axis=1)).sum()
-    freedom = max(len(old) - 1, 1)
-    return float(index - freedom * noise) if index > noise * chdtri(freedom, BY_CHANCE) else 0.0
+    if lines := "".join(told(each) for each in shifts if each.matters):
+        raise InputError(
+            where,
+            f"it has moved far from the history:{lines}",
+            "Look for a change of units or of definition. If the change is real, list each name "
+            "under data.accept_drift.",
+        )

@@ -1,6 +1,7 @@
 """Last period's promise against what happened."""
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 from scipy.stats import binomtest
@@ -16,6 +17,7 @@ from analysis.ranking.draws import LEVEL, Estimate
 from analysis.settings import Settings
 
 NEARLY_ALL = 0.95
+Verdict = Literal["above", "below", "as_promised", "cannot_tell"]
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,21 @@ class FollowUp:
     """The share of those called who would have left."""
     realised: Estimate | None = None
     gap: Gap | None = None
+    if_no_effect: float = 0.0
+    """What the campaign would have earned had it kept nobody."""
+
+    @property
+    def verdict(self) -> Verdict:
+        """Whether the promise came true, allowing for its own range and for the measurement's."""
+        promised, realised = self.promised, self.realised
+        if realised is None:
+            return "cannot_tell"
+        gap = realised.value - promised.value
+        if gap > np.hypot(realised.value - realised.low, promised.high - promised.value):
+            return "above"
+        if -gap > np.hypot(realised.high - realised.value, promised.value - promised.low):
+            return "below"
+        return "cannot_tell" if realised.holds(self.if_no_effect) else "as_promised"
 
     @property
     def trial(self) -> Trial:
@@ -158,10 +175,11 @@ def follow_up(joined: Joined, history: Customers, settings: Settings) -> FollowU
         previous.precision, previous.save_rate
     )
     as_assumed, realised = profit(precision, previous.save_rate), profit(precision, own.value)
-    low, high = _realised_range(trial) if settings.rules.experiments else (0.0, 0.0)
+    low, high = realised_range(trial) if settings.rules.experiments else (0.0, 0.0)
     return replace(
         known,
         own_save_rate=own,
+        if_no_effect=-calls * previous.cost,
         precision=precision,
         realised=Estimate(
             realised, realised - low * calls * value, realised + high * calls * value
@@ -174,10 +192,10 @@ def _mean(amounts: np.ndarray, among: np.ndarray) -> float:
     return float(amounts[among].mean() if among.any() else amounts.mean())
 
 
-def _realised_range(trial: Trial) -> tuple[float, float]:
+def realised_range(trial: Trial, level: float = LEVEL) -> tuple[float, float]:
     """How far below and above its estimate the share kept may lie: Newcombe's (1998) interval."""
     control = binomtest(int(trial.controls_left), int(trial.controls))
     called = binomtest(int(trial.called_left), int(trial.called))
-    (low0, high0), (low1, high1) = (t.proportion_ci(LEVEL, "wilson") for t in (control, called))
+    (low0, high0), (low1, high1) = (t.proportion_ci(level, "wilson") for t in (control, called))
     p0, p1 = control.statistic, called.statistic
     return float(np.hypot(p0 - low0, high1 - p1)), float(np.hypot(high0 - p0, p1 - low1))

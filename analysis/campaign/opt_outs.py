@@ -6,7 +6,6 @@ searched, ids match loosely, and a file that seems to be about other ids stops t
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -18,6 +17,7 @@ from analysis.files.cells import Rows
 from analysis.files.formats import read_sheets
 from analysis.files.header import SEARCHED_ROWS
 from analysis.files.spelling import fold_name
+from analysis.source import Source
 
 FEWEST_KNOWN = 0.2
 """The share of the file's ids that must be a past or a present customer's."""
@@ -37,7 +37,7 @@ class OptOuts:
 
 
 def read_opt_outs(
-    path: Path, names: Sequence[str], history: Customers, current: Customers, accept: bool
+    path: Source, names: Sequence[str], history: Customers, current: Customers, accept: bool
 ) -> OptOuts:
     """`names` are those of the id's column and the person's. `accept` lifts the stops."""
     today = _ids(current)
@@ -142,7 +142,7 @@ def _looks_like_an_id(typed: pd.Series, known: pd.Series) -> pd.Series:
     return is_code & (typed.str.count(" ") <= words)
 
 
-def _refuse_other_ids(path: Path, ids: pd.DataFrame, known: pd.Series) -> None:
+def _refuse_other_ids(path: Source, ids: pd.DataFrame, known: pd.Series) -> None:
     patterns = _pattern(known.iloc[:: len(known) // 100_000 + 1]).unique()
     is_rounded = ids["text"].str.fullmatch(ROUNDED) & ~ids["is_known"]
     is_like_ours = ids["is_today"] | ids["is_known"] | _pattern(ids["text"]).isin(patterns)

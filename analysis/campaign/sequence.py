@@ -12,7 +12,6 @@ import pandas as pd
 from analysis.campaign.formulas import unescape_formulas
 from analysis.customers.customers import Customers
 from analysis.customers.ids import loosely
-from analysis.customers.split import split
 from analysis.errors import InputError
 from analysis.records import SUMMARY, SUPERSEDED, digest, read_summary
 from analysis.settings import Settings
@@ -27,7 +26,7 @@ Summary = dict[str, Any]
 def check_sequence(settings: Settings, folder: Path, summary: Summary, history: Customers) -> None:
     """Stop if `folder`, whose run is `summary`, is not the period that `history` follows."""
     new_export = "Point data.history to an export of what happened since."
-    ours = digest(settings.data.history)
+    ours = digest(file) if (file := settings.files.get("history")) else ""
     if summary["period"] == settings.period:
         cause, remedy = f"it is this same period, {settings.period}", "Move period on."
     elif summary["inputs"]["history"] == ours:
@@ -58,11 +57,8 @@ def _has_the_same_outcomes(
         now = set(loosely(history.ids[history.outcome]))
         return len(then & now) >= (SAME_LEAVERS if is_fresh else 1) * len(then | now)
     # The archive may hold only the summary and the list. The counts must then do.
-    rates = [history.outcome.mean(), split(history)[1].rate]
-    recorded = [summary["outcome_rate"], summary["forecast_outcome_rate"]]
-    compared = 1 if "follow_up" in summary else 2  # its forecast was reweighted for its calls
-    is_same = [abs(a - b) < 1e-6 for a, b in zip(rates, recorded, strict=True)][:compared]
-    return len(history) == summary["customers"] and all(is_same)
+    leavers = summary.get("leavers", round(summary["outcome_rate"] * summary["customers"]))
+    return (len(history), history.outcome.sum()) == (summary["customers"], leavers)
 
 
 def _periods_between(folder: Path, summary: Summary, period: str, history: str) -> Iterator[Path]:

@@ -1,50 +1,96 @@
 """Customers as the rest of the study sees them."""
 
-from dataclasses import dataclass, replace
-from typing import Self
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from analysis.customers.columns import Column
 
+FEATURE, SUPPLIED = "feature.", "supplied."
+
 
 @dataclass(frozen=True)
 class Customers:
-    ids: pd.Series
-    key: np.ndarray
-    """A seeded hash of who each one is. Rows are in its order, never in the file's."""
+    """A DataFrame of customers, with the meaning of each feature.
+
+    The columns of `frame` are:
+
+    - `feature.NAME`, first, for each of `columns`: all that a model may see.
+    - `supplied.NAME`: ready-made scores and amounts of money, named as in the settings.
+    - `id` and, with `data.person`, `person`.
+    - `key`: a seeded hash of who each one is.
+    - `outcome`: True for a leaver. It is False for all of today's customers.
+    - `weight`.
+
+    Any further column travels with its rows. Rows are sorted by `key`, never in the file's order.
+    So one person's rows are adjacent, and the first rows are a random sample of all.
+    """
+
+    frame: pd.DataFrame
     columns: tuple[Column, ...]
-    features: np.ndarray
-    """What a model may see: a row per customer, and a column for each of `columns`."""
-    supplied: dict[str, np.ndarray]
-    """Ready-made scores and amounts of money, by the name that the settings use."""
-    outcome: np.ndarray
-    """True for a leaver. All False for today's customers, whose outcome is still open."""
-    weight: np.ndarray
-    people: pd.Series | None = None
-    """With `data.person`, the id of each row's person."""
+
+    @classmethod
+    def of(
+        cls,
+        columns: Sequence[Column],
+        features: np.ndarray,
+        supplied: Mapping[str, Any],
+        **others: Any,
+    ) -> Self:
+        """From a matrix with a column for each of `columns`, and arrays for the rest."""
+        matrix = pd.DataFrame(
+            features, columns=[FEATURE + each.name for each in columns], copy=False
+        )
+        rest = {SUPPLIED + name: values for name, values in supplied.items()} | others
+        return cls(pd.concat([matrix, pd.DataFrame(rest, copy=False)], axis=1), tuple(columns))
 
     def __len__(self) -> int:
-        return len(self.key)
+        return len(self.frame)
 
     def take(self, rows: np.ndarray | slice) -> Self:
-        return replace(
-            self,
-            ids=self.ids.iloc[rows].reset_index(drop=True),
-            key=self.key[rows],
-            features=self.features[rows],
-            supplied={name: values[rows] for name, values in self.supplied.items()},
-            outcome=self.outcome[rows],
-            weight=self.weight[rows],
-            people=None if self.people is None else self.people.iloc[rows].reset_index(drop=True),
-        )
+        return type(self)(self.frame.iloc[rows].reset_index(drop=True), self.columns)
+
+    def assign(self, **columns: Any) -> Self:
+        return type(self)(self.frame.assign(**columns), self.columns)
+
+    @cached_property
+    def features(self) -> np.ndarray:
+        return self.frame.iloc[:, : len(self.columns)].to_numpy(np.float32)
+
+    @cached_property
+    def supplied(self) -> dict[str, np.ndarray]:
+        names = (name for name in self.frame if name.startswith(SUPPLIED))
+        return {name.removeprefix(SUPPLIED): self.frame[name].to_numpy() for name in names}
+
+    @property
+    def ids(self) -> pd.Series:
+        return self.frame["id"]
+
+    @property
+    def people(self) -> pd.Series | None:
+        return self.frame.get("person")
+
+    @cached_property
+    def key(self) -> np.ndarray:
+        return self.frame["key"].to_numpy()
+
+    @cached_property
+    def outcome(self) -> np.ndarray:
+        return self.frame["outcome"].to_numpy()
+
+    @cached_property
+    def weight(self) -> np.ndarray:
+        return self.frame["weight"].to_numpy()
 
     @property
     def rate(self) -> float:
         return float(np.average(self.outcome, weights=self.weight))
 
-    @property
+    @cached_property
     def person(self) -> np.ndarray:
         """0, 1, 2 and so on down the rows. One person's rows, or copies of a row, share one."""
         return np.concatenate([[0], np.cumsum(self.key[1:] != self.key[:-1])])
@@ -57,14 +103,13 @@ class Customers:
         person = self.person
         rows = np.bincount(person)
         order = np.arange(len(self)) if score is None else np.lexsort((-score, person))
-        return replace(
-            self.take(order[rows.cumsum() - rows]),
-            supplied={
-                name: np.bincount(person, each) / rows for name, each in self.supplied.items()
-            },
-            outcome=np.bincount(person, self.outcome) > 0,
+        means = {
+            SUPPLIED + n: np.bincount(person, each) / rows for n, each in self.supplied.items()
+        }
+        return self.take(order[rows.cumsum() - rows]).assign(
+            outcome=self.highest(self.outcome), **means
         )
 
-    def highest(self, score: np.ndarray) -> np.ndarray:
-        """Each person's highest score."""
-        return np.maximum.reduceat(score, np.flatnonzero(np.diff(self.person, prepend=-1)))
+    def highest(self, values: np.ndarray) -> np.ndarray:
+        """Each person's highest value."""
+        return np.maximum.reduceat(values, np.flatnonzero(np.diff(self.person, prepend=-1)))

@@ -194,9 +194,10 @@ def _checksum(values: np.ndarray) -> int:
 
 def _require_enough(where: str, history: Customers, positive: tuple[str, ...]) -> None:
     history = history if history.people is None else history.one_row_each()
-    validation, test = split.split(history)
-    for (part, fewest), each in zip(FEWEST.items(), (history, validation, test), strict=True):
-        left = int(each.outcome.sum())
+    test = split.is_test(history)
+    parts = (history.outcome, history.outcome[~test], history.outcome[test])
+    for (part, fewest), each in zip(FEWEST.items(), parts, strict=True):
+        left = int(each.sum())
         if min(left, len(each) - left) < fewest:
             raise InputError(
                 where,

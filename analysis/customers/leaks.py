@@ -33,7 +33,7 @@ def suspects(history: Customers, others: dict[str, np.ndarray]) -> dict[str, str
     `others` adds columns of numbers that are no features, in the history's order.
     """
     sample = history.take(slice(MOST_ROWS))
-    outcome, fold = sample.outcome, folds(sample)
+    outcome, fold = sample.outcome, folds(sample.person, sample.outcome)
     values = {column.name: sample.features[:, i] for i, column in enumerate(sample.columns)}
     is_text = {column.name for column in sample.columns if column.type == "text"}
     found = {

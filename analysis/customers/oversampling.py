@@ -1,12 +1,10 @@
 """A history with extra leavers mixed in -> weights under which it is a fair sample."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
 from analysis.customers.customers import Customers
-from analysis.customers.split import split
+from analysis.customers.split import is_test
 from analysis.errors import InputError
 
 BALANCED = 0.01
@@ -37,13 +35,10 @@ def at_true_rate(
                 "in data.true_rate.",
             )
         return history
-    weight = np.concatenate(
-        [
-            np.where(part.outcome, true_rate / part.rate, (1 - true_rate) / (1 - part.rate))
-            for part in split(counted)
-        ]
-    )
-    return replace(history, weight=weight[history.person] if by_person else weight)
+    left, part = counted.outcome, is_test(counted).astype(int)
+    rate = (np.bincount(part, left) / np.bincount(part))[part]
+    weight = np.where(left, true_rate / rate, (1 - true_rate) / (1 - rate))
+    return history.assign(weight=weight[history.person] if by_person else weight)
 
 
 def _leavers_are_copied(history: Customers) -> bool:

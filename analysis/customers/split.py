@@ -1,6 +1,7 @@
 """Who goes to validation, to test and to which fold: by hash, never by row order."""
 
 import hashlib
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -48,15 +49,40 @@ def _copies(values: np.ndarray) -> np.ndarray:
     return np.bincount(codes)[codes]
 
 
-def split(history: Customers) -> tuple[Customers, Customers]:
-    """Validation and test. A customer stays on one side for as long as the seed does."""
-    edge = int(np.searchsorted(history.key, np.uint64((1 - TEST_SHARE) * 2**64)))
-    return history.take(slice(edge)), history.take(slice(edge, None))
+@dataclass(frozen=True)
+class Round:
+    """One fit of the models. Both masks are over the rows of the history."""
+
+    train: np.ndarray
+    score: np.ndarray
 
 
-def folds(customers: Customers) -> np.ndarray:
-    """Deal leavers, and then stayers, round the folds. Copies stay together."""
-    person = customers.person
-    left = np.bincount(person, customers.outcome) > 0
+@dataclass(frozen=True)
+class Split:
+    """How each customer of a history gets a score from models that never saw them."""
+
+    rounds: tuple[Round, ...]
+    """Each row is scored in exactly one. The last round learns from the most."""
+    is_test: np.ndarray
+    """The rows that have no say in any choice."""
+
+
+def random_split(history: Customers) -> Split:
+    """A quarter is the test. The rest is scored in five folds, and then scores the test."""
+    test = is_test(history)
+    fold = np.full(len(history), -1, dtype=np.int8)
+    fold[~test] = folds(history.person[~test], history.outcome[~test])
+    rounds = [Round(~test & (fold != number), fold == number) for number in range(FOLDS)]
+    return Split((*rounds, Round(~test, test)), test)
+
+
+def is_test(history: Customers) -> np.ndarray:
+    """A customer stays on one side for as long as the seed does."""
+    return history.key >= np.uint64((1 - TEST_SHARE) * 2**64)
+
+
+def folds(person: np.ndarray, outcome: np.ndarray) -> np.ndarray:
+    """Deal leavers, and then stayers, round the folds. The rows of one person stay together."""
+    left = np.bincount(person, outcome) > 0
     turn = np.where(left, np.cumsum(left), np.cumsum(~left))
     return (turn % FOLDS)[person]

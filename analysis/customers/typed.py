@@ -143,13 +143,14 @@ def assemble(
     else:
         of_row = split.key_of_rows([*values.values(), *supplied.values()], outcome, seed)
     key = of_row if people is None else split.key_of_ids(people, seed)
-    matrix = np.empty((len(key), len(features)), dtype=np.float32)
-    for index, column in enumerate(features):
-        matrix[:, index] = values.pop(column.name)
     order = np.lexsort((outcome, key) if people is None else (of_row, outcome, key))
-    weight = np.ones(len(key))
-    everyone = Customers(ids, key, tuple(features), matrix, supplied, outcome, weight, people)
-    return everyone.take(order), order
+    matrix = np.empty((len(key), len(features)), dtype=np.float32, order="F")
+    for index, column in enumerate(features):
+        matrix[:, index] = values.pop(column.name)[order]
+    named = {"id": ids.array} | ({} if people is None else {"person": people.array})
+    others = named | {"key": key, "outcome": outcome, "weight": np.ones(len(key))}
+    supplied, others = ({n: each[n][order] for n in each} for each in (supplied, others))
+    return Customers.of(features, matrix, supplied, **others), order
 
 
 def count_by_column(customers: Customers, marked: np.ndarray) -> dict[str, int]:

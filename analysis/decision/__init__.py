@@ -1,1 +1,1 @@
-"""From risks to money: payoff, operating points, the choice of model and scenarios."""
+"""From risks to money: the payoff, the policy, its forecast, and the scenarios round it."""

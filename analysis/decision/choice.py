@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from analysis.decision.contender import Contender, Part
-from analysis.ranking.crossing import Verdict, find_crossings
+from analysis.decision.evaluation import Evaluation, Part
+from analysis.ranking.crossing import Crossings, find_crossings
 from analysis.ranking.draws import Estimate
 from analysis.ranking.intervals import PairedTest, delong_test
 
@@ -22,36 +22,34 @@ class Choice:
     best_auc: str
     against_runner_up: tuple[str, PairedTest] | None
     """The best AUC against the chosen model's or, if they are one, against the next best."""
-    verdict: Verdict
+    crossings: Crossings
 
 
-def choose(contenders: Mapping[str, Contender], validation: Part) -> Choice:
+def choose(models: Mapping[str, Evaluation], validation: Part) -> Choice:
     """Among models too close to call, take the best average precision.
 
     Picking the best of many noisy profits gives some of the gain back. Average precision leans
     to the top of the list, as profit does, but rests on every leaver and so is steadier.
     """
-    measures = {name: each.standing.measures for name, each in contenders.items()}
-    gaps = {
-        (a, b): Estimate.of(
-            measures[a].profit - measures[b].profit,
-            contenders[a].profit_resampled - contenders[b].profit_resampled,
-        )
-        for a in contenders
-        for b in contenders
-    }
-    leader = max(measures, key=lambda name: round(measures[name].profit, 6))
-    tied = tuple(name for name in contenders if gaps[leader, name].low <= NOISE)
-    chosen = max(tied, key=lambda name: measures[name].average_precision)
-    best_auc, *rest = sorted(measures, key=lambda name: -measures[name].auc)
+    metrics = {name: each.metrics.validation for name, each in models.items()}
+
+    def gap(a: str, b: str) -> Estimate:
+        lead = metrics[a].profit - metrics[b].profit
+        return Estimate.of(lead, lead + models[a].profit_errors - models[b].profit_errors)
+
+    gaps = {(a, b): gap(a, b) for a in models for b in models}
+    leader = max(metrics, key=lambda name: round(metrics[name].profit, 6))
+    tied = tuple(name for name in models if gaps[leader, name].low <= NOISE)
+    chosen = max(tied, key=lambda name: metrics[name].average_precision)
+    best_auc, *rest = sorted(metrics, key=lambda name: -metrics[name].auc)
     against = None
     if rest:
         other = rest[0] if chosen == best_auc else chosen
-        rankings = (validation.ranking(contenders[name].score) for name in (best_auc, other))
+        rankings = (validation.ranking(models[name].score) for name in (best_auc, other))
         against = other, delong_test(*rankings)
-    verdict = find_crossings(
-        {name: each.standing.curve for name, each in contenders.items()},
-        {name: each.curve_resampled for name, each in contenders.items()},
-        validation.customers.outcome,
+    crossings = find_crossings(
+        {name: each.sweep for name, each in models.items()},
+        {name: each.sweep_resampled for name, each in models.items()},
+        validation.outcome,
     )
-    return Choice(chosen, tied, gaps, best_auc, against, verdict)
+    return Choice(chosen, tied, gaps, best_auc, against, crossings)

@@ -1,67 +1,119 @@
-"""The range of the next campaign's profit.
+"""How far a campaign's profit may fall from its forecast.
 
-It holds three things: the error of an estimate from a few test customers, the luck of who
-leaves, and the luck of who is kept. The save rate itself is taken as assumed.
+The range has two parts: the error of a forecast that rests on a limited past, and the luck of who
+leaves and who is kept. The save rate itself is taken as assumed.
 """
 
 import numpy as np
 
-from analysis.decision.book import Book
-from analysis.decision.payoff import Money
-from analysis.ranking.draws import RESAMPLES
+from analysis.decision.policy import Plan
+from analysis.decision.population import Population, shift_odds
+from analysis.decision.sample import ScoredSample
+from analysis.ranking.draws import RESAMPLES, Estimate
 
-CAMPAIGNS_PER_RESAMPLE = 4
+CAMPAIGNS_PER_RESAMPLE = 8
 JEFFREYS = 0.5
 
 
-def next_campaigns(
-    book: Book, threshold: float, capacity: float, calls: float | None, seed: int
-) -> np.ndarray:
-    """Profits of simulated campaigns. `calls` fixes their size when the list is already drawn."""
-    random = np.random.default_rng(seed)
-    shape = (CAMPAIGNS_PER_RESAMPLE, RESAMPLES)
-    on_landmark = threshold in (-np.inf, book.payoff.break_even)
-    sweep = book.resampled if on_landmark else book.ranking.resample(book.draws, threshold)
-    weight = book.ranking.weight
-    flagged = weight * book.ranking.share_flagged(book.sweep.cut(threshold, capacity).contacts)
-    if not flagged.any():
-        return np.zeros(1)
+def profit_range(population: Population, plan: Plan) -> Estimate:
+    """The forecast, with the range that holds the next campaign's profit nine times in ten."""
+    profit = plan.totals.profit
+    if not plan.totals.contacts:
+        return Estimate(0.0, 0.0, 0.0)
+    campaigns = profit + forecast_errors(population, plan) + _luck(population, plan)
+    top = population.candidates.top(plan.listed)
+    worst = -np.max(top.payoff.cost + top.payoff.margin) * plan.totals.contacts
+    best = np.max(top.payoff.value - top.payoff.cost) * plan.totals.contacts
+    return Estimate.of(profit, np.clip(campaigns, min(worst, best), max(worst, best)))
 
-    # Half a customer of each outcome is added, which makes the share of leavers a Jeffreys
-    # beta. Without it, a handful of test customers who all stayed would promise certainty.
-    drawn = sweep.cut(threshold, capacity)
-    leavers, stayers = (
-        total + random.gamma(JEFFREYS, weight[side].mean(), shape)
-        for total, side in ((drawn.positives, book.outcome), (drawn.negatives, ~book.outcome))
+
+def forecast_errors(population: Population, plan: Plan) -> np.ndarray:
+    """How the forecast moves when the past is resampled: a figure for each resample.
+
+    Every plan of a population gets the same resamples, so two plans can be compared pair by pair.
+    """
+    if not plan.totals.contacts:
+        return np.zeros(RESAMPLES)
+    top, draws = population.past.top(population.depth(plan.listed)), population.draws
+    assert top.outcome is not None
+    random, payoff, size = np.random.default_rng(draws.seed), top.payoff, top.weight.sum()
+
+    def resampled(amount: np.ndarray | float) -> np.ndarray:
+        return np.bincount(np.asarray(top.block), top.weight * amount, draws.blocks) @ draws.weights
+
+    # With today's customers known, all that is in doubt is how outcomes differ from risks.
+    baseline = payoff.gain(top.risk) if population.current else np.zeros(len(top.risk))
+    surprise = payoff.gain(top.outcome.astype(float)) - baseline
+    total, count = resampled(surprise), resampled(1.0)
+    # Half a customer of each outcome is added, as in a Jeffreys prior. Without it, a handful of
+    # past customers who all left would promise certainty.
+    past = population.past.sample
+    extra = np.zeros(RESAMPLES)
+    for outcome in (0.0, 1.0):
+        half = random.gamma(JEFFREYS, _typical_weight(past, bool(outcome)), RESAMPLES)
+        total = total + half * np.average(payoff.gain(outcome) - baseline, weights=top.weight)
+        extra = extra + half
+    errors = plan.totals.contacts * (
+        total / (count + extra) - np.average(surprise, weights=top.weight)
     )
-    prior = flagged * JEFFREYS / np.count_nonzero(flagged)
-    of_leavers, of_stayers = flagged * book.outcome + prior, flagged * ~book.outcome + prior
-    doubt = np.average(np.broadcast_to(book.doubt, weight.shape), weights=of_leavers)
-    precision = np.minimum(leavers / (leavers + stayers) * random.lognormal(0, doubt, shape), 1)
+    if not population.current:  # more or fewer such customers push the last ones out or in
+        errors += _above_the_last(population, plan) * (count / size - 1)
+    if top.weight_error is not None and top.outcome.any():
+        error = np.average(top.weight_error, weights=top.weight * top.outcome + 1e-300)
+        errors += plan.totals.saved * np.expm1(error * random.standard_normal(RESAMPLES))
+    return errors
 
-    if calls is None:
-        above = np.minimum(sweep.cut(threshold).contacts / book.base, 1)
-        contacts = np.minimum(random.binomial(book.base, above, shape), capacity).astype(int)
+
+def _typical_weight(sample: ScoredSample, outcome: bool) -> float:
+    return float(sample.weight[sample.outcome == outcome].mean())
+
+
+def _above_the_last(population: Population, plan: Plan) -> float:
+    """What the list earns beyond as many customers like the last on it, or at least nothing."""
+    payoff = population.candidates.sample.payoff
+    if population.by_risk and payoff.per_customer:
+        return 0.0
+    last = plan.threshold if payoff.per_customer else payoff.gain(plan.threshold)
+    return max(plan.totals.profit - last * plan.totals.contacts, 0.0)
+
+
+def _luck(population: Population, plan: Plan) -> np.ndarray:
+    """Draws of one campaign's profit less its mean.
+
+    Each contact ends in one of three ways. The variance and the skew of their sum are exact, and
+    the draws come from the shifted gamma distribution that has the same two.
+    """
+    top, past = (
+        population.candidates.top(plan.listed),
+        population.past.top(population.depth(plan.listed)),
+    )
+    assert past.outcome is not None
+    weight, payoff = top.weight * (plan.totals.contacts / plan.listed), top.payoff
+    half = JEFFREYS * past.weight.mean()
+    observed = ((past.weight * past.outcome).sum() + half) / (past.weight.sum() + 2 * half)
+    risk = shift_odds(top.risk, np.average(past.risk, weights=past.weight), observed)
+    endings = [
+        (risk * payoff.save_rate, payoff.value - payoff.cost),
+        (risk * (1 - payoff.save_rate), -payoff.cost),
+        (1 - risk, -payoff.margin - payoff.cost),
+    ]
+    mean = payoff.gain(risk)
+    variance, third = (
+        float((weight * sum(chance * (gain - mean) ** power for chance, gain in endings)).sum())
+        for power in (2, 3)
+    )
+    between = float((weight * (mean - np.average(mean, weights=weight)) ** 2).sum())
+    if population.current:  # the lottery for the control group picks among known customers
+        variance += between * plan.controls / plan.listed
     else:
-        contacts = np.full(shape, round(calls))
-    reached = random.binomial(contacts, precision)
-    kept = random.binomial(reached, book.payoff.save_rate)
-    # `profit` applies the save rate, whose luck is already in `kept`.
-    gained = _total(book.payoff.value, of_leavers, kept, random)
-    lost = _total(book.payoff.margin, of_stayers, contacts - reached, random)
-    return np.ravel(gained + book.payoff.profit(contacts, 0, lost))
-
-
-def _total(
-    amount: Money, weight: np.ndarray, heads: np.ndarray, random: np.random.Generator
-) -> np.ndarray:
-    """What `heads` customers add up to, when each is like those weighted here."""
-    if not isinstance(amount, np.ndarray):
-        return heads * amount
-    mean = np.average(amount, weights=weight)
-    variance = np.average((amount - mean) ** 2, weights=weight)
-    if mean == 0 or variance == 0:
-        return heads * mean
-    seen = weight.sum() ** 2 / (weight**2).sum()
-    relative_variance = variance / mean**2 * (1 / seen + 1 / np.maximum(heads, 1))
-    return heads * mean * random.gamma(1 / relative_variance, relative_variance)
+        share = plan.listed / population.base
+        variance += between + _above_the_last(population, plan) ** 2 * (1 - share) / plan.listed
+    shape = (CAMPAIGNS_PER_RESAMPLE, RESAMPLES)
+    if variance <= 0:
+        return np.zeros(shape)
+    skew = third / variance**1.5
+    k = 4 / max(skew**2, 1e-6)
+    draws = np.random.default_rng([population.draws.seed, 1]).standard_gamma(
+        round(k, 6) or k, shape
+    )
+    return np.copysign(np.sqrt(variance / k), skew) * (draws - k)

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-Money = float | np.ndarray
+Amount = float | np.ndarray
 """One amount for all, or one for each customer."""
 
 
@@ -18,32 +18,39 @@ class Payoff:
     (75.0, -15.0, 6)
     """
 
-    value: Money
+    value: Amount
     """Gained when the action works on a leaver: their margin, or the loss that a default was."""
-    save_rate: float = 1.0
-    cost: float = 0.0
+    save_rate: Amount = 1.0
+    """The chance that it works."""
+    cost: Amount = 0.0
     """Paid for every action."""
-    margin: Money = 0.0
+    margin: Amount = 0.0
     """Given up by acting on someone who was no risk: the margin on a good loan."""
 
     @classmethod
-    def of(cls, stakes: Mapping[str, float | str], figures: Mapping[str, np.ndarray]) -> Self:
+    def of(cls, stakes: Mapping[str, float | str], columns: Mapping[str, np.ndarray]) -> Self:
+        """From each field's amount, or the name of the column that holds its amounts."""
         amounts: dict[str, Any] = {
-            name: figures[stake] if isinstance(stake, str) else stake
+            name: columns[stake] if isinstance(stake, str) else stake
             for name, stake in stakes.items()
         }
         return cls(**amounts)
 
+    def take(self, rows: np.ndarray | slice) -> Self:
+        return type(self)(*(each[rows] if np.ndim(each) else each for each in vars(self).values()))
+
+    @property
+    def saving(self) -> Amount:
+        """What acting on a leaver is expected to bring in."""
+        return self.save_rate * self.value
+
     def gain(self, risk: Any) -> Any:
         """The profit expected at this risk. An outcome is a risk of 0 or 1."""
-        return self.profit(1, risk * self.value, (1 - risk) * self.margin)
-
-    def profit(self, contacts: Any, value_reached: Any, margin_lost: Any) -> Any:
-        return self.save_rate * value_reached - self.cost * contacts - margin_lost
+        return risk * self.saving - self.cost - (1 - risk) * self.margin
 
     @property
     def per_customer(self) -> bool:
-        return bool(np.ndim(self.value) or np.ndim(self.margin))
+        return any(map(np.ndim, vars(self).values()))
 
     @property
     def break_even(self) -> float:

@@ -1,14 +1,18 @@
-"""The operating points: chosen on validation, measured once on test."""
+"""The operating points: the recommended policy, and the alternatives set beside it."""
 
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
+import pandas as pd
 
-from analysis.decision.book import Book
-from analysis.decision.forecast import next_campaigns
-from analysis.decision.rule import Plan, calls_among, capacity_of, list_length
+from analysis.decision.forecast import profit_range
+from analysis.decision.policy import Policy
+from analysis.decision.population import Population
+from analysis.decision.sample import RISK_DIGITS, GainsTable
+from analysis.ranking.confusion import Confusion
 from analysis.ranking.draws import Estimate
-from analysis.settings import Settings
+from analysis.ranking.sweep import FEWEST_IN_A_STEP, Ranking
 
 DEFAULT_RISK = 0.5
 
@@ -16,73 +20,117 @@ DEFAULT_RISK = 0.5
 @dataclass(frozen=True)
 class OperatingPoint:
     threshold: float
-    """As chosen on validation. Infinite means nobody."""
-    contacts: float
-    leavers: float
-    recall: float
-    false_positive_rate: float
+    """The least priority on the list. Infinite means nobody."""
+    listed: float
+    """The contacts and the control group together. All other figures are of the contacts."""
+    kept: float
+    confusion: Confusion
     profit: Estimate
     """With its 90% range for the next campaign."""
-    line: float | None
-    """The priority at which the cut fell on test; None for a cut that is not on that list."""
+
+    @classmethod
+    def of(cls, policy: Policy, population: Population) -> Self:
+        plan, rate = policy.plan(population), population.rate
+        confusion = Confusion.of(plan.totals.contacts, plan.totals.leavers, population.base, rate)
+        threshold = round_down(plan.threshold)
+        return cls(
+            threshold, plan.listed, plan.totals.kept, confusion, profit_range(population, plan)
+        )
+
+    @property
+    def contacts(self) -> float:
+        return self.confusion.contacts
+
+    @property
+    def leavers(self) -> float:
+        return self.confusion.true_positive
+
+    @property
+    def recall(self) -> float:
+        return self.confusion.tpr
+
+    @property
+    def false_positive_rate(self) -> float:
+        return self.confusion.fpr
 
     @property
     def precision(self) -> float:
-        return self.leavers / self.contacts if self.contacts else 0.0
+        return self.confusion.precision
+
+
+def alternatives(
+    policy: Policy, validation: GainsTable, recall: float, false_positive_rate: float | None
+) -> dict[str, Policy]:
+    """The policy behind each operating point, by its key in summary.json.
+
+    A target's threshold is chosen on validation, and allows for the control group.
+    """
+    seen, called = validation.sample, 1 - policy.control_share
+    sweep = Ranking(seen.payoff.priority(seen.risk), seen.outcome, seen.weight).sweep
+    unlimited = replace(policy, capacity=np.inf)
+    thresholds = {"recall_target": sweep.cheapest_for(min(recall / called, 1))}
+    if false_positive_rate is not None:
+        thresholds["fpr_target"] = sweep.widest_within(false_positive_rate / called)
+    return {
+        "recommended": policy,
+        **({"capacity": replace(policy, threshold=-np.inf)} if policy.capacity < np.inf else {}),
+        "best_profit": unlimited,
+        **{
+            name: replace(unlimited, threshold=round_down(each))
+            for name, each in thresholds.items()
+        },
+        "default": replace(unlimited, threshold=DEFAULT_RISK),
+    }
 
 
 def operating_points(
-    validation: Book, test: Book, settings: Settings, plan: Plan | None = None
+    policies: dict[str, Policy], population: Population
 ) -> dict[str, OperatingPoint]:
-    seed, targets, seen = settings.seed, settings.targets, validation.sweep
-    points = {"recommended": recommend(validation, test, settings, plan)}
-    if (capacity := settings.economics.capacity) is not None:
-        full = _measure(test, seed, capacity=capacity)
-        points["capacity"] = replace(full, threshold=seen.threshold_at(capacity))
-    points["best_profit"] = _measure(test, seed, seen.most_profitable())
-    points["recall_target"] = _measure(test, seed, seen.cheapest_for(targets.recall))
-    if targets.false_positive_rate is not None:
-        points["fpr_target"] = _measure(test, seed, seen.widest_within(targets.false_positive_rate))
-    points["default"] = _measure(test.sorted_by_risk, seed, DEFAULT_RISK)
-    return points
+    """`default` cuts by risk, as a classifier would. The rest cut by the list's own priority."""
+    return {
+        name: OperatingPoint.of(
+            each, population.sorted_by_risk() if name == "default" else population
+        )
+        for name, each in policies.items()
+    }
 
 
-def recommend(
-    validation: Book, test: Book, settings: Settings, plan: Plan | None
-) -> OperatingPoint:
-    """The rule's list as issued, so net of the control group.
-
-    Today's customers settle how long the list is, and the same share of the test customers
-    shows what it earns.
-    """
-    share, capacity = settings.control_share, capacity_of(settings)
-    room, break_even = list_length(capacity, share), test.payoff.break_even
-    if plan:
-        point = _measure(test, settings.seed, capacity=plan.depth, calls=plan.calls)
-    else:
-        calls = calls_among(test.follow_rule(room).contacts, capacity, share) if share else None
-        point = _measure(test, settings.seed, break_even, room, calls)
-    return replace(point, threshold=max(break_even, validation.sweep.threshold_at(room)))
-
-
-def _measure(
-    test: Book,
-    seed: int,
-    threshold: float = -np.inf,
-    capacity: float = np.inf,
-    calls: float | None = None,
-) -> OperatingPoint:
-    """One cut on test. With `calls`, its figures per contact are carried to that many."""
-    sweep = test.sweep
-    tally = sweep.cut(threshold, capacity)
-    scale = calls / tally.contacts if calls is not None and tally.contacts else 1.0
-    campaigns = next_campaigns(test, threshold, capacity, calls, seed)
-    return OperatingPoint(
-        threshold=threshold,
-        contacts=float(tally.contacts * scale),
-        leavers=float(tally.positives * scale),
-        recall=float(min(tally.positives * scale / sweep.positives[-1], 1)),
-        false_positive_rate=float(min(tally.negatives * scale / sweep.negatives[-1], 1)),
-        profit=Estimate.of(tally.profit * scale, campaigns),
-        line=None if test.by_risk else max(threshold, sweep.threshold_at(capacity)),
+def profit_curve(policy: Policy, population: Population, marks: list[float]) -> pd.DataFrame:
+    """The policy at each threshold, with no ceiling. `marks` are list lengths to pass through."""
+    listed = list_lengths(population, marks, most=300)
+    totals = replace(policy, capacity=np.inf).net(population.forecast(listed))
+    return pd.DataFrame(
+        {
+            "threshold": [
+                float(f"{each:.4g}") for each in population.candidates.priority_at(listed)
+            ],
+            "listed": listed,
+            "contacts": totals.contacts,
+            "recall": totals.leavers / (population.base * population.rate),
+            "profit": totals.profit,
+        }
     )
+
+
+def list_lengths(population: Population, marks: list[float], most: int) -> np.ndarray:
+    """Lengths from nobody to everyone, closest together at the top, and with `marks` among them."""
+    size = population.candidates.size
+    rows = min(len(each.sample.risk) for each in (population.past, population.candidates))
+    least = FEWEST_IN_A_STEP * size / max(rows, 1)
+    steps = np.maximum(np.diff(np.linspace(0, 1, most) ** 2 * size), least)
+    grid = np.ceil(np.cumsum(steps))
+    fixed = [0.0]
+    for mark in [size, *marks]:
+        if np.abs(np.subtract(fixed, mark)).min() >= least * (1 - 1e-9) and mark <= size:
+            fixed.append(mark)
+    is_apart = np.abs(grid[:, None] - fixed).min(axis=1) >= least
+    return np.union1d(fixed, grid[is_apart & (grid < size)])
+
+
+def round_down(threshold: float) -> float:
+    """A threshold with few digits, which still takes in all whom it did.
+
+    >>> round_down(1 / 6), round_down(0.5), round_down(np.inf)
+    (0.166666, 0.5, inf)
+    """
+    return float(np.floor(np.round(threshold * 10**RISK_DIGITS, 6)) / 10**RISK_DIGITS)

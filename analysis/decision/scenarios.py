@@ -1,16 +1,24 @@
-"""The same model and customers under other conditions."""
+"""The same model, customers and policy under other conditions."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
-from analysis.decision.book import Book
-from analysis.decision.points import DEFAULT_RISK, OperatingPoint, operating_points
-from analysis.decision.rule import capacity_of
+from analysis.decision.forecast import forecast_errors
+from analysis.decision.points import (
+    DEFAULT_RISK,
+    OperatingPoint,
+    alternatives,
+    operating_points,
+    round_down,
+)
+from analysis.decision.policy import Plan, Policy
+from analysis.decision.population import Population
+from analysis.decision.sample import ScoredSample
 from analysis.ranking.confusion import Confusion
 from analysis.ranking.draws import Estimate
-from analysis.ranking.sweep import Ranking, Sweep, Tally
-from analysis.settings import Settings
+from analysis.ranking.sweep import Ranking
 
 EXAGGERATION = 3
 RELIABILITY_GROUPS = 10
@@ -18,18 +26,44 @@ FEWEST_IN_A_GROUP = 20
 
 
 @dataclass(frozen=True)
-class MoreCapacity:
-    """What twice the capacity would add, by the same rule and with nobody held back."""
+class Comparison:
+    """Another plan, and what it earns beyond the recommended one."""
 
-    extra_contacts: float
-    extra_profit: Estimate
+    contacts: float
+    profit: float
+    difference: Estimate
+
+    @classmethod
+    def of(
+        cls, other: tuple[Policy, Population], recommended: tuple[Policy, Population]
+    ) -> "Comparison":
+        """The range covers the error of the forecast, and not one campaign's luck."""
+        pairs = [
+            (population, policy.plan(population)) for policy, population in (other, recommended)
+        ]
+        theirs, ours = (plan.totals for _, plan in pairs)
+        difference, errors = theirs.profit - ours.profit, [forecast_errors(*each) for each in pairs]
+        return cls(
+            theirs.contacts,
+            theirs.profit,
+            Estimate.of(difference, difference + errors[0] - errors[1]),
+        )
+
+
+@dataclass(frozen=True)
+class Alternatives:
+    twice_the_capacity: Comparison
+    no_control_group: Comparison
+    sorted_by_risk: Comparison | None
+    """As many contacts, by risk alone. None if all amounts are alike."""
 
 
 @dataclass(frozen=True)
 class Rare:
+    """If the outcome were rare. The curve and its measures are of validation, reweighted."""
+
     rate: float
-    sweep: Sweep
-    """By risk, thinned."""
+    curve: pd.DataFrame
     auc: float
     average_precision: float
     points: dict[str, OperatingPoint]
@@ -38,84 +72,103 @@ class Rare:
 
 
 @dataclass(frozen=True)
-class Blindness:
-    """What changes while the AUC does not. All tallies are without a ceiling."""
+class AucLimits:
+    """What changes while the AUC does not. The plans have no ceiling."""
 
-    as_is: Tally
-    dearer: Tally
-    inflated: Tally
-    reliability: np.ndarray
-    """A row per group of customers: mean risk, mean inflated risk and the share that left."""
+    dearer: Plan
+    overstated: Plan
+    reliability: pd.DataFrame
+    """For groups of test customers: `risk`, `overstated` and the share that left, `observed`."""
     yes_no: Confusion
+    """On validation, at a risk of a half."""
 
 
-def more_capacity(test: Book, capacity: float) -> MoreCapacity:
-    now, then = test.follow_rule(capacity), test.follow_rule(2 * capacity)
-    drawn = [test.follow_rule_resampled(each).profit for each in (capacity, 2 * capacity)]
-    return MoreCapacity(
-        float(then.contacts - now.contacts),
-        Estimate.of(then.profit - now.profit, drawn[1] - drawn[0]),
+def compare(policy: Policy, population: Population) -> Alternatives:
+    ours, by_risk = (policy, population), population.sorted_by_risk()
+    as_many = replace(policy, capacity=policy.plan(population).totals.contacts, threshold=-np.inf)
+    return Alternatives(
+        Comparison.of((replace(policy, capacity=2 * policy.capacity), population), ours),
+        Comparison.of((replace(policy, control_share=0.0), population), ours),
+        Comparison.of((as_many, by_risk), ours)
+        if by_risk is not population and as_many.capacity
+        else None,
     )
 
 
-def gain_from_values(test: Book, settings: Settings) -> tuple[float, Estimate] | None:
-    """What as many contacts earn by risk alone, and what ranking by expected profit adds."""
-    contacts = test.follow_rule(capacity_of(settings)).contacts
-    if not test.payoff.per_customer or not contacts:
-        return None
-    usual = test.sorted_by_risk
-    profit = float(usual.sweep.cut(capacity=contacts).profit)
-    drawn = [book.resampled.cut(capacity=contacts).profit for book in (test, usual)]
-    gain = test.sweep.cut(capacity=contacts).profit - profit
-    return profit, Estimate.of(gain, drawn[0] - drawn[1])
-
-
-def confusion(book: Book, threshold: float) -> Confusion:
-    tally = book.sweep.cut(threshold)
-    return Confusion.of(tally.contacts, tally.positives, book.base, book.rate)
-
-
-def rare(validation: Book, test: Book, settings: Settings) -> Rare:
+def rare(
+    policy: Policy,
+    population: Population,
+    validation: Population,
+    rate: float,
+    recall: float,
+    false_positive_rate: float | None,
+) -> Rare:
     """Reweight to the rare rate, shift every risk to it, and decide again."""
-    rate = settings.targets.rare_rate
-    seen, unseen = (book.at_rate(rate, validation.rate) for book in (validation, test))
-    # The unshifted risks have the same order, and let one threshold serve both rates.
-    now, then = test.sorted_by_risk, replace(unseen, risk=test.risk).sorted_by_risk
-    threshold = now.sweep.cheapest_for(settings.targets.recall)
+    seen = validation.at_rate(rate)
+    policies = alternatives(policy, seen.past, recall, false_positive_rate)
+    points = operating_points(policies, population.at_rate(rate))
+    # The weights follow the outcomes, so only validation may say where capacity cuts.
+    for name in {"recommended", "capacity"}.intersection(points):
+        points[name] = replace(
+            points[name], threshold=round_down(policies[name].plan(seen).threshold)
+        )
+    now, then = (_by_risk(each.past.sample) for each in (validation, seen))
+    step = int(np.argmax(now.sweep.thresholds == now.sweep.cheapest_for(recall)))
+    tpr, fpr = now.sweep.recall[step], now.sweep.false_positive_rate[step]
+    same_recall = tuple(Confusion.at(tpr, fpr, each) for each in (validation.rate, rate))
+    sweep = then.sweep
     return Rare(
         rate,
-        then.sweep.thinned(),
-        float(then.sweep.auc),
-        float(then.sweep.average_precision),
-        operating_points(seen, unseen, settings),
-        (confusion(now, threshold), confusion(then, threshold)),
+        then.curve(),
+        float(sweep.auc),
+        float(sweep.average_precision),
+        points,
+        (same_recall[0], same_recall[1]),
     )
 
 
-def blindness(test: Book) -> Blindness:
-    payoff = test.payoff
-    dearer = replace(payoff, cost=payoff.cost * EXAGGERATION, margin=payoff.margin * EXAGGERATION)
-    inflated = test.with_odds_times(EXAGGERATION)
-    ranking = test.sorted_by_risk.ranking
-    return Blindness(
-        as_is=test.follow_rule(np.inf),
-        dearer=replace(test, payoff=dearer).follow_rule(np.inf),
-        inflated=inflated.follow_rule(np.inf),
-        reliability=_group_means(ranking, [test.risk, inflated.risk, test.outcome]),
-        yes_no=confusion(test.sorted_by_risk, DEFAULT_RISK),
+def auc_limits(
+    policy: Policy, population: Population, validation: ScoredSample, test: Population
+) -> AucLimits:
+    unlimited, dearer = replace(policy, capacity=np.inf), population
+    for field in ("cost", "margin"):
+        amount = getattr(population.past.sample.payoff, field)
+        now = 1.0 if np.ndim(amount) else amount
+        dearer = dearer.repriced(field, now, EXAGGERATION * now) if now else dearer
+    outcome, is_flagged = np.asarray(validation.outcome), validation.risk >= DEFAULT_RISK
+    tpr, fpr = (
+        np.average(is_flagged[s], weights=validation.weight[s]) for s in (outcome, ~outcome)
+    )
+    return AucLimits(
+        dearer=unlimited.plan(dearer),
+        overstated=unlimited.plan(population.overstated(EXAGGERATION)),
+        reliability=_reliability(test.sorted_by_risk()),
+        yes_no=Confusion.at(tpr, fpr, float(np.average(outcome, weights=validation.weight))),
     )
 
 
-def cut_offs(test: Book) -> dict[float, tuple[Confusion, float]]:
-    """Each tenth of risk -> its counts and its profit."""
-    book = test.sorted_by_risk
-    tenths = [tenth / 10 for tenth in range(1, 10)]
-    return {t: (confusion(book, t), float(book.sweep.cut(t).profit)) for t in tenths}
+def cut_offs(policy: Policy, population: Population) -> pd.DataFrame:
+    """The policy at each tenth of risk, with no ceiling."""
+    by_risk, rows = population.sorted_by_risk(), {}
+    for risk in (tenth / 10 for tenth in range(1, 10)):
+        totals = replace(policy, capacity=np.inf, threshold=risk).plan(by_risk).totals
+        cut = Confusion.of(totals.contacts, totals.leavers, population.base, population.rate)
+        rows[risk] = (cut.contacts, cut.tpr, cut.fpr, cut.precision, cut.accuracy, totals.profit)
+    columns = ["contacts", "recall", "false_positive_rate", "precision", "accuracy", "profit"]
+    return pd.DataFrame.from_dict(rows, orient="index", columns=columns).rename_axis("risk")
 
 
-def _group_means(ranking: Ranking, amounts: list[np.ndarray]) -> np.ndarray:
-    groups = max(min(RELIABILITY_GROUPS, len(ranking.step) // FEWEST_IN_A_GROUP), 1)
-    contacts = ranking.sweep.contacts
-    edges = np.linspace(0, contacts[-1], groups + 1)
-    totals = [np.interp(edges, contacts, ranking.total(amount)) for amount in amounts]
-    return (np.diff(totals) / np.diff(edges)).T
+def _by_risk(sample: ScoredSample) -> Ranking:
+    return Ranking(sample.risk, sample.outcome, sample.weight)
+
+
+def _reliability(test: Population) -> pd.DataFrame:
+    table, overstated = test.past, test.overstated(EXAGGERATION).past
+    groups = max(min(RELIABILITY_GROUPS, len(table.sample.risk) // FEWEST_IN_A_GROUP), 1)
+    edges = np.linspace(0, table.size, groups + 1)
+    totals = {
+        "risk": table.total(edges, times="risk"),
+        "overstated": overstated.total(edges, times="risk"),
+        "observed": table.total(edges, times="outcome"),
+    }
+    return pd.DataFrame({name: np.diff(each) / np.diff(edges) for name, each in totals.items()})

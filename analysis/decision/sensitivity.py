@@ -1,88 +1,111 @@
 """Which assumption moves the profit most, and at what value each changes the decision."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 import numpy as np
+import pandas as pd
+from scipy.optimize import brentq
 
 from analysis.decision.payoff import Payoff
-from analysis.decision.rule import capacity_of, list_length
-from analysis.decision.what_if import Ladder, WhatIf
-from analysis.ranking.calibration import multiply_odds
-from analysis.settings import Settings
+from analysis.decision.policy import Policy
+from analysis.decision.population import Population
 
 SWING = 0.25
 RATE = "outcome_rate"
+RATES = (1e-5, 0.99)
+HIGHEST_MULTIPLE = 1e4
+MOST_ROWS = 100_000
+"""A tipping value is shown to two digits, so a sample this large is enough to find it."""
 
 
-@dataclass(frozen=True)
-class Lever:
-    key: str
-    """A key of `economics`, or `RATE`."""
-    now: float
-    profits: tuple[float, float]
-    """With this a quarter lower and a quarter higher, and the list drawn up again each time."""
-    edge: float | None = None
-    """Where the last customers listed stop paying or, with no list, where the first start to."""
-    zero: float | None = None
-    """Where the list as it stands earns nothing."""
+def average_prices(policy: Policy, population: Population) -> Payoff:
+    """The payoff with one number for each field: the average that the forecast uses.
 
-    @property
-    def swing(self) -> float:
-        return abs(self.profits[1] - self.profits[0])
+    That is over the list, or over everyone if nobody is listed. A value is that of those who are
+    kept, and a margin that of those who were no risk, so the plain sum gives the forecast.
+    """
+    payoff = population.candidates.sample.payoff
+    totals = population.forecast(policy.plan(population).listed or population.candidates.size)
+    parts = {
+        "value": (totals.saved, totals.kept),
+        "save_rate": (totals.kept, totals.leavers),
+        "cost": (totals.cost, totals.contacts),
+        "margin": (totals.forgone, totals.contacts - totals.leavers),
+    }
 
-
-def sensitivity(what_if: WhatIf, settings: Settings) -> tuple[Lever, ...]:
-    """The assumptions, the one that moves the profit most first."""
-    prices, ladder = what_if.prices, what_if.measured
-    capacity, share = capacity_of(settings), settings.control_share
-    calls, _ = ladder.replay(prices, capacity, share)
-    listed = list_length(calls, share)
-    last = int(np.clip(np.searchsorted(ladder.contacts, listed - 0.5), 1, len(ladder.contacts) - 1))
-    expected = (ladder.expected_leavers, ladder.expected_value, ladder.expected_margin)
-    edge = _tipping(prices, ladder, *(a[last] - a[last - 1] for a in (ladder.contacts, *expected)))
-    seen = (ladder.contacts, ladder.leavers, ladder.value, ladder.margin)
-    zero = _tipping(prices, ladder, *(np.interp(listed, ladder.contacts, a) for a in seen))
-
-    def profit(key: str, multiple: float) -> float:
-        if key == RATE:
-            return what_if.at_multiples[multiple].replay(prices, capacity, share)[1]
-        if key == "capacity":
-            return ladder.replay(prices, capacity * multiple, share)[1]
-        moved = replace(prices, **{fields[key]: now[key] * multiple})
-        return ladder.replay(replace(moved, save_rate=min(moved.save_rate, 1)), capacity, share)[1]
-
-    fields = settings.rules.levers
-    now = {key: getattr(prices, field) for key, field in fields.items()} | {RATE: ladder.rate}
-    now |= {"capacity": capacity} if np.isfinite(capacity) else {}
-    levers = [
-        Lever(
-            key=key,
-            now=value,
-            profits=(profit(key, 1 - SWING), profit(key, 1 + SWING)),
-            edge=edge.get(fields.get(key, key)),
-            zero=zero.get(fields.get(key, key)),
+    def average(field: str) -> float:
+        amount, (total, count) = getattr(payoff, field), parts[field]
+        if not np.ndim(amount):
+            return float(amount)
+        return float(
+            total / count
+            if count > 1e-9
+            else np.mean(getattr(population.past.sample.payoff, field))
         )
+
+    return Payoff(**{field: average(field) for field in parts})
+
+
+def sensitivity(
+    policy: Policy, population: Population, prices: Payoff, fields: Mapping[str, str]
+) -> pd.DataFrame:
+    """A row for each assumption, the one that moves the profit most first.
+
+    `fields` gives the payoff's field for each key of `economics`. The columns are:
+
+    - `now`: the assumption's value.
+    - `lower`, `higher`: the profit with it a quarter lower or higher, and the list drawn up again.
+    - `edge`: its value when the last customer listed stops paying, or the first starts to.
+    - `zero`: its value when a list of this length earns nothing.
+    """
+    now = {key: getattr(prices, field) for key, field in fields.items()} | {RATE: population.rate}
+    plan, sample = policy.plan(population), population.thinned(MOST_ROWS)
+    fixed = replace(policy, capacity=plan.totals.contacts, threshold=-np.inf)
+
+    def moved(customers: Population, key: str, value: float) -> Population:
+        if key == RATE:
+            return customers.at_rate(min(value, RATES[1]))
+        return customers.repriced(fields[key], now[key], value)
+
+    def last_gain(customers: Population) -> float:
+        table = customers.candidates
+        last = float(table.priority_at(max(plan.listed, 1)))
+        return last if table.sample.payoff.per_customer else table.sample.payoff.gain(last)
+
+    def tipping(key: str, measure: Callable[[Population], float]) -> float:
+        highest = 1.0 if fields.get(key) == "save_rate" else HIGHEST_MULTIPLE * (now[key] or 1)
+        low, high = RATES if key == RATE else (0.0, highest)
+        return _root(lambda value: measure(moved(sample, key, value)), low, now[key], high)
+
+    rows = {
+        key: {
+            "now": value,
+            "lower": policy.plan(moved(population, key, value * (1 - SWING))).totals.profit,
+            "higher": policy.plan(moved(population, key, value * (1 + SWING))).totals.profit,
+            "edge": tipping(key, last_gain) if population.candidates.size else np.nan,
+            "zero": tipping(key, lambda each: fixed.plan(each).totals.profit)
+            if plan.listed
+            else np.nan,
+        }
         for key, value in now.items()
-    ]
-    return tuple(sorted(levers, key=lambda lever: -round(lever.swing, 6)))
+    }
+    if policy.capacity < np.inf:
+        rows["capacity"] = {"now": policy.capacity} | {
+            name: replace(policy, capacity=round(policy.capacity * each))
+            .plan(population)
+            .totals.profit
+            for name, each in (("lower", 1 - SWING), ("higher", 1 + SWING))
+        }
+    frame = pd.DataFrame.from_dict(rows, orient="index").rename_axis("assumption")
+    swing = (frame["higher"] - frame["lower"]).abs().round(6)
+    return frame.iloc[np.argsort(-swing.to_numpy(), kind="stable")]
 
 
-def _tipping(
-    prices: Payoff, ladder: Ladder, contacts: float, leavers: float, value: float, margin: float
-) -> dict[str, float]:
-    """The value of each assumption, the others held, at which these customers earn nothing."""
-
-    def profit(at: Payoff) -> float:
-        return at.profit(contacts, at.value * value, at.margin * margin)
-
-    found = {}
-    for field in ("value", "save_rate", "cost", "margin"):  # profit is a straight line in each
-        at_zero, at_one = (profit(replace(prices, **{field: x})) for x in (0.0, 1.0))
-        if at_zero != at_one and (root := at_zero / (at_zero - at_one)) >= 0:
-            found[field] = float(root)
-    if found.get("save_rate", 0) > 1:
-        del found["save_rate"]
-    on_leavers = prices.profit(leavers, prices.value * value, 0)
-    if on_leavers > 0:
-        found[RATE] = multiply_odds(ladder.rate, float(1 - profit(prices) / on_leavers))
-    return found
+def _root(measure: Callable[[float], float], low: float, now: float, high: float) -> float:
+    """The value, on either side of `now`, at which a measure is zero. NaN if there is none."""
+    sign = np.sign(measure(now))
+    for end in (low, high):
+        if np.sign(measure(end)) != sign:
+            return float(brentq(measure, *sorted((now, end)), xtol=1e-9, rtol=1e-4))
+    return np.nan

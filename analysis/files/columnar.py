@@ -1,4 +1,7 @@
-"""Parquet -> cells. No whole number passes through a float, which would round a long id."""
+"""Parquet files and DataFrames -> cells.
+
+No whole number passes through a float, which would round a long id.
+"""
 
 from pathlib import Path
 from uuid import UUID
@@ -10,13 +13,36 @@ import pyarrow.parquet
 
 from analysis.files import limits
 from analysis.files.cells import Cells
+from analysis.source import InMemory
 
 
 def read_parquet(path: Path) -> Cells:
     with pyarrow.parquet.ParquetFile(path) as file:
         limits.check(path, file.metadata.num_rows, limits.ROWS, "rows")
         limits.check(path, len(file.schema_arrow), limits.COLUMNS, "columns")
-        table = file.read()
+        return _from_arrow(file.read())
+
+
+def read_frame(source: InMemory) -> Cells:
+    frame = pd.DataFrame(source.frame)
+    limits.check(source, len(frame), limits.ROWS, "rows")
+    limits.check(source, frame.shape[1], limits.COLUMNS, "columns")
+    if named := [name for name in frame.index.names if name is not None and name not in frame]:
+        frame = frame.reset_index(named)
+    return _from_arrow(
+        pa.table([_to_arrow(cells) for _, cells in frame.items()], list(map(str, frame)))
+    )
+
+
+def _to_arrow(cells: pd.Series) -> pa.Array:
+    try:
+        array = pa.array(cells, from_pandas=True)
+    except (pa.ArrowException, OverflowError):  # numbers and words in one column
+        return pa.array(cells.astype("str"))
+    return array.dictionary_decode() if isinstance(array, pa.DictionaryArray) else array
+
+
+def _from_arrow(table: pa.Table) -> Cells:
     names, columns, unreadable = [], [], []
     for name, column in zip(table.column_names, table.columns, strict=True):
         try:
@@ -32,6 +58,8 @@ def _cells(column: pa.ChunkedArray) -> pd.Series:
         return pd.Series(column, dtype=pd.ArrowDtype(column.type))
     if pa.types.is_floating(column.type):
         return column.to_pandas().astype(float)
+    if pa.types.is_duration(column.type):
+        return column.to_pandas() / pd.Timedelta(days=1)
     if column.type == pa.uuid():
         column = pa.array(
             [str(each) if isinstance(each, UUID) else "" for each in column.to_pylist()]

@@ -14,10 +14,11 @@ import python_calamine
 from analysis.errors import InputError
 from analysis.files import limits
 from analysis.files.cells import Cells, Rows
+from analysis.files.columnar import read_frame, read_parquet
 from analysis.files.delimited import delimited_rows, read_delimited
-from analysis.files.parquet import read_parquet
 from analysis.files.spelling import as_text
 from analysis.files.workbook import read_workbook, workbook_rows
+from analysis.source import InMemory, Source
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 PARQUET = (".parquet", ".pq")
@@ -32,8 +33,10 @@ DAMAGE = (
 )
 
 
-def read_cells(path: Path, wanted: Sequence[str], sheet: str | None, sheet_key: str) -> Cells:
+def read_cells(path: Source, wanted: Sequence[str], sheet: str | None, sheet_key: str) -> Cells:
     """The file's one table. `wanted` are column names, by which its header is found."""
+    if isinstance(path, InMemory):
+        return read_frame(path)
     with _opening(path):
         if path.suffix.lower() in WORKBOOKS:
             return read_workbook(path, wanted, sheet, sheet_key)
@@ -42,16 +45,18 @@ def read_cells(path: Path, wanted: Sequence[str], sheet: str | None, sheet_key: 
         return read_delimited(path, wanted)
 
 
-def read_sheets(path: Path, wanted: Sequence[str]) -> list[Rows]:
+def read_sheets(path: Source, wanted: Sequence[str]) -> list[Rows]:
     """Every row of every sheet, for a file of which no line may be passed over."""
+    if isinstance(path, InMemory) or path.suffix.lower() in PARQUET:
+        cells = read_cells(path, wanted, None, "")
+        rows = zip(*(as_text(column).tolist() for column in cells.columns), strict=True)
+        return [[cells.names, *map(list, rows)]]
     with _opening(path):
-        if path.suffix.lower() in WORKBOOKS:
-            return workbook_rows(path)
-        if path.suffix.lower() in PARQUET:
-            cells = read_parquet(path)
-            rows = zip(*(as_text(column).tolist() for column in cells.columns), strict=True)
-            return [[cells.names, *map(list, rows)]]
-        return [delimited_rows(path, wanted)]
+        return (
+            workbook_rows(path)
+            if path.suffix.lower() in WORKBOOKS
+            else [delimited_rows(path, wanted)]
+        )
 
 
 @contextmanager

@@ -27,6 +27,6 @@ def check_file(path: Path) -> Path:
     return path
 
 
-def check_cell(path: Path, characters: int) -> None:
+def check_cell(path: object, characters: int) -> None:
     remedy = "Export it without that column, or look for a quote that is never closed."
     check(path, characters, CELL, "characters in one cell", remedy)

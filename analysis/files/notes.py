@@ -86,6 +86,9 @@ def is_padding(frame: pd.DataFrame) -> np.ndarray:
     """The rows that are empty, ruled with dashes, or the header over again."""
     ruled, headed = np.arange(len(frame)), np.arange(len(frame))
     for name, cells in frame.items():
-        ruled = ruled[as_text(cells.iloc[ruled]).str.fullmatch(RULE).to_numpy()]
-        headed = headed[(as_text(cells.iloc[headed]) == name).to_numpy()]
+        if cells.dtype != "str":
+            ruled, headed = ruled[cells.iloc[ruled].isna().to_numpy()], headed[:0]
+        elif ruled.size or headed.size:
+            ruled = ruled[cells.iloc[ruled].str.fullmatch(RULE).to_numpy()]
+            headed = headed[(cells.iloc[headed] == name).to_numpy()]
     return np.isin(np.arange(len(frame)), [*ruled, *headed])

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,11 +11,12 @@ from analysis.files import limits, notes
 from analysis.files.formats import read_cells
 from analysis.files.header import is_a_record
 from analysis.files.spelling import fold_name
+from analysis.source import Source
 
 
 @dataclass(frozen=True)
 class Table:
-    path: Path
+    path: Source
     cells: pd.DataFrame
     decimal_point: bool
     footer_rows: int
@@ -45,7 +45,7 @@ class Table:
 
 
 def read_table(
-    path: Path,
+    path: Source,
     wanted: Sequence[str] = (),
     sheet: str | None = None,
     sheet_key: str = "data.history_sheet",
@@ -86,7 +86,7 @@ def filled(cells: pd.Series) -> np.ndarray:
     return (cells != "" if cells.dtype == "str" else cells.notna()).to_numpy(dtype=bool)
 
 
-def _trimmed(path: Path, cells: pd.Series) -> pd.Series:
+def _trimmed(path: Source, cells: pd.Series) -> pd.Series:
     if cells.dtype != "str" or cells.empty:
         return cells
     limits.check_cell(path, cells.str.len().max())

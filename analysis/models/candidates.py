@@ -67,7 +67,7 @@ def _boosting(rows: np.ndarray, seed: int) -> BaseEstimator:
 def _svm(rows: np.ndarray, seed: int) -> BaseEstimator:
     gamma = round(0.5 / max(rows.var(axis=0).sum(), 1), 6)
     kernel = Nystroem(gamma=gamma, n_components=min(120, len(rows)), random_state=seed)
-    return make_pipeline(kernel, LinearSVC(dual=False, tol=1e-3))
+    return make_pipeline(kernel, LinearSVC(dual=False, tol=1e-8))
 
 
 def _splines(rows: np.ndarray, seed: int) -> BaseEstimator:

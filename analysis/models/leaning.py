@@ -1,7 +1,5 @@
 """Columns that give the outcome away only together. They show in models that are too good."""
 
-from pathlib import Path
-
 import numpy as np
 
 from analysis.customers.customers import Customers
@@ -18,16 +16,22 @@ MOST_ROWS = 5_000
 
 
 def refuse_if_too_good(
-    where: Path, aucs: dict[str, float], fitted: Fitted, unseen: Customers, allowed: tuple[str, ...]
+    where: object,
+    aucs: dict[str, float],
+    fitted: Fitted,
+    history: Customers,
+    unseen: np.ndarray,
+    allowed: tuple[str, ...],
 ) -> list[str]:
     """Stop at a trained model that is all but perfect, unless its columns are allowed.
 
-    Returns those columns, or none if every model is plausible.
+    `unseen` marks the rows that `fitted` did not learn from. Returns those columns,
+    or none if every model is plausible.
     """
     best = max(fitted.names, key=aucs.__getitem__, default=None)
     if best is None or aucs[best] < IMPLAUSIBLE_AUC:
         return []
-    columns = leaned_on(fitted.only(best), unseen)
+    columns = leaned_on(fitted.only(best), history.take(unseen))
     if not set(map(fold_name, columns)) <= set(map(fold_name, allowed)):
         raise InputError(
             where,

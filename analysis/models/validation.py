@@ -1,60 +1,55 @@
 """Every customer of the history, scored by models that never saw them."""
 
 import logging
-from dataclasses import dataclass, replace
-from typing import Self
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from joblib import Parallel, delayed
 
 from analysis.customers.customers import Customers
-from analysis.customers.split import FOLDS, folds
+from analysis.customers.split import Round, Split
 from analysis.models.fitting import Fitted, Scores, training_rows
-from analysis.settings import Settings
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class CrossValidation:
-    validation: Scores
-    """Out of fold."""
-    test: Scores
-    fitted: Fitted
-    """On the whole validation part. It scored the test part."""
+class BlindScores:
+    scores: Scores
+    """For each model, a score for each row of the history."""
+    fits: tuple[Fitted, ...]
+    shares: np.ndarray
+    """The models of each round, and the share of the history that they scored."""
 
-    def by_person(self, validation: Customers, test: Customers) -> Self:
-        """Each person's highest scores, in place of those of their rows."""
-        return replace(
-            self,
-            validation={name: validation.highest(each) for name, each in self.validation.items()},
-            test={name: test.highest(each) for name, each in self.test.items()},
+    def score_alike(self, name: str, customers: Customers) -> np.ndarray:
+        """Score other customers just as the history was: each by the model of one round.
+
+        Rounds get runs of rows, which are random groups because rows are in hash order.
+        """
+        ends = np.round(self.shares.cumsum()[:-1] * len(customers)).astype(int)
+        groups = zip(self.fits, np.split(customers.features, ends), strict=True)
+        tasks = (delayed(fit.only(name).score)(rows, jobs=1) for fit, rows in groups if len(rows))
+        return np.concatenate([each[name] for each in Parallel(-1, prefer="threads")(tasks)])
+
+
+def score_blind(history: Customers, split: Split, names: Sequence[str], seed: int) -> BlindScores:
+    """Fit the named candidates once for each round of the split."""
+
+    def play(round_: Round) -> tuple[Fitted, Scores]:
+        inside = np.flatnonzero(round_.train)
+        fitted = Fitted.to(
+            history.take(inside[training_rows(history.outcome[inside])]), names, seed
         )
+        return fitted, fitted.score(history.features[round_.score], jobs=1)
 
-
-def cross_validate(validation: Customers, test: Customers, settings: Settings) -> CrossValidation:
-    names, fold = settings.models, folds(validation)
-
-    def hold_out(number: int | None) -> tuple[Fitted, Scores]:
-        inside = np.flatnonzero(fold != number)
-        training = validation.take(inside[training_rows(validation.outcome[inside])])
-        fitted = Fitted.to(training, names, settings.seed)
-        unseen = test.features if number is None else validation.features[fold == number]
-        return fitted, fitted.score(unseen, jobs=1)
-
-    tasks = [delayed(hold_out)(number) for number in [None, *range(FOLDS)]]
-    done = []
-    for result in Parallel(-1, prefer="threads", return_as="generator")(tasks):
-        done.append(result)
-        log.info("Fitted the models: round %d of %d", len(done), len(tasks))
-    (fitted, on_test), *by_fold = done
-    out_of_fold = {name: np.empty(len(validation)) for name in names}
-    for number, (_, scores) in enumerate(by_fold):
+    rounds, fits = split.rounds[::-1], []  # the longest goes first
+    scores = {name: np.empty(len(history)) for name in names}
+    played = Parallel(-1, prefer="threads", return_as="generator")(map(delayed(play), rounds))
+    for round_, (fitted, scored) in zip(rounds, played, strict=True):
+        fits.append(fitted)
         for name in names:
-            out_of_fold[name][fold == number] = scores[name]
-    ready_made = settings.data.scores
-    return CrossValidation(
-        out_of_fold | {name: validation.supplied[name] for name in ready_made},
-        on_test | {name: test.supplied[name] for name in ready_made},
-        fitted,
-    )
+            scores[name][round_.score] = scored[name]
+        log.info("Fitted the models: round %d of %d", len(fits), len(rounds))
+    shares = np.array([each.score.mean() for each in split.rounds])
+    return BlindScores(scores, tuple(fits[::-1]), shares)

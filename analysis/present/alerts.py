@@ -13,11 +13,6 @@ def alerts(say: Formatter) -> list[Alert]:
     return list(filter(None, [_drift(say), _save_rate(say), _no_skill(say)]))
 
 
-def voiding(say: Formatter) -> list[Shift]:
-    today = say.results.today
-    return [shift for shift in today.shifts if shift.voids] if today else []
-
-
 def shift_name(say: Formatter, shift: Shift) -> str:
     if shift.name is None:
         return "the model’s risk"
@@ -31,13 +26,12 @@ def rate_span(rate: Estimate) -> str:
 
 
 def _drift(say: Formatter) -> Alert | None:
-    if not (shifts := voiding(say)):
+    if not (shifts := [each for each in say.results.drift if each.matters]):
         return None
     moved = series([shift_name(say, shift) for shift in shifts], most=2)
     return (
-        "This forecast is void until the data is checked.",
-        f"Today’s file has moved far from the history in {moved}. Look for a change of units "
-        "or of definition.",
+        "Today’s file has moved far from the history.",
+        f"The analyst has accepted the change in {moved} as real. The range does not allow for it.",
     )
 
 
@@ -46,7 +40,7 @@ def _save_rate(say: Formatter) -> Alert | None:
     measured = results.measured_save_rate
     if not measured or not (results.rejected_save_rate or results.loses_money):
         return None
-    assumed, outlook = percent(results.outlook.what_if.prices.save_rate), results.outlook
+    assumed, forecast = percent(results.forecast.prices.save_rate), results.forecast
     lead = (
         f"The evidence rejects the assumed save rate of {assumed}."
         if results.rejected_save_rate
@@ -55,14 +49,14 @@ def _save_rate(say: Formatter) -> Alert | None:
     if results.loses_money:
         lead += " The campaign loses money."
     rest = f"The control groups measure {rate_span(measured)}."
-    if outlook.issued.contacts:
-        rest += f" At that rate this list would {say.earn(outlook.profit_at(measured.value))}."
+    if forecast.recommended.contacts:
+        rest += f" At that rate this list would {say.earn(forecast.profit_at(measured.value))}."
     return lead.strip(), f"{rest} The other figures here still assume {assumed}."
 
 
 def _no_skill(say: Formatter) -> Alert | None:
     chosen = say.results.choice.chosen
-    auc, w = say.results.models[chosen].validation.auc, say.words
+    auc, w = say.results.metrics[chosen].auc, say.words
     if auc.high < 0.5:
         return (
             f"{capital(say.model(chosen))} ranks backwards.",

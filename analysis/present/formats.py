@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from analysis.present.words import WORDS, Words
 from analysis.ranking.draws import Estimate
@@ -12,7 +13,7 @@ MILLION = 1e6
 RATE_LEVERS = ("save_rate", "outcome_rate")
 
 
-def percent(share: float) -> str:
+def percent(share: Any) -> str:
     """
     >>> percent(0.271), percent(0.0585), percent(0.02), percent(0.0004), percent(0.997)
     ('27%', '5.9%', '2%', '0.04%', '99.7%')
@@ -60,11 +61,11 @@ class Formatter:
         return f"“{self.text(name)}”"
 
     def model(self, name: str) -> str:
-        return self.results.models[name].label or self.quoted(name)
+        return self.results.trained[name][0] if name in self.results.trained else self.quoted(name)
 
     def model_tag(self, name: str) -> str:
         """For a table or a chart: no article."""
-        label = self.results.models[name].label
+        label = self.model(name) if name in self.results.trained else None
         return capital(label.removeprefix("the ")) if label else self.text(name)
 
     def price(self, amount: float) -> str:
@@ -81,7 +82,7 @@ class Formatter:
     def money(self, amount: float, beside: float = 0.0) -> str:
         """An estimate: rounded to the width of the headline range, but to two digits at least."""
         size = max(abs(amount), beside)
-        profit = self.results.outlook.issued.profit
+        profit = self.results.forecast.recommended.profit
         spread = (profit.high - profit.low) / 4 or size / 10
         if size < 0.005:
             return self._signed(0, 0)
@@ -105,7 +106,7 @@ class Formatter:
     def threshold(self, threshold: float) -> str:
         if not math.isfinite(threshold):
             return "none"
-        return self.price(threshold) if self.results.outlook.per_customer else percent(threshold)
+        return self.price(threshold) if self.results.forecast.per_customer else percent(threshold)
 
     def lever(self, key: str, value: float) -> str:
         if key == "capacity":

@@ -7,7 +7,7 @@ from analysis.results import Results
 
 def point_name(say: Formatter, name: str) -> str:
     targets, w = say.results.settings.targets, say.words
-    has_ceiling = "capacity" in say.results.outlook.points
+    has_ceiling = "capacity" in say.results.forecast.points
     tolerated = percent(targets.false_positive_rate or 0)
     return {
         "recommended": "Recommended",
@@ -26,10 +26,10 @@ def featured_crossing(results: Results) -> Crossing | None:
         lower, higher = by_auc(results, crossing)
         return results.choice.gaps[lower, higher].value
 
-    return max(results.choice.verdict.crossings, key=cost_of_going_by_auc, default=None)
+    return max(results.choice.crossings.found, key=cost_of_going_by_auc, default=None)
 
 
 def by_auc(results: Results, crossing: Crossing) -> list[str]:
     """The pair, lower AUC first."""
     pair = (crossing.early, crossing.late)
-    return sorted(pair, key=lambda name: results.models[name].validation.measures.auc)
+    return sorted(pair, key=lambda name: results.metrics[name].validation.auc)

@@ -1,15 +1,12 @@
 """The recommendation, in a heading and in a sentence."""
 
-from analysis.present.alerts import voiding
 from analysis.present.formats import Formatter, capital, count, counted, percent
 from analysis.ranking.draws import Estimate
 
 
 def headline(say: Formatter) -> str:
     results, w = say.results, say.words
-    issued = results.outlook.issued
-    if voiding(say):
-        return f"Check the data before {w.calling} anyone"
+    issued = results.forecast.recommended
     if not issued.contacts:
         return f"{capital(w.call)} nobody"
     if results.loses_money:
@@ -23,25 +20,25 @@ def headline(say: Formatter) -> str:
 
 def in_full(say: Formatter) -> str:
     results, w = say.results, say.words
-    outlook, issued = results.outlook, results.outlook.issued
+    forecast, issued = results.forecast, results.forecast.recommended
     window = results.settings.economics.window
     everyone = counted(results.data.base, w.customer)
     span = f"in a {w.campaign} of {say.text(window)}" if window else f"in one {w.campaign}"
     if not issued.contacts:
         return f"Among {everyone}, {span}, {_why_nobody(say)}."
-    measure = w.expectation if outlook.per_customer else "risk"
-    top = f"the {count(outlook.listed)} of {everyone} with the highest {measure}"
+    measure = w.expectation if forecast.per_customer else "risk"
+    top = f"the {count(forecast.recommended.listed)} of {everyone} with the highest {measure}"
     action = f"{capital(w.call)} {top}, {span}."
-    if round(results.controls):
+    if round(results.forecast.controls):
         action = (
             f"List {top}. {capital(w.call)} {count(issued.contacts)} of them, {span}, and hold "
-            f"{count(results.controls)} back at random to measure the effect."
+            f"{count(results.forecast.controls)} back at random to measure the effect."
         )
-    if voiding(say) or results.loses_money:
+    if results.loses_money:
         action = f"Unchecked, the rule would say this. {action}"
     effect = w.effect.format(
-        kept=count(outlook.kept),
-        wasted=count(outlook.confusion.false_positive),
+        kept=count(forecast.recommended.kept),
+        wasted=count(forecast.recommended.confusion.false_positive),
         result="profit" if issued.profit.value >= 0 else "result",
         profit=say.likely(issued.profit),
     )
@@ -53,16 +50,16 @@ def in_full(say: Formatter) -> str:
 
 def _why_nobody(say: Formatter) -> str:
     results, w = say.results, say.words
-    outlook = results.outlook
+    forecast = results.forecast
     if results.settings.economics.capacity == 0:
         return f"nobody can be {w.called}, because capacity is zero"
-    if outlook.per_customer:
+    if forecast.per_customer:
         return f"nobody who may be {w.called} has enough at risk for a {w.call} to pay"
-    if outlook.break_even >= 1:
+    if forecast.break_even >= 1:
         return f"no {w.call} pays: at these prices even a certain {w.leaver} is not worth one"
     return (
         f"no {w.call} is expected to pay: one pays only above a risk of "
-        f"{percent(outlook.break_even)}, and nobody eligible is that likely to {w.leave}"
+        f"{percent(forecast.break_even)}, and nobody eligible is that likely to {w.leave}"
     )
 
 

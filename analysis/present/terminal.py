@@ -18,7 +18,7 @@ def closing_words(results: Results, out: Path, superseded: Path | None) -> str:
         *_barred(results),
         f"Wrote {out.resolve() if out == Path() else out}.",
     ]
-    if results.today:
+    if results.list_facts:
         lines.append("Archive the list that you issue: git does not hold it.")
     if superseded:
         lines.append(
@@ -50,8 +50,8 @@ def _left_out(results: Results) -> Iterator[str]:
 
 
 def _barred(results: Results) -> Iterator[str]:
-    if results.today and results.settings.campaign.do_not_call:
-        facts = results.today.facts
+    if results.list_facts and results.settings.campaign.do_not_call:
+        facts = results.list_facts
         yield (
             f"The do-not-call file barred {counted(facts.barred, 'customer')}. It has "
             f"{counted(facts.barred_unknown, 'id')} not in today's file."

@@ -5,7 +5,8 @@ import math
 from dataclasses import asdict
 from typing import Any
 
-from analysis.decision.what_if import Ladder
+import pandas as pd
+
 from analysis.present.escape import html
 from analysis.present.formats import Formatter, capital, percent
 
@@ -34,22 +35,18 @@ value="{value}" {rule}>"""
 
 def panel(say: Formatter) -> str:
     results, w = say.results, say.words
-    settings, what_if = results.settings, results.outlook.what_if
-    ladders = sorted(
-        [what_if.measured, what_if.rare, *what_if.at_multiples.values()], key=lambda each: each.rate
-    )
+    settings, what_if = results.settings, results.what_if
     rates = "".join(
-        f"<option selected>{percent(each.rate)} (as tested)</option>"
-        if each is what_if.measured
-        else f"<option>{percent(each.rate)}</option>"
-        for each in ladders
+        f"<option selected>{percent(rate)} (as forecast)</option>"
+        if rate == what_if.rate
+        else f"<option>{percent(rate)}</option>"
+        for rate in what_if.tables
     )
     data = {
-        "prices": asdict(what_if.prices),
-        "controlShare": settings.control_share,
+        "prices": asdict(results.forecast.prices),
         "currency": settings.economics.currency,
         "words": {"call": w.call, "customer": w.customer, "reached": f"{w.leavers} {w.reached}"},
-        "ladders": list(map(_ladder, ladders)),
+        "tables": list(map(_columns, what_if.tables.values())),
     }
     text = json.dumps(data, separators=(",", ":"), allow_nan=False)
     return PANEL.format(
@@ -62,7 +59,7 @@ def panel(say: Formatter) -> str:
 
 def _controls(say: Formatter) -> list[str]:
     results, names = say.results, say.words.levers
-    economics, prices = results.settings.economics, results.outlook.what_if.prices
+    economics, prices = results.settings.economics, results.forecast.prices
     most = max(results.data.base / 2, economics.capacity or 0)
     controls = [
         _control("capacity", names["capacity"], economics.capacity, most, 'placeholder="none"')
@@ -94,6 +91,5 @@ def _control(field: str, label: str, value: float | None, most: float, rule: str
     )
 
 
-def _ladder(ladder: Ladder) -> dict[str, Any]:
-    names = ("contacts", "leavers", "value", "margin", "expected_value", "expected_margin")
-    return {name: getattr(ladder, name).round(5).tolist() for name in names}
+def _columns(table: pd.DataFrame) -> dict[str, Any]:
+    return {str(name): column.round(4).tolist() for name, column in table.items()}

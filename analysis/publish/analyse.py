@@ -5,10 +5,11 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+from analysis import api
 from analysis.errors import InputError
-from analysis.inputs import read_inputs
 from analysis.publish import cache
 from analysis.publish.fingerprint import cache_key, fingerprint
+from analysis.publish.tables import write_tables
 from analysis.records import digest
 from analysis.settings import Settings
 
@@ -26,16 +27,12 @@ def analyse(
     if (entry := cache.recall(key)) and (out is None or _reuse(entry.tables, out, staged)):
         log.info("The data, settings and code are as before, so nothing is refitted")
         return replace(entry, results=replace(entry.results, settings=settings))
-    read = read_inputs(settings)
+    results = api.run(settings)
     if fingerprint(settings) != inputs:
         raise InputError(settings.data.history, "an input changed while it was read", "Run again.")
-    # scikit-learn is slow to import, and is not needed to refuse a file.
-    from analysis import study
-    from analysis.publish.tables import write_tables
-
-    results, tables = study.run(read)
     log.info("Writing the tables")
-    entry = cache.Entry(results, write_tables(tables, settings.rules.list_name, staged))
+    tables = write_tables(results.scores, results.call_list, settings.rules.list_name, staged)
+    entry = cache.Entry(results.without_customers(), tables)
     cache.remember(key, entry)
     return entry
 

@@ -13,13 +13,18 @@ CAUSES = {
 }
 UNSHOWN = ("inputs.", "list.sha256", "follow_up.trials")
 FIRST = ("chosen_model", "operating_points.recommended.", "follow_up.", "settings.")
+METHOD_CHANGED = (
+    "**The method changed** between these two, so a figure can move though nothing else did. From "
+    "format 2, the forecast rests on the whole history, and every profit is net of the control "
+    "group."
+)
 ABSENT = "—"
 HARMLESS = re.compile(r"[^\W_][\w .,-]*")
 """Left unescaped, so that the table reads well in a terminal too."""
 
 
 def diff(old: dict[str, Any], new: dict[str, Any]) -> str:
-    before, after = dict(_flatten(old)), dict(_flatten(new))
+    before, after = dict(flatten(old)), dict(flatten(new))
     moved = [key for key in after | before if before.get(key) != after.get(key)]
     causes = []
     for cause, names in CAUSES.items():
@@ -27,6 +32,8 @@ def diff(old: dict[str, Any], new: dict[str, Any]) -> str:
             causes.append(f"{cause} ({', '.join(changed)})" if cause == "data" else cause)
     causes += ["library versions"] * any(key.startswith("versions.") for key in moved)
     lines = [f"**Inputs that changed:** {', '.join(causes) or 'none'}.", ""]
+    if "format" in moved:
+        lines += [METHOD_CHANGED, ""]
     if "list.sha256" in moved:
         lines += ["The list of customers changed.", ""]
     shown = sorted((key for key in moved if not key.startswith(UNSHOWN)), key=_place)
@@ -41,12 +48,12 @@ def diff(old: dict[str, Any], new: dict[str, Any]) -> str:
     return "\n".join(lines)
 
 
-def _flatten(node: Any, key: str = "") -> Iterator[tuple[str, Any]]:
+def flatten(node: Any, key: str = "") -> Iterator[tuple[str, Any]]:
     if isinstance(node, dict):
         for name, value in node.items():
-            yield from _flatten(value, f"{key}.{name}" if key else name)
+            yield from flatten(value, f"{key}.{name}" if key else name)
     elif isinstance(node, list) and any(isinstance(each, dict) for each in node):
-        yield from _flatten({str(number): each for number, each in enumerate(node, start=1)}, key)
+        yield from flatten({str(number): each for number, each in enumerate(node, start=1)}, key)
     else:
         yield key, ", ".join(map(str, node)) or None if isinstance(node, list) else node
 

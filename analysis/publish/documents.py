@@ -61,7 +61,7 @@ def prepare_here() -> None:
 
 
 def prepare(results: Results, inputs: dict[str, str], brand: Brand, build: Path) -> None:
-    history = results.settings.data.history
+    history = results.settings.files["history"]
     provenance = {
         "Commit": git.commit(),
         "SHA-256 of the inputs": ", ".join(f"{n} {h[:SHORT_HASH]}" for n, h in inputs.items()),

@@ -11,7 +11,7 @@ from analysis.settings import Settings
 from analysis.shipped_files import PACKAGE
 
 LIBRARIES = ("numpy", "pandas", "scikit-learn", "scipy")
-CHANGES_NO_FIGURE = ("present", "samples", "shipped")
+CHANGES_NO_FIGURE = ("present", "plots.py", "samples", "shipped")
 PATHS: dict[str, Any] = {
     "previous": True,
     "issued_list": True,
@@ -27,16 +27,12 @@ def stated(settings: Settings) -> dict[str, Any]:
 
 
 def fingerprint(settings: Settings) -> dict[str, str]:
-    files = {
-        "history": settings.data.history,
-        "current": settings.data.current,
-        "do_not_call": settings.campaign.do_not_call,
-    }
+    files = settings.files
     if settings.previous:
         files["previous"], files["previous_list"] = find_issued(
             settings.previous, settings.issued_list
         )
-    hashes = {name: digest(path) for name, path in files.items() if path}
+    hashes = {name: digest(path) for name, path in files.items()}
     return hashes | {"settings": _hash(stated(settings)), "code": code_hash()}
 
 

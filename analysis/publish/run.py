@@ -67,13 +67,13 @@ def run(
 
 
 def _check_the_folder(settings: Settings, out: Path, formats: Sequence[str]) -> None:
-    read = [settings.data.history, settings.data.current, settings.campaign.do_not_call]
+    read = list(settings.files.values())
     for path in ignore_if_exposed(filter(None, [*read, settings.issued_list])):
-        if not is_sample(settings.data.history):
+        if not is_sample(settings.files["history"]):
             log.warning("Git holds %s, and so its customers. Take it out: git rm --cached", path)
     read += [settings.previous / SUMMARY] if settings.previous else []
     written = {(out / name).resolve() for name in folder.OUTPUTS}
-    for path in filter(None, read):
+    for path in read:
         if path.resolve() in written:
             raise InputError(
                 path, "this run would write over it", "Move period on, or give another --out."

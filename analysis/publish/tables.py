@@ -11,7 +11,6 @@ import xlsxwriter
 
 from analysis.campaign.formulas import escape_formulas
 from analysis.records import digest
-from analysis.tables import Tables
 
 ROWS_PER_SHEET = 1_000_000
 NUMBER_FORMATS = {"rank": "0", "risk": "0.0%", "expected_profit": "#,##0.00", "value": "#,##0.00"}
@@ -19,12 +18,14 @@ NO_DATE = datetime(2000, 1, 1)
 """A workbook must say when it was made. A fixed day keeps a rerun's bytes the same."""
 
 
-def write_tables(tables: Tables, list_name: str, folder: Path) -> dict[str, str]:
+def write_tables(
+    scores: pd.DataFrame, listed: pd.DataFrame | None, list_name: str, folder: Path
+) -> dict[str, str]:
     """Write the files, and return the hash of each by its name."""
-    files = {"scores.csv": (_write_csv, tables.scores)}
-    if tables.listed is not None:
-        files[f"{list_name}.csv"] = _write_csv, tables.listed
-        files[f"{list_name}.xlsx"] = _write_workbook, tables.listed
+    files = {"scores.csv": (_write_csv, scores)}
+    if listed is not None:
+        files[f"{list_name}.csv"] = _write_csv, listed
+        files[f"{list_name}.xlsx"] = _write_workbook, listed
     for name, (write, frame) in files.items():
         write(frame, folder / name)
     return {name: digest(folder / name) for name in files}

@@ -17,6 +17,9 @@ MOST_ROWS = 200_000
 DIGITS = 8
 """Fitted figures are rounded, so that a processor's last bits do not reach the outputs."""
 
+EQUATED = 2 / 3
+"""In simulation, either reading alone gave a less steady forecast than this blend."""
+
 Risk = TypeVar("Risk", float, np.ndarray)
 
 
@@ -92,3 +95,29 @@ def multiply_odds(risk: Risk, factor: float) -> Risk:
     4.0
     """
     return risk * factor / (risk * factor + 1 - risk)
+
+
+@dataclass(frozen=True)
+class RefitCalibration:
+    """Risks for the scores of a model that was refitted after its calibration.
+
+    A refit's scores are spread a little differently from those that were calibrated. Part of that
+    is real, since it learnt from more, and part is chance. So a risk is a blend of two readings:
+    the score calibrated as it stands, and the risk that the earlier models give to the same place
+    in the ranking of the same customers (equipercentile equating).
+    """
+
+    calibration: Calibration
+    scores: np.ndarray
+    risks: np.ndarray
+
+    @classmethod
+    def fit(cls, calibration: Calibration, refit: np.ndarray, earlier: np.ndarray) -> Self:
+        """`refit` and `earlier` are the two kinds of score, for the same customers."""
+        scores, counts = np.unique(refit, return_counts=True)
+        totals = np.add.reduceat(calibration(np.sort(earlier)), counts.cumsum() - counts)
+        return cls(calibration, scores, totals / counts)
+
+    def __call__(self, score: np.ndarray) -> np.ndarray:
+        equated = np.interp(score, self.scores, self.risks)
+        return EQUATED * equated + (1 - EQUATED) * self.calibration(score)

@@ -16,6 +16,11 @@ class Confusion:
         missed = max(customers * rate - reached, 0)
         return cls(reached, missed, contacts - reached, max(customers - contacts - missed, 0))
 
+    @classmethod
+    def at(cls, tpr: float, fpr: float, rate: float) -> Self:
+        """In shares of all customers, of whom `rate` leave."""
+        return cls(rate * tpr, rate * (1 - tpr), (1 - rate) * fpr, (1 - rate) * (1 - fpr))
+
     @property
     def contacts(self) -> float:
         return self.true_positive + self.false_positive
@@ -26,7 +31,7 @@ class Confusion:
 
     @property
     def tpr(self) -> float:
-        return self.true_positive / (self.true_positive + self.false_negative)
+        return self.true_positive / (self.true_positive + self.false_negative or 1)
 
     @property
     def fnr(self) -> float:

@@ -10,7 +10,7 @@ from itertools import combinations
 
 import numpy as np
 
-from analysis.ranking.sweep import Sweep, interpolate
+from analysis.ranking.sweep import Sweep
 
 GRID = np.array([0.01, 0.015, 0.02, 0.03, 0.04, 0.06, 0.08, *np.linspace(0.1, 0.9, 17)])
 """The false positive rates at which curves are compared."""
@@ -31,26 +31,26 @@ class Crossing:
 
 
 @dataclass(frozen=True)
-class Verdict:
-    crossings: tuple[Crossing, ...]
+class Crossings:
+    found: tuple[Crossing, ...]
     could_hide: float
     """The largest crossing, in recall, that the band leaves room for in any pair."""
 
     @property
     def can_tell(self) -> bool:
-        return bool(self.crossings) or self.could_hide <= NEGLIGIBLE
+        return bool(self.found) or self.could_hide <= NEGLIGIBLE
 
 
 def find_crossings(
     sweeps: Mapping[str, Sweep], resampled: Mapping[str, Sweep], outcome: np.ndarray
-) -> Verdict:
+) -> Crossings:
     """Compare models that ranked the same customers, and were resampled by the same draws."""
     pairs = list(combinations(sweeps, 2))
     if not pairs:
-        return Verdict((), 0.0)
+        return Crossings((), 0.0)
     grid = GRID[np.minimum(GRID, 1 - GRID) * (~outcome).sum() >= FEWEST_FALSE_ALARMS]
     if not grid.size:
-        return Verdict((), 1.0)
+        return Crossings((), 1.0)
     seen = {name: _recalls(each, grid) for name, each in sweeps.items()}
     drawn = {name: _recalls(each, grid) for name, each in resampled.items()}
     gap = np.array([seen[a] - seen[b] for a, b in pairs])
@@ -65,7 +65,7 @@ def find_crossings(
         if (gaps > margins).any() and (gaps < -margins).any()
     ]
     room = np.minimum((margin + gap).max(axis=1), (margin - gap).max(axis=1))
-    return Verdict(tuple(crossings), float(max(room.max(), 0)))
+    return Crossings(tuple(crossings), float(max(room.max(), 0)))
 
 
 def _recalls(sweep: Sweep, grid: np.ndarray) -> np.ndarray:
@@ -89,6 +89,4 @@ def _locate(
     between = np.linspace(grid[start], grid[end], 400)
     lead = _recalls(sweeps[early], between) - _recalls(sweeps[late], between)
     rate = float(between[np.cumsum(lead).argmax()])
-    sweep = sweeps[early]
-    recall = interpolate(rate, sweep.false_positive_rate, sweep.recall)
-    return Crossing(early, late, rate, float(recall))
+    return Crossing(early, late, rate, float(_recalls(sweeps[early], np.array([rate]))[0]))

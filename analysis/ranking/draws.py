@@ -23,13 +23,14 @@ class Draws:
     """Each customer's block."""
     weights: np.ndarray
     """A row per block, a column per resample."""
+    seed: int
 
     @classmethod
     def of(cls, person: np.ndarray, seed: int) -> Self:
         """`person` numbers the customers from 0 in a random order, with copies alike."""
         block = person % BLOCKS
         shape = (int(block.max()) + 1, RESAMPLES)
-        return cls(block, np.random.default_rng(seed).standard_exponential(shape))
+        return cls(block, np.random.default_rng(seed).standard_exponential(shape), seed)
 
     @property
     def blocks(self) -> int:

@@ -1,6 +1,6 @@
 """One weighted, tie-aware sweep down the sorted scores.
 
-ROC, precision and recall, gains, profit and every operating point are read from it. A customer
+The ROC curve, precision and recall, and the threshold for a target are read from it. A customer
 is flagged when score >= threshold.
 """
 
@@ -9,23 +9,16 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from analysis.ranking.draws import Draws
 
 LANDMARKS = 256
+FEWEST_IN_A_STEP = 5
+"""Curves and tables are published, so no step of them stands for fewer customers."""
 SLACK = 1e-12
 """Sums of weights carry rounding error: a recall of 0.8 less this much still meets 0.8."""
-
-
-@dataclass(frozen=True)
-class Tally:
-    """What flagging the top of a list comes to: one figure, or one for each resample."""
-
-    contacts: Any
-    positives: Any
-    negatives: Any
-    profit: Any
 
 
 @dataclass(frozen=True)
@@ -42,7 +35,6 @@ class Sweep:
     thresholds: np.ndarray
     positives: np.ndarray
     negatives: np.ndarray
-    profit: np.ndarray
 
     @cached_property
     def contacts(self) -> np.ndarray:
@@ -69,25 +61,6 @@ class Sweep:
         """Precision at each step, weighted by the recall that it adds: no interpolation."""
         return (np.diff(self.recall) * self.precision[..., 1:]).sum(axis=-1)
 
-    def step_of(self, threshold: float) -> int:
-        return int(np.count_nonzero(self.thresholds[1:] >= threshold))
-
-    def threshold_at(self, contacts: float) -> float:
-        """The score of the last customer among the top `contacts`."""
-        step = int(np.searchsorted(self.contacts, contacts * (1 - SLACK)))
-        return float(self.thresholds[min(step, len(self.thresholds) - 1)])
-
-    def cut(self, threshold: float = -np.inf, capacity: float = np.inf) -> Tally:
-        """Flag down to the threshold, within capacity. A tie across that line is prorated."""
-        contacts = np.minimum(self.contacts[..., self.step_of(threshold)], capacity)
-        totals = (self.positives, self.negatives, self.profit)
-        return Tally(contacts, *(interpolate(contacts, self.contacts, each) for each in totals))
-
-    def most_profitable(self) -> float:
-        """The threshold that earns most, and the strictest of equals. Infinite means nobody."""
-        best = self.profit.max()
-        return float(self.thresholds[np.argmax(self.profit >= best - SLACK * abs(best))])
-
     def cheapest_for(self, recall: float) -> float:
         return float(self.thresholds[np.argmax(self.recall >= recall - SLACK)])
 
@@ -96,50 +69,30 @@ class Sweep:
         within = self.false_positive_rate <= false_positive_rate + SLACK
         return self.cheapest_for(self.recall[within].max())
 
-    def landmarks(self, *thresholds: float) -> np.ndarray:
-        """A few hundred steps, closest together at the top of the list, and these thresholds'."""
+    def landmarks(self) -> np.ndarray:
+        """The numbers of a few hundred steps, closest together at the top of the list."""
         if len(self.thresholds) <= LANDMARKS:
             return np.arange(len(self.thresholds))
         marks = np.linspace(0, 1, LANDMARKS) ** 2 * self.contacts[-1]
         steps = np.searchsorted(self.contacts, marks)
         # Both ends of a large tie are kept, or its straight stretch would swallow its neighbour.
         wide = steps[1:][np.diff(steps) == 0]
-        ends = [0, len(self.thresholds) - 1, *map(self.step_of, thresholds)]
+        ends = [0, len(self.thresholds) - 1]
         return np.unique(np.concatenate([steps, np.maximum(wide - 1, 0), ends]))
 
-    def thinned(self, *thresholds: float) -> Self:
-        """The landmarks alone: enough to draw, and never used to choose a cut."""
-        steps = self.landmarks(*thresholds)
-        totals = (self.thresholds, self.positives, self.negatives, self.profit)
-        return type(self)(*(each[..., steps] for each in totals))
-
-
-def interpolate(at: Any, xs: np.ndarray, ys: np.ndarray) -> Any:
-    """Read a rising curve, or one per resample, at `at`. On an upright stretch, read its top."""
-    at = np.broadcast_to(at, xs.shape[:-1])[..., None]
-    low = np.minimum((xs <= at).sum(axis=-1, keepdims=True) - 1, xs.shape[-1] - 2)
-    x0, x1, y0, y1 = (np.take_along_axis(a, low + i, -1) for a in (xs, ys) for i in (0, 1))
-    share = np.divide(at - x0, x1 - x0, out=np.ones(at.shape), where=x1 > x0)
-    return (y0 + np.minimum(share, 1) * (y1 - y0))[..., 0][()]
+    def thinned(self) -> Self:
+        """The landmarks alone: enough to compare curves, and never used to choose a cut."""
+        steps = self.landmarks()
+        return type(self)(self.thresholds[steps], self.positives[steps], self.negatives[steps])
 
 
 class Ranking:
-    """Customers sorted once by score.
+    """Customers with known outcomes, sorted once by score."""
 
-    `outcome` is None while it is still open. `gain` is what flagging each one earned.
-    """
-
-    def __init__(
-        self,
-        score: np.ndarray,
-        outcome: np.ndarray | None,
-        weight: np.ndarray | None = None,
-        gain: np.ndarray | None = None,
-    ) -> None:
-        self.outcome = np.zeros(len(score), bool) if outcome is None else np.asarray(outcome, bool)
+    def __init__(self, score: np.ndarray, outcome: Any, weight: np.ndarray | None = None) -> None:
+        self.outcome = np.asarray(outcome, bool)
         self.weight = np.ones(len(score)) if weight is None else weight
-        self.gain = gain
-        if outcome is not None and (self.outcome.all() or not self.outcome.any()):
+        if self.outcome.all() or not self.outcome.any():
             raise ValueError("both outcomes are needed to judge a ranking")
         distinct, place = np.unique(score, return_inverse=True)
         self.step = len(distinct) - place
@@ -152,22 +105,30 @@ class Ranking:
 
     @cached_property
     def sweep(self) -> Sweep:
-        profit = np.zeros(len(self.thresholds)) if self.gain is None else self.total(self.gain)
-        return Sweep(self.thresholds, self.total(self.outcome), self.total(~self.outcome), profit)
+        return Sweep(self.thresholds, self.total(self.outcome), self.total(~self.outcome))
 
-    def share_flagged(self, contacts: float) -> np.ndarray:
-        """How much of each customer is in the top `contacts`: 1, 0, or a part in a tie."""
-        totals = self.sweep.contacts
-        size = np.maximum(np.diff(totals), np.finfo(float).tiny)
-        return (np.clip(contacts - totals[:-1], 0, size) / size)[self.step - 1]
+    def curve(self) -> pd.DataFrame:
+        """The ROC and precision curves, to be published: with no score, and no step of so few
+        customers that one could be told apart."""
+        sweep, rows, steps = self.sweep, np.bincount(self.step).cumsum(), [0]
+        for step in sweep.landmarks()[1:-1]:
+            if min(rows[step] - rows[steps[-1]], rows[-1] - rows[step]) >= FEWEST_IN_A_STEP:
+                steps.append(step)
+        columns = {
+            "share": sweep.contacts / sweep.contacts[-1],
+            "false_positive_rate": sweep.false_positive_rate,
+            "recall": sweep.recall,
+            "precision": sweep.precision,
+        }
+        return pd.DataFrame({name: each[[*steps, -1]] for name, each in columns.items()})
 
-    def resample(self, draws: Draws, *thresholds: float) -> Sweep:
-        """The sweep of every resample, on landmark steps that include these thresholds.
+    def resample(self, draws: Draws) -> Sweep:
+        """The sweep of every resample, on the landmark steps.
 
         Nothing is sorted again. Customers are totalled once by block and step, and a resample
         is a weighted sum of the blocks. Each resample is scaled to the original total weight.
         """
-        steps = self.sweep.landmarks(*thresholds)
+        steps = self.sweep.landmarks()
         cell = np.repeat(np.arange(len(steps)), np.diff(steps, prepend=-1))[self.step]
         cell = cell * draws.blocks + draws.block
 
@@ -176,7 +137,5 @@ class Ranking:
             return (sparse.csr_array(table.reshape(len(steps), -1)) @ draws.weights).cumsum(0)
 
         positives, negatives = totals(self.outcome), totals(~self.outcome)
-        profit = np.zeros_like(positives) if self.gain is None else totals(self.gain)
         scale = self.sweep.contacts[-1] / (positives[-1] + negatives[-1])
-        scaled = ((each * scale).T for each in (positives, negatives, profit))
-        return Sweep(self.thresholds[steps], *scaled)
+        return Sweep(self.thresholds[steps], (positives * scale).T, (negatives * scale).T)

@@ -74,9 +74,9 @@ def test_a_stated_day_left_from_last_quarter_stops_the_run(tmp_path):
 
 def test_birthdays_alone_are_used_but_never_told_as_ages(tmp_path):
     files = (dated(each, "2001-07-19", "birth_date") for each in (past(), present()))
-    results, tables = run(tmp_path, *files, models=["logistic"])
-    reasons = pd.concat([tables.listed[f"reason_{n}"] for n in (1, 2, 3)])
+    results = run(tmp_path, *files, models=["logistic"])
+    reasons = pd.concat([results.call_list[f"reason_{n}"] for n in (1, 2, 3)])
     assert set(reasons[reasons.str.startswith("birth")]) == {
         "birth date is in 2001 (typically 2001)"
     }
-    assert results.data.history.snapshot is None and not results.today.shifts
+    assert results.data.history.snapshot is None and not results.drift

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from pytest import approx
 
-from analysis.customers.split import split
+from analysis.customers.split import is_test
 from analysis.errors import InputError
 from analysis.files import limits
 from tests.studies import analyse, figures_of, inputs, past, present, read_list, refusal
@@ -163,7 +163,8 @@ def test_rows_with_no_outcome_are_left_out_and_counted(tmp_path):
 
 
 def ids_in_test(folder, history, **changes):
-    return set(split(inputs(folder, history, **changes).past.customers)[1].ids)
+    customers = inputs(folder, history, **changes).past.customers
+    return set(customers.ids[is_test(customers)])
 
 
 def test_a_customer_stays_on_one_side_from_period_to_period(tmp_path):

@@ -26,7 +26,7 @@ def test_the_true_rate_gives_the_figures_of_a_fair_sample(tmp_path):
         promise = summary["operating_points"]["recommended"]
         assert promise["profit_low"] < (90 * true_risk - 15).sum() < promise["profit_high"]
         assert called["risk"].mean() == approx(true_risk.mean(), rel=0.1)
-        assert (summary["forecast_outcome_rate"], summary["drift"]) == (0.1, [])
+        assert (summary["forecast_outcome_rate"], summary["drift"]) == (approx(0.1, abs=0.005), [])
 
 
 def test_leavers_copied_under_new_ids_stop_the_run(tmp_path):

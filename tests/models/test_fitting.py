@@ -1,16 +1,15 @@
 import warnings
-from dataclasses import replace
 
 import numpy as np
 import pytest
 from pytest import approx
 from sklearn.metrics import roc_auc_score
 
-from analysis.customers.split import folds, split
+from analysis.customers.split import random_split
 from analysis.models import fitting
 from analysis.models.candidates import CANDIDATES
 from analysis.models.threads import FALSE_ALARM, side_by_side
-from analysis.models.validation import cross_validate
+from analysis.models.validation import score_blind
 from analysis.settings import MODELS
 from tests.studies import inputs, past
 
@@ -33,29 +32,29 @@ def test_settings_name_every_candidate():
 
 
 def test_every_candidate_learns_and_the_blend_is_its_members_mean(tmp_path):
-    read = inputs(tmp_path, models=list(MODELS))
-    validation, test = split(read.past.customers)
-    scores = cross_validate(validation, test, read.settings).validation
-    assert all(roc_auc_score(validation.outcome, scores[name]) > 0.68 for name in MODELS)
+    history = inputs(tmp_path).past.customers
+    scores = score_blind(history, random_split(history), MODELS, 0).scores
+    assert all(roc_auc_score(history.outcome, scores[name]) > 0.68 for name in MODELS)
     assert scores["blend"] == approx((scores["splines"] + scores["boosting"]) / 2, abs=1e-9)
 
 
 def test_no_score_has_seen_its_own_outcome(tmp_path):
-    read = inputs(tmp_path, models=["forest"])
-    validation, test = split(read.past.customers)
-    shuffled = replace(validation, outcome=np.random.default_rng(0).permutation(validation.outcome))
-    scores = cross_validate(shuffled, test, read.settings).validation["forest"]
+    history = inputs(tmp_path).past.customers
+    shuffled = history.assign(outcome=np.random.default_rng(0).permutation(history.outcome))
+    scores = score_blind(shuffled, random_split(shuffled), ["forest"], 0).scores["forest"]
     assert roc_auc_score(shuffled.outcome, scores) == approx(0.5, abs=0.06)
 
 
 def test_folds_share_out_the_leavers(tmp_path):
     history = inputs(tmp_path).past.customers
-    assert np.ptp(np.bincount(folds(history), history.outcome)) <= 1
+    rounds = random_split(history).rounds
+    assert np.ptp([history.outcome[each.score].sum() for each in rounds[:-1]]) <= 1
+    assert set(sum(each.score * 1 for each in rounds)) == {1}
 
 
 def test_weights_reach_every_candidate(tmp_path):
     history = inputs(tmp_path, past(600)).past.customers
-    heavier = replace(history, weight=np.where(history.outcome, 4.0, 1.0))
+    heavier = history.assign(weight=np.where(history.outcome, 4.0, 1.0))
     plain, weighted = (
         fitting.Fitted.to(each, MODELS, 0).score(history.features) for each in (history, heavier)
     )

@@ -81,22 +81,20 @@ def of(point):
 )
 def test_the_controls_give_what_the_package_gives(tmp_path, open_report, study, moves):
     def package(move):
-        return run(tmp_path / "again", *TABLES, **study | {"economics": study["economics"] | move})[
-            0
-        ].outlook
+        return run(tmp_path / "again", *TABLES, **study | {"economics": study["economics"] | move})
 
-    page, outlook = open_report(study), package({})
+    page, results = open_report(study), package({})
     start, chart = shown(page), page.inner_html("#what-if-chart")
-    assert start == approx(of(outlook.issued), rel=1e-5)
+    assert start == approx(of(results.forecast.recommended), rel=1e-5)
     for move in moves:
         ((key, value),) = move.items()
         typed = "" if value is None else str(100 * value if key == "save_rate" else value)
         page.fill(f"#what-if-{(FIELDS | {'good_margin': 'margin'}).get(key, key)}", typed)
-        calls, profit = of(package(move).issued)
-        # The ladder's rungs are up to 0.8% of the customers apart.
+        calls, profit = of(package(move).forecast.recommended)
+        # The table's rows are up to 14 customers apart.
         assert shown(page) == [
-            approx(calls, abs=0.005 * 8000),
-            approx(profit, abs=0.02 * start[1], rel=0.02),
+            approx(calls, abs=8),
+            approx(profit, abs=0.005 * start[1], rel=0.005),
         ]
         assert page.inner_html("#what-if-chart") != chart
         page.click("button[type=reset]")
@@ -104,7 +102,7 @@ def test_the_controls_give_what_the_package_gives(tmp_path, open_report, study, 
             f"document.getElementById('what-if-answer').dataset.profit == {start[1]}"
         )
     page.select_option("#what-if-rate", label="2%")
-    assert shown(page) == approx(of(outlook.rare.points["recommended"]), rel=1e-4)
+    assert shown(page) == approx(of(results.rare.points["recommended"]), rel=1e-4)
 
 
 @pytest.mark.skipif(not os.environ.get("MERCAFRESH_AXE"), reason="MERCAFRESH_AXE is not axe.min.js")

@@ -53,7 +53,7 @@ BRANCHES = {
     ),
     "a tie, and too little data": (
         lambda _: scored(600, a=1, b=1),
-        ["too close to call", "too little data to tell", "That is few"],
+        ["too close to call", "too little data to tell", "Few left"],
         ["clearly earns", "No curves cross"],
     ),
     "capacity does not bind": (
@@ -104,8 +104,11 @@ BRANCHES = {
         ["€", "pays above a risk"],
     ),
     "a column now in cents": (
-        lambda _: {"current": present().assign(average_basket=lambda f: 100 * f["average_basket"])},
-        ["Check the data before calling anyone", "void", "average_basket"],
+        lambda _: {
+            "current": present().assign(average_basket=lambda f: 100 * f["average_basket"]),
+            "data": {"accept_drift": ["average_basket"]},
+        },
+        ["has moved far", "accepted the change", "average_basket"],
         ["have moved between"],
     ),
     "lending": (
@@ -132,7 +135,7 @@ BRANCHES = {
         lambda f: followed(
             f, 0, size=40_000, economics={"capacity": 2400}, campaign={"control_share": 0.5}
         ),
-        ["rejects the assumed save rate of 30%", "loses money", "below the promised range"],
+        ["rejects the assumed save rate of 30%", "loses money", "below the promise"],
         ["consistent with"],
     ),
     "no control group": (
@@ -148,7 +151,7 @@ def test_each_branch_says_what_is_true_and_no_label_overlaps(tmp_path, branch):
     changes, said, unsaid = BRANCHES[branch]
     changes = changes(tmp_path)
     tables = changes.pop("history", None), changes.pop("current", None)
-    page = Page(run(tmp_path, *tables, **changes)[0], {}, synthetic=False)
+    page = Page(run(tmp_path, *tables, **changes), {}, synthetic=False)
     passages = compose(page)
     del passages["sensitivity"]["what_if"]
     text = " ".join(each for section in passages.values() for each in section.values())
@@ -176,7 +179,7 @@ def test_each_branch_says_what_is_true_and_no_label_overlaps(tmp_path, branch):
 
 
 def test_money_is_rounded_to_what_the_data_supports(tmp_path):
-    results, _ = run(tmp_path, past(10_000), economics={"capacity": 600})
+    results = run(tmp_path, past(10_000), economics={"capacity": 600})
     say = Formatter(results, str)
     assert say.span(Estimate(37_000, -300, 70_000)) == "−€300 to €70,000"
     assert say.likely(Estimate(37_412, 31_080, 43_300)) == "€37,000 (likely €31,000 to €43,000)"

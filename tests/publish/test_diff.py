@@ -28,7 +28,7 @@ def test_text_stays_text():
     assert r"| a\|b | \<i\> | — |" in diff({"a|b": "<i>"}, {})
 
 
-@pytest.mark.parametrize("content", [None, "<<<<<<< HEAD", "[]", '{"format": 2}'])
+@pytest.mark.parametrize("content", [None, "<<<<<<< HEAD", "[]", '{"format": 99}'])
 def test_what_is_no_summary_is_refused(tmp_path, content):
     if content:
         (tmp_path / "a.json").write_text(content)

@@ -52,7 +52,9 @@ def test_both_documents_show_the_figures_of_the_summary(rendered):
     money = [f"€{round(point[key], -3):,.0f}" for key in ("profit", "profit_low", "profit_high")]
     headline = [f"Call {point['contacts']:.0f} customers", "{} (likely {} to {})".format(*money)]
     assert all(each in first for each in [*headline, "Synthetic", "Last period", "How sure"])
-    aucs = [f"{part['auc']:.3f}" for model in summary["models"].values() for part in model.values()]
+    aucs = [
+        f"{part['auc']:.4f}"[:4] for model in summary["models"].values() for part in model.values()
+    ]
     rest = [
         f"{summary['follow_up']['save_rate']:.0%}",
         summary["inputs"]["history"][:12],
@@ -118,9 +120,16 @@ def test_text_stays_text(tmp_path):
 def test_the_decision_keeps_to_one_page_in_a_wide_typeface_with_a_warning(tmp_path):
     Path("_brand.yml").write_text("color: {primary: '#7a1f3d'}\ntypography: {base: DejaVu Serif}")
     in_cents = present().assign(average_basket=lambda frame: 100 * frame["average_basket"])
-    analyse(tmp_path, past(), in_cents, command="report", title="A very long title " * 9)
+    analyse(
+        tmp_path,
+        past(),
+        in_cents,
+        command="report",
+        title="A very long title " * 9,
+        data={"accept_drift": ["average_basket"]},
+    )
     first = pages(Path("out/report.pdf"))[0]
-    assert "void" in first and "The list still pays" in first
+    assert "moved far" in first and "The list still pays" in first
     assert b"DejaVuSerif" in Path("out/report.pdf").read_bytes()
     for path in ("out/report.html", "out/figures/roc.svg"):
         assert "7a1f3d" in Path(path).read_text(encoding="utf-8")

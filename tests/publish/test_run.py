@@ -12,6 +12,7 @@ import pytest
 
 from analysis import cli, study
 from analysis.publish import cache, fingerprint, folder, ownership
+from analysis.publish.diff import flatten
 from analysis.records import digest
 from analysis.shipped_files import ROOT
 from tests.studies import analyse, past, present, write
@@ -32,8 +33,8 @@ def stage(path, text, names=folder.OUTPUTS):
 
 @pytest.fixture
 def fits(monkeypatch):
-    runs, original = [], study.run
-    monkeypatch.setattr(study, "run", lambda inputs: runs.append(1) or original(inputs))
+    runs, original = [], study.run_study
+    monkeypatch.setattr(study, "run_study", lambda inputs: runs.append(1) or original(inputs))
     return runs
 
 
@@ -156,11 +157,25 @@ def test_two_runs_at_once_do_not_mix(tmp_path):
         assert digest(place / "call-list.csv") == recorded
 
 
-def test_the_committed_summary_is_of_this_code():
-    summary = json.loads((ROOT / "reports" / "2027-Q1" / "summary.json").read_bytes())
-    if summary["inputs"]["history"] != digest(ROOT / "data" / "grocer" / "history.csv"):
+def test_the_committed_figures_are_those_of_a_rerun():
+    committed = json.loads((ROOT / "reports" / "2027-Q1" / "summary.json").read_bytes())
+    if committed["inputs"]["history"] != digest(ROOT / "data" / "grocer" / "history.csv"):
         pytest.skip("an analyst's own study has taken the sample's period")
-    assert summary["inputs"]["code"] == fingerprint.code_hash(), "run `make report`, and commit it"
+    assert cli.main(["analyse", str(ROOT / "data" / "grocer" / "study.yml"), "--out", "out"]) == 0
+    old, new = (
+        {
+            key: value
+            for key, value in flatten(each)
+            if not key.startswith(("inputs", "versions", "list.sha"))
+        }
+        for each in (committed, json.loads(Path("out/summary.json").read_bytes()))
+    )
+    # Another processor or NumPy may move a last digit, or one customer across a line.
+    near = {
+        k: pytest.approx(v, rel=0.01, abs=0.002) if type(v) in (int, float) else v
+        for k, v in old.items()
+    }
+    assert new == near, "run `make report`, and commit it"
 
 
 @pytest.mark.parametrize(

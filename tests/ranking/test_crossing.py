@@ -25,7 +25,7 @@ def world(size, seed=0):
 def test_a_true_crossing_is_found_where_it_is():
     # With leavers at N(1, 1) and at N(1, 2), both curves pass recall 1/2 at a cut of 1.
     left, first, second = world(40_000)
-    (crossing,) = judge(left, even=left + first, wide=left + second * (1 + left)).crossings
+    (crossing,) = judge(left, even=left + first, wide=left + second * (1 + left)).found
     assert (crossing.early, crossing.late) == ("wide", "even")
     assert crossing.false_positive_rate == approx(ndtr(-1), abs=0.03)
 
@@ -33,17 +33,17 @@ def test_a_true_crossing_is_found_where_it_is():
 def test_a_model_against_itself():
     left, noise, _ = world(2000)
     verdict = judge(left, one=left + noise, same=left + noise)
-    assert (verdict.crossings, verdict.can_tell) == ((), True)
+    assert (verdict.found, verdict.can_tell) == ((), True)
 
 
 def test_a_model_that_is_better_everywhere_crosses_nothing():
     left, first, second = world(40_000)
     verdict = judge(left, good=2 * left + first, poor=left + second)
-    assert (verdict.crossings, verdict.can_tell) == ((), True)
+    assert (verdict.found, verdict.can_tell) == ((), True)
 
 
 def test_equal_models_seldom_seem_to_cross_and_little_data_says_so():
     worlds = (world(600, seed) for seed in range(40))
     verdicts = [judge(left, a=left + first, b=left + second) for left, first, second in worlds]
-    assert sum(bool(each.crossings) for each in verdicts) <= 2
-    assert not any(each.can_tell for each in verdicts if not each.crossings)
+    assert sum(bool(each.found) for each in verdicts) <= 2
+    assert not any(each.can_tell for each in verdicts if not each.found)

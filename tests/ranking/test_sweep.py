@@ -11,7 +11,7 @@ from analysis.ranking.sweep import Ranking
 
 def sweep(left, score):
     left = np.array(left, dtype=bool)
-    return Ranking(np.array(score), left, gain=np.where(left, 75.0, -15.0)).sweep
+    return Ranking(np.array(score), left).sweep
 
 
 def random_case(seed):
@@ -36,7 +36,7 @@ def test_six_customers():
     curve = sweep([1, 0, 1, 1, 0, 0], [0.93, 0.78, 0.66, 0.47, 0.22, 0.11])
     assert curve.auc == approx(7 / 9)
     for threshold, right in {0.9: (0, 1 / 3), 0.6: (1 / 3, 2 / 3), 0.3: (1 / 3, 1)}.items():
-        step = curve.step_of(threshold)
+        step = (curve.thresholds >= threshold).sum() - 1
         assert (curve.false_positive_rate[step], curve.recall[step]) == approx(right)
 
 
@@ -78,32 +78,11 @@ def test_no_resample_lacks_an_outcome():
 def test_cheapest_way_to_a_recall_target():
     curve = sweep([1] * 5 + [0] * 5, [0.95, 0.9, 0.85, 0.8, 0.75, 0.5, 0.4, 0.3, 0.2, 0.1])
     assert curve.cheapest_for(0.80) == 0.8
-    assert curve.cut(0.8).contacts == 4
 
 
 def test_a_tolerated_false_positive_rate_buys_no_useless_contacts():
     curve = sweep([1, 0, 1, 0, 0, 1], [6, 5, 4, 3, 2, 1])
     assert curve.widest_within(2 / 3) == 4
-
-
-def test_the_best_cut_lies_between_grid_lines():
-    curve = sweep([1, 1, 0, 0, 0, 0], [0.0049, 0.0047, 0.0045, 0.0043, 0.0041, 0.0040])
-    best = curve.cut(curve.most_profitable())
-    assert (curve.most_profitable(), best.contacts, best.profit) == (0.0047, 2, 150)
-
-
-def test_calling_nobody_is_best():
-    curve = sweep([0] * 6 + [1], [0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1])
-    best = curve.cut(curve.most_profitable())
-    assert (best.contacts, best.profit) == (0, 0)
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_a_tie_across_the_capacity_line(seed):
-    order = np.random.default_rng(seed).permutation(6)
-    left, score = np.array([1, 1, 0, 0, 0, 0]), np.array([0.9, 0.5, 0.5, 0.5, 0.5, 0.1])
-    tally = sweep(left[order], score[order]).cut(capacity=3)
-    assert (tally.contacts, tally.positives, tally.profit) == approx((3, 1.5, 90))
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -124,19 +103,9 @@ def test_agrees_with_scikit_learn_and_with_counting_pairs(seed):
 @pytest.mark.parametrize("seed", range(10))
 def test_a_resample_is_the_sweep_under_that_resamples_weights(seed):
     score, left, weight = random_case(seed)
-    gain, draws = np.where(left, 75.0, -15.0), Draws.of(np.arange(len(left)), seed)
-    resampled = Ranking(score, left, weight, gain).resample(draws)
+    draws = Draws.of(np.arange(len(left)), seed)
+    resampled = Ranking(score, left, weight).resample(draws)
     for number in (0, 999):
         again = weight * draws.weights[draws.block, number]
-        slow = Ranking(score, left, again * weight.sum() / again.sum(), gain).sweep
         assert resampled.auc[number] == approx(roc_auc_score(left, score, sample_weight=again))
-        assert resampled.cut(capacity=2.5).profit[number] == approx(slow.cut(capacity=2.5).profit)
-
-
-@pytest.mark.parametrize("seed", range(10))
-def test_the_shares_flagged_add_up_to_the_cut(seed):
-    score, left, weight = random_case(seed)
-    ranking, contacts = Ranking(score, left, weight), weight.sum() / 3
-    flagged = weight * ranking.share_flagged(contacts)
-    assert flagged.sum() == approx(contacts)
-    assert flagged[left].sum() == approx(ranking.sweep.cut(capacity=contacts).positives)
+        assert resampled.contacts[number, -1] == approx(weight.sum())

@@ -30,7 +30,7 @@ def roc_by_hand(say: Formatter, example: Example) -> Chart:
 
 
 def confusion_matrix(say: Formatter) -> Chart:
-    m, w = say.results.outlook.confusion, say.words
+    m, w = say.results.forecast.recommended.confusion, say.words
     cells = [
         [_cell(m.true_positive, "TPR", m.tpr), _cell(m.false_negative, "FNR", m.fnr)],
         [_cell(m.false_positive, "FPR", m.fpr), _cell(m.true_negative, "TNR", m.tnr)],

@@ -1,21 +1,22 @@
-"""The charts of the chosen model, on test."""
+"""The charts of the chosen model."""
 
+import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 
 from analysis.present.charts.chart import Chart, Colours, along, ticks
 from analysis.present.charts.labels import Label
 from analysis.present.charts.models import STYLES, baseline, precision_axes, roc_axes
 from analysis.present.formats import Formatter, capital, percent
-from analysis.ranking.sweep import Sweep
 
 DASHED = STYLES[1][1]
 
 
 def gains(say: Formatter, wide: bool) -> Chart:
-    outlook, w = say.results.outlook, say.words
-    curve, issued, base = outlook.profit_curve, outlook.issued, say.results.data.base
+    results, w = say.results, say.words
+    curve, issued, base = results.profit_curve, results.forecast.recommended, results.data.base
     share = issued.contacts / base if issued.contacts else 0.1
-    recall = issued.recall or curve.cut(capacity=share * base).positives / curve.positives[-1]
+    recall = issued.recall or np.interp(share * base, curve.contacts, curve.recall)
 
     def draw(ax: Axes, colour: Colours) -> list[Label]:
         ax.plot(curve.contacts / base, curve.recall, color=colour["primary"])
@@ -37,7 +38,7 @@ def gains(say: Formatter, wide: bool) -> Chart:
 
 
 def calibration(say: Formatter) -> Chart:
-    risk, inflated, observed = say.results.outlook.blindness.reliability.T
+    risk, inflated, observed = say.results.auc_limits.reliability.to_numpy().T
 
     def draw(ax: Axes, colour: Colours) -> list[Label]:
         top = min(1, 1.1 * max(inflated.max(), observed.max()))
@@ -72,8 +73,8 @@ def calibration(say: Formatter) -> Chart:
 
 def yes_no(say: Formatter) -> Chart:
     results = say.results
-    curve, hard = results.outlook.risk_curve, results.outlook.blindness.yes_no
-    auc = results.models[results.choice.chosen].test.auc
+    curve, hard = results.metrics[results.choice.chosen].curve, results.auc_limits.yes_no
+    auc = results.metrics[results.choice.chosen].validation.auc
 
     def draw(ax: Axes, colour: Colours) -> list[Label]:
         x, y = [0, hard.fpr, 1], [0, hard.tpr, 1]
@@ -98,23 +99,25 @@ def rare_roc(say: Formatter) -> Chart:
             roc_axes(ax, say, colour),
         ]
 
-    alt = f"The two curves coincide, with an AUC of {say.results.outlook.rare.auc:.2f}."
+    alt = f"The two curves coincide, with an AUC of {say.results.rare.auc:.2f}."
     return Chart("rare-roc", "The ROC curve does not move", alt, draw)
 
 
 def rare_precision(say: Formatter) -> Chart:
     results = say.results
-    outlook = results.outlook
+    forecast = results.forecast
 
     def draw(ax: Axes, colour: Colours) -> list[Label]:
-        top = precision_axes(ax, say, outlook.risk_curve, outlook.rare.sweep)
+        top = precision_axes(
+            ax, say, results.metrics[results.choice.chosen].curve, results.rare.curve
+        )
         labels = _both_rates(ax, say, colour, "recall", "precision", top)
-        rates = {"primary": outlook.rate, "secondary": outlook.rare.rate}
+        rates = {"primary": forecast.rate, "secondary": results.rare.rate}
         return [*labels, *(baseline(ax, rate, colour[role]) for role, rate in rates.items())]
 
-    before = results.models[results.choice.chosen].test.average_precision
-    alt = f"Average precision goes from {before:.2f} to {outlook.rare.average_precision:.2f}."
-    moves = "falls" if outlook.rare.rate < outlook.rate else "rises"
+    before = results.metrics[results.choice.chosen].validation.average_precision
+    alt = f"Average precision goes from {before:.2f} to {results.rare.average_precision:.2f}."
+    moves = "falls" if results.rare.rate < forecast.rate else "rises"
     title = f"Precision {moves} with the {say.words.rate}"
     return Chart("rare-precision", title, alt, draw)
 
@@ -122,10 +125,11 @@ def rare_precision(say: Formatter) -> Chart:
 def _both_rates(
     ax: Axes, say: Formatter, colour: Colours, x: str, y: str, top: float = 1
 ) -> list[Label]:
-    outlook, labels, start = say.results.outlook, [], int(y == "precision")
-    curves: list[tuple[Sweep, float]] = [
-        (outlook.risk_curve, outlook.rate),
-        (outlook.rare.sweep, outlook.rare.rate),
+    results = say.results
+    forecast, labels, start = say.results.forecast, [], int(y == "precision")
+    curves: list[tuple[pd.DataFrame, float]] = [
+        (results.metrics[results.choice.chosen].curve, forecast.rate),
+        (results.rare.curve, results.rare.rate),
     ]
     for (curve, rate), (role, dash) in zip(curves, STYLES, strict=False):
         xs, ys = getattr(curve, x)[start:], getattr(curve, y)[start:]

@@ -30,14 +30,26 @@ class Label:
 
 
 def place(ax: Axes, labels: Sequence[Label]) -> None:
-    """The figure is at 72 dots an inch, so display units are points."""
+    """Write the labels on a chart whose lines and limits are final."""
+    figure = ax.get_figure(root=True)
+    assert figure is not None
+    dpi, figure.dpi = figure.dpi, 72  # so that display units are points
+    try:
+        _place(ax, labels)
+    finally:
+        figure.dpi = dpi
+
+
+def _place(ax: Axes, labels: Sequence[Label]) -> None:
     frame = ax.get_window_extent()
     lines, points = _ink(ax)
     taken = [text.get_window_extent().padded(PAD).extents for text in ax.texts]
     leaders = np.empty((0, 2))
     for label in (each for each in labels if len(each.anchors)):
         weight = "bold" if label.bold else "normal"
-        text = ax.text(0, 0, label.text, color=label.colour, weight=weight, size=8.5)
+        text = ax.text(
+            0, 0, label.text, color=label.colour, weight=weight, size=8.5, parse_math=False
+        )
         text.set(ha="center", va="center", multialignment="left", linespacing=1.05)
         half = np.array(text.get_window_extent().size) / 2 + PAD
         anchors = ax.transData.transform(np.array(label.anchors, dtype=float))

@@ -1,13 +1,13 @@
 """The charts that set models side by side, on validation."""
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 
 from analysis.present.charts.chart import Chart, Colours, along, shortened, ticks
 from analysis.present.charts.labels import Label
 from analysis.present.formats import Formatter, capital, count, percent
 from analysis.present.names import featured_crossing
-from analysis.ranking.sweep import Sweep
 
 STYLES = (("primary", "-"), ("secondary", (0, (4, 1.5))), ("foreground", (0, (1, 1.2))))
 
@@ -36,12 +36,12 @@ def roc(say: Formatter) -> Chart:
         ideal = Label("Ideal", [(0, 1)], colour["tertiary"])
         return [ideal, *labels, *_crossing(ax, say, colour, 1, 1), roc_axes(ax, say, colour)]
 
-    chosen = results.models[results.choice.chosen].validation.measures.auc
+    chosen = results.metrics[results.choice.chosen].validation.auc
     title = f"The chosen model’s ROC curve has an area of {chosen:.2f}"
     if crossing:
         title = "The curves cross: which is ahead depends on the length of the list"
     alt = " ".join(
-        f"{say.model_tag(name)} has an AUC of {results.models[name].validation.measures.auc:.2f}."
+        f"{say.model_tag(name)} has an AUC of {results.metrics[name].validation.auc:.2f}."
         for name in _featured(say)
     )
     return Chart("roc", title, alt, draw, height=3.1)
@@ -49,14 +49,15 @@ def roc(say: Formatter) -> Chart:
 
 def roc_enlarged(say: Formatter) -> Chart:
     results, w = say.results, say.words
-    curve = results.models[results.choice.chosen].validation.curve
-    leavers, stayers = curve.positives[-1], curve.negatives[-1]
+    curve = results.metrics[results.choice.chosen].curve
+    leavers = curve.precision.iloc[-1]
+    stayers = 1 - leavers
     capacity = results.settings.economics.capacity
     has_ceiling = bool(capacity and capacity < results.data.base)
-    calls = capacity if capacity and has_ceiling else results.outlook.issued.contacts
+    calls = capacity if capacity and has_ceiling else results.forecast.recommended.contacts
     calls = calls or 0.05 * results.data.base
     contacts = calls / results.data.base * (leavers + stayers)
-    reached = curve.cut(capacity=contacts).positives / leavers
+    reached = float(np.interp(contacts, curve.share, curve.recall))
     right, top = min(1.25 * contacts / stayers, 1), min(1.6 * max(reached, contacts / stayers), 1)
 
     def draw(ax: Axes, colour: Colours) -> list[Label]:
@@ -77,8 +78,8 @@ def roc_enlarged(say: Formatter) -> Chart:
 
 def precision_recall(say: Formatter) -> Chart:
     results, w = say.results, say.words
-    curve = results.models[results.choice.chosen].validation.curve
-    rate = float(curve.precision[-1])
+    curve = results.metrics[results.choice.chosen].curve
+    rate = float(curve.precision.iloc[-1])
 
     def draw(ax: Axes, colour: Colours) -> list[Label]:
         labels = _curves(ax, say, colour, "recall", "precision", top=precision_axes(ax, say, curve))
@@ -90,7 +91,7 @@ def precision_recall(say: Formatter) -> Chart:
     return Chart("precision-recall", title, alt, draw, wide=True, height=2.5)
 
 
-def precision_axes(ax: Axes, say: Formatter, *curves: Sweep) -> float:
+def precision_axes(ax: Axes, say: Formatter, *curves: pd.DataFrame) -> float:
     """Name the axes, and return the highest precision in view."""
     w = say.words
     top = min(1, 2.5 * max(each.precision[each.recall >= 0.05].max() for each in curves))
@@ -120,8 +121,8 @@ def _curves(
     """Up to three models stand out, each with its own dash. The rest are faint."""
     featured, labels, start = _featured(say), [], int(y == "precision")
     curves = {
-        name: np.array([getattr(model.validation.curve, each)[start:] for each in (x, y)])
-        for name, model in say.results.models.items()
+        name: np.array([getattr(model.curve, each)[start:] for each in (x, y)])
+        for name, model in say.results.metrics.items()
     }
     for name, (xs, ys) in curves.items():
         if name not in featured:

@@ -13,23 +13,28 @@ from analysis.present.names import point_name
 
 def profit_by_threshold(say: Formatter, compact: bool) -> Chart:
     """`compact` leaves room on page one for warnings."""
-    outlook, w = say.results.outlook, say.words
-    curve, issued = outlook.profit_curve, outlook.issued
+    forecast, w = say.results.forecast, say.words
+    curve, issued = say.results.profit_curve, forecast.recommended
     spots = _spots(say)
-    ceiling = outlook.points.get("capacity")
+    ceiling = forecast.points.get("capacity")
 
     def draw(ax: Axes, colour: Colours) -> list[Label]:
-        x, y = curve.thresholds[1:], curve.profit[1:]
+        x, y = curve.threshold.to_numpy()[1:], curve.profit.to_numpy()[1:]
         left, right = _x_range(say, [spot for spot, _ in spots.values()])
-        ax.plot([right, *x, left], [0, *y, y[-1]], drawstyle="steps-post", color=colour["primary"])
+        ax.plot(
+            [right, *x, left],
+            [0, *y, curve.profit.iloc[-1]],
+            drawstyle="steps-post",
+            color=colour["primary"],
+        )
         ax.axhline(0, color=colour["tertiary"], lw=0.6)
         marked = [point.profit.value for _, point in spots.values()]
-        high = max(y.max(), *marked, 0.15 * abs(min(marked)), 0.02 * abs(y.min())) or 1
-        low = min(max(y.min(), -0.35 * high), *marked, 0)
+        high = max(*y, *marked, 0.15 * abs(min(marked)), 0.02 * abs(y.min(initial=0))) or 1
+        low = min(max(y.min(initial=0), -0.35 * high), *marked, 0)
         ax.set(xlim=(left, right), ylim=(low - 0.08 * (high - low), high + 0.3 * (high - low)))
         ticks(ax.xaxis, say.threshold)
         ticks(ax.yaxis, say.tick)
-        measure = w.expectation if outlook.per_customer else "risk"
+        measure = w.expectation if forecast.per_customer else "risk"
         ax.set(xlabel=f"Cut-off: {w.call} at this {measure} or more", ylabel="Profit")
         labels = []
         for name, (spot, point) in spots.items():
@@ -42,23 +47,23 @@ def profit_by_threshold(say: Formatter, compact: bool) -> Chart:
             )
             figures = f"{counted(point.contacts, w.call)}, {say.money(point.profit.value)}"
             labels.append(Label(f"{name}\n{figures}", [at], ink, bold=is_issued))
-        limited = ceiling and ceiling.contacts < say.results.data.base - 0.5
-        if ceiling and limited and (edge := min(ceiling.line or 0, right)) > left:
+        limited = ceiling and ceiling.listed < curve.listed.iloc[-1]
+        if ceiling and limited and (edge := min(ceiling.threshold, right)) > left:
             labels.append(_shade(ax, colour, left, edge))
         return labels
 
-    best = outlook.points["best_profit"]
+    best = forecast.points["best_profit"]
     if not issued.contacts:
         title = f"The model finds no {w.customer} whom it is possible and profitable to {w.call}"
     elif (
-        outlook.binds
+        forecast.binds
         and best.contacts > issued.contacts
         and best.profit.value > issued.profit.value
     ):
         title = f"Capacity stops the {w.calls} before profit reaches its peak"
     else:
         title = f"Profit at each cut-off: the list stops where a {w.call} stops paying"
-        title = "Profit at each cut-off: the list fills capacity" if outlook.binds else title
+        title = "Profit at each cut-off: the list fills capacity" if forecast.binds else title
     alt = " ".join(
         f"{name}: {counted(point.contacts, w.call)}, {say.money(point.profit.value)}."
         for name, (_, point) in spots.items()
@@ -74,48 +79,50 @@ def _shade(ax: Axes, colour: Colours, left: float, edge: float) -> Label:
 
 def _spots(say: Formatter) -> dict[str, tuple[float, OperatingPoint]]:
     """Each label -> where its point lies. Points that would read the same share one."""
-    outlook = say.results.outlook
+    forecast = say.results.forecast
     groups: dict[tuple[str, str], list[str]] = {}
-    for name, point in outlook.points.items():
-        if point.line is not None:
+    for name, point in forecast.points.items():
+        if name != "default" or not forecast.per_customer:
             reads = (counted(point.contacts, ""), say.money(point.profit.value))
             groups.setdefault(reads, []).append(name)
     spots = {}
     for names in groups.values():
-        # A list lengthened for its control group still makes no more calls than capacity.
-        at = "capacity" if names[0] == "recommended" and outlook.binds else names[0]
-        line, point = outlook.points[at].line, outlook.points[names[0]]
+        point = forecast.points[names[0]]
         first, *rest = (point_name(say, name) for name in names)
         text = ";\n".join([first, *map(str.lower, rest)])
-        spots[text] = (line if line is not None and point.contacts else np.inf, point)
+        spots[text] = (point.threshold if point.contacts else np.inf, point)
     return spots
 
 
 def _x_range(say: Formatter, spots: list[float]) -> tuple[float, float]:
-    curve = say.results.outlook.profit_curve
+    curve = say.results.profit_curve
     marked = [spot for spot in spots if np.isfinite(spot)]
-    if not say.results.outlook.per_customer:
-        return 0.0, min(1.0, max(1.15 * curve.thresholds[1], 0.01))
+    if not say.results.forecast.per_customer:
+        return 0.0, min(1.0, max(1.15 * max([*curve.threshold[1:2], *marked, 0]), 0.01))
     # Expected profit has long tails, which would squeeze the part that matters.
-    ends = [curve.threshold_at(share * curve.contacts[-1]) for share in (0.9, 0.01)]
+    ends = [
+        np.interp(s * curve.listed.max(), curve.listed[1:], curve.threshold[1:])
+        for s in (0.9, 0.01)
+        if len(curve) > 1
+    ]
     left, right = min(*ends, *marked, 0), max(*ends, *marked, 0)
     margin = 0.05 * (right - left) or 1
     return left - margin, right + margin
 
 
 def profit_by_save_rate(say: Formatter) -> Chart:
-    outlook = say.results.outlook
-    lever = outlook.lever("save_rate")
+    forecast = say.results.forecast
+    now, zero = say.results.sensitivity.loc["save_rate", ["now", "zero"]]
 
     def draw(ax: Axes, colour: Colours) -> list[Label]:
-        right = min(1.0, 1.5 * max(lever.now, lever.zero or 0, 0.05))
+        right = min(1.0, 1.5 * max(now, np.nan_to_num(zero), 0.05))
         ax.plot(
-            [0, right], [outlook.profit_at(0), outlook.profit_at(right)], color=colour["primary"]
+            [0, right], [forecast.profit_at(0), forecast.profit_at(right)], color=colour["primary"]
         )
         ax.axhline(0, color=colour["tertiary"], lw=0.6)
-        marks = {f"Assumed: {percent(lever.now)}": (lever.now, outlook.issued.profit.value)}
-        if lever.zero is not None:
-            marks[f"Breaks even: {percent(lever.zero)}"] = (lever.zero, 0.0)
+        marks = {f"Assumed: {percent(now)}": (now, forecast.recommended.profit.value)}
+        if zero >= 0:
+            marks[f"Breaks even: {percent(zero)}"] = (zero, 0.0)
         for at in marks.values():
             ax.plot(*at, "o", color=colour["foreground"], mec="white", clip_on=False, zorder=4)
         ax.set(
@@ -126,11 +133,9 @@ def profit_by_save_rate(say: Formatter) -> Chart:
         return [Label(text, [at], colour["foreground"]) for text, at in marks.items()]
 
     title = "No save rate would make this list pay"
-    if lever.zero is not None:
-        title = (
-            f"The list pays if calls keep more than {percent(lever.zero)} of the leavers reached"
-        )
-    alt = f"Profit is {say.money(outlook.issued.profit.value)} at the assumed {percent(lever.now)}."
+    if zero >= 0:
+        title = f"The list pays if calls keep more than {percent(zero)} of the leavers reached"
+    alt = f"Profit is {say.money(forecast.recommended.profit.value)} at the assumed {percent(now)}."
     return Chart("profit-by-save-rate", title, alt, draw)
 
 

@@ -9,7 +9,7 @@ from analysis.ranking.example import Example, ten_customers
 
 def write(page: Page) -> Passages:
     say, results = page.say, page.results
-    w, matrix, example = say.words, results.outlook.confusion, ten_customers()
+    w, matrix, example = say.words, results.forecast.recommended.confusion, ten_customers()
     won = sum(example.pairs_won)
     record = page.provenance | {"Seed": str(results.settings.seed)}
     return {
@@ -54,33 +54,37 @@ def _cut_offs(say: Formatter) -> str:
         [
             f"{risk:.1f}",
             count(cut.contacts),
-            percent(cut.tpr),
-            percent(cut.fpr),
+            percent(cut.recall),
+            percent(cut.false_positive_rate),
             percent(cut.precision) if cut.contacts else "–",
             percent(cut.accuracy),
-            say.money(profit),
+            say.money(cut.profit),
         ]
-        for risk, (cut, profit) in say.results.outlook.cut_offs.items()
+        for risk, cut in say.results.cut_offs.iterrows()
     ]
     return markup.table({"Risk of at least": 4} | dict.fromkeys(figures, -3), rows)
 
 
 def _models(say: Formatter) -> str:
     def row(name: str) -> list[str]:
-        model = say.results.models[name]
-        precision = model.validation.average_precision
+        model = say.results.metrics[name]
+        precision = model.average_precision
         interval = f"{precision.value:.3f} ({precision.low:.2f}–{precision.high:.2f})"
-        return [say.model_tag(name), capital(model.description), interval]
+        return [
+            say.model_tag(name),
+            capital(say.results.trained.get(name, ("", "a ready-made score"))[1]),
+            interval,
+        ]
 
     columns = {"Model": 4, "What it is": 8, "Average precision (95%)": -4}
-    return markup.table(columns, map(row, say.results.models))
+    return markup.table(columns, map(row, say.results.metrics))
 
 
 def _columns(say: Formatter) -> str:
     results = say.results
     chosen, data = results.choice.chosen, results.data
     columns = series(list(map(say.quoted, data.columns)))
-    if results.models[chosen].label:
+    if chosen in results.trained:
         used = f"The chosen model used {columns}."
     else:
         used = f"The chosen model is the column {say.quoted(chosen)}."

@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 from datetime import date
 
-from analysis.campaign.drift import MOVED
 from analysis.customers.typed import ReadingNotes
 from analysis.present import markup
-from analysis.present.alerts import shift_name, voiding
+from analysis.present.alerts import shift_name
 from analysis.present.formats import Formatter, count, counted, percent, series
 from analysis.present.page import Page, Passages
 from analysis.present.sections.decision import stakes
 
 MOST_NAMED = 8
-FEW_TEST_LEAVERS = 100
+FEW_LEAVERS = 200
 ALWAYS_ASSUMED = (
     "The next period is like the one in the history.",
     "Every column is as it stood before the outcome’s window opened. No test can prove that; only "
@@ -24,18 +23,20 @@ def write(page: Page) -> Passages:
     say, results = page.say, page.results
     w, data, stated = say.words, results.data, results.settings.data
     heading = "The figures rest on a few stated assumptions"
-    if voiding(say):
-        heading = "Today’s file fails the check against the history"
     answer = (
         f"The history has {counted(data.customers, w.customer)}, of whom "
         f"{percent(data.outcome_rate)} {w.left}. Models were compared on {count(data.validation)} "
-        f"of them. The forecast rests on the other {count(data.test)}, of whom "
-        f"{count(data.test_leavers)} {w.left}."
+        f"of them, and the other {count(data.test)} had no say in the choice. The forecast rests "
+        f"on "
+        "them all, each scored by a model that never saw them."
     )
+    if results.forecast.recommended.contacts:
+        check = say.likely(results.forecast.on_test)
+        answer += f" From those {count(data.test)} alone, it would be {check}."
     if stated.true_rate:
         answer += f" All are weighted to the true {w.rate} of {percent(stated.true_rate)}."
-    if data.test_leavers < FEW_TEST_LEAVERS:
-        answer += " That is few, so trust the ranges more than the single figures."
+    if data.leavers < FEW_LEAVERS:
+        answer += f" Few {w.left}, so trust the ranges more than the single figures."
     checks = [*_columns(say), *_drift(say), *_correction(say), *_list(say)]
     checks += _noticed(say, "the history", data.history, stated.history_date)
     checks += (
@@ -79,15 +80,14 @@ def _columns(say: Formatter) -> Iterator[str]:
 
 
 def _drift(say: Formatter) -> Iterator[str]:
-    today = say.results.today
-    if today is None:
+    shifts = say.results.drift
+    if say.results.list_facts is None:
         yield "There is no current file, so no list was drawn up and drift was not checked."
-    elif today.shifts:
-        moved = [f"{shift_name(say, s)} at {s.index:.2f}" for s in today.shifts]
-        yield (
-            f"Today’s file has moved from the history. A stability index over {MOVED:.2f} counts "
-            f"as a move: {series(moved, MOST_NAMED)}."
-        )
+    elif shifts:
+        moved = [
+            f"{shift_name(say, s)} changes {percent(s.list_change)} of the list" for s in shifts
+        ]
+        yield f"Today’s file has moved from the history. The move in {series(moved, MOST_NAMED)}."
     else:
         yield "Neither the columns nor the model’s risks have moved between the history and today."
 
@@ -104,9 +104,8 @@ def _correction(say: Formatter) -> Iterator[str]:
 
 
 def _list(say: Formatter) -> Iterator[str]:
-    today = say.results.today
-    if today and say.results.settings.campaign.do_not_call:
-        facts = today.facts
+    facts = say.results.list_facts
+    if facts and say.results.settings.campaign.do_not_call:
         yield (
             f"The do-not-{say.words.call} file bars {counted(facts.barred, say.words.customer)} "
             "from the list."

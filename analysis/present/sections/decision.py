@@ -24,8 +24,9 @@ def write(page: Page) -> Passages:
         "chart": page.show(profit_by_threshold(page.plain, compact=bool(warnings))),
         "caption": markup.panel(
             "note",
-            f"Measured on {count(results.data.test)} past {say.words.customers} who played no part "
-            "in choosing the model or the cut-offs. Small bumps in the curve are luck.",
+            f"Forecast from {count(results.data.customers)} past {say.words.customers}, each "
+            f"scored by a "
+            "model that never saw them. Small bumps in the curve are luck.",
         ),
         "next_questions": markup.paragraphs(_more_calls(say), who, _how_sure(say), last),
     }
@@ -33,8 +34,8 @@ def write(page: Page) -> Passages:
 
 def stakes(say: Formatter) -> str:
     results = say.results
-    prices = results.outlook.what_if.prices
-    average = f" for the average {say.words.customer}"
+    prices = results.forecast.prices
+    average = f" for the average {say.words.customer} on the list"
     amounts = {
         field: say.price(getattr(prices, field)) + average * isinstance(stake, str)
         for field, stake in results.settings.stakes.items()
@@ -43,10 +44,13 @@ def stakes(say: Formatter) -> str:
 
 
 def _key_figures(say: Formatter) -> str:
-    outlook, w = say.results.outlook, say.words
-    issued = outlook.issued
+    forecast, w = say.results.forecast, say.words
+    issued = forecast.recommended
     third, label = w.third_figure
-    third = third.format(kept=count(outlook.kept), wasted=count(outlook.confusion.false_positive))
+    third = third.format(
+        kept=count(forecast.recommended.kept),
+        wasted=count(forecast.recommended.confusion.false_positive),
+    )
     profit = f"profit, likely {say.span(issued.profit)}" if issued.contacts else "profit"
     return markup.key_figures(
         [
@@ -59,31 +63,33 @@ def _key_figures(say: Formatter) -> str:
 
 
 def _more_calls(say: Formatter) -> str:
-    outlook, w = say.results.outlook, say.words
-    more, best = outlook.more_capacity, outlook.points["best_profit"]
+    forecast, w = say.results.forecast, say.words
+    more, best = say.results.alternatives.twice_the_capacity, forecast.points["best_profit"]
     capacity = say.results.settings.economics.capacity
-    if not outlook.binds:
-        beyond = "the cost" if outlook.per_customer else f"a risk of {percent(outlook.break_even)}"
+    if not forecast.binds:
+        beyond = (
+            "the cost" if forecast.per_customer else f"a risk of {percent(forecast.break_even)}"
+        )
         spare = f"Capacity of {count(capacity)} does not bind. " if capacity is not None else ""
         why = f"Nobody else has enough at risk to cover {beyond}."
-        if not outlook.per_customer:
+        if not forecast.per_customer:
             why = f"A {w.call} pays only above {beyond}, and the list takes in all who pass that."
-        if not outlook.issued.contacts:
+        if not forecast.recommended.contacts:
             why = f"Every {w.call} would be made at an expected loss."
         return f"**More {w.calls} are not expected to pay.** {spare}{why}"
-    unlimited = None
-    if best.contacts > outlook.issued.contacts + more.extra_contacts:
+    unlimited, extra = None, more.contacts - forecast.recommended.contacts
+    if best.contacts > more.contacts:
         unlimited = (
             f"With no ceiling, {counted(best.contacts, w.call)} would earn "
             f"{say.likely(best.profit)} in all."
         )
-    if more.extra_contacts < 1:
+    if extra < 1:
         return markup.sentences("**Capacity is full.**", unlimited or "Few others are worth it.")
-    is_clear = more.extra_profit.low > 0
+    is_clear = more.difference.low > 0
     return markup.sentences(
         f"**More {w.calls} {'would earn more' if is_clear else 'are not proven to pay'}.**",
-        f"Twice the capacity would allow {count(more.extra_contacts)} more, and add "
-        f"{say.likely(more.extra_profit)}.",
+        f"Twice the capacity would allow {count(extra)} more, and add "
+        f"{say.likely(more.difference)}.",
         unlimited,
     )
 
@@ -91,9 +97,9 @@ def _more_calls(say: Formatter) -> str:
 def _how_sure(say: Formatter) -> str:
     results = say.results
     hinge = None
-    if results.settings.rules.experiments and results.outlook.issued.contacts:
-        zero = results.outlook.lever("save_rate").zero
-        if zero is not None and results.outlook.issued.profit.value > 0:
+    if results.settings.rules.experiments and results.forecast.recommended.contacts:
+        zero = results.sensitivity["zero"]["save_rate"]
+        if zero >= 0 and results.forecast.recommended.profit.value > 0:
             hinge = f"The list still pays if that share is above {percent(zero)}."
     return markup.sentences(
         "**How sure this is.** “Likely” means nine times in ten, if the assumptions hold.",

@@ -7,6 +7,16 @@ from analysis.present.charts.money import promise_to_outcome
 from analysis.present.formats import Formatter, capital, count, counted, percent
 from analysis.present.page import Page, Passages
 
+VERDICTS = {
+    "above": ("Last period’s profit came in above the promise", "which is clearly more"),
+    "below": ("Last period’s profit came in below the promise", "which is clearly less"),
+    "as_promised": ("Last period’s profit was as promised", "which fits that promise"),
+    "cannot_tell": (
+        "It is too early to tell whether last period’s promise held",
+        "which fits both that promise and no effect at all",
+    ),
+}
+
 
 def write(page: Page) -> Passages:
     say, follow_up = page.say, page.results.follow_up
@@ -28,7 +38,7 @@ def verdict(say: Formatter, follow_up: FollowUp) -> str:
         return f"Nobody was {w.called} in {period}, so there is no promise to check."
     promise = f"For {period} we promised {say.likely(follow_up.promised)}."
     if realised:
-        found = f"It realised {say.money(realised.value)}, {_place(follow_up)} that range."
+        found = f"It realised {say.money(realised.value)}, {VERDICTS[follow_up.verdict][1]}."
         unsure = f"That measurement is itself uncertain: likely {say.span(realised)}."
         patchy = f"It may be far out: {counted(follow_up.not_joined, 'id')} had no outcome."
         return markup.sentences(
@@ -43,18 +53,12 @@ def verdict(say: Formatter, follow_up: FollowUp) -> str:
     return f"{promise} What it earned cannot be known, because {why}."
 
 
-def _place(follow_up: FollowUp) -> str:
-    assert follow_up.realised is not None
-    value, promised = follow_up.realised.value, follow_up.promised
-    return "within" if promised.holds(value) else "below" if value < promised.low else "above"
-
-
 def _heading(say: Formatter, follow_up: FollowUp) -> str:
     if not follow_up.calls:
         return "Last period made no promise"
     if follow_up.realised is None:
         return "Last period’s promise cannot be checked"
-    return f"Last period’s profit came in {_place(follow_up)} the promised range"
+    return VERDICTS[follow_up.verdict][0]
 
 
 def _groups(say: Formatter, follow_up: FollowUp) -> str | None:
@@ -103,7 +107,7 @@ def _save_rate(say: Formatter, follow_up: FollowUp) -> str | None:
     results, measured = say.results, follow_up.save_rate
     if not results.settings.rules.experiments:
         return None
-    assumed = percent(results.outlook.what_if.prices.save_rate)
+    assumed = percent(results.forecast.prices.save_rate)
     if measured is None:
         return (
             f"The save rate has not been measured, so {assumed} is still only an assumption. "

@@ -13,7 +13,7 @@ RARE = 0.05
 
 def write(page: Page) -> Passages:
     say, results, plain = page.say, page.results, page.plain
-    chosen = results.models[results.choice.chosen]
+    chosen = results.metrics[results.choice.chosen]
     precision = ""
     rate = results.settings.data.true_rate or results.data.outcome_rate
     if rate < RARE:
@@ -27,8 +27,8 @@ def write(page: Page) -> Passages:
         "answer": markup.sentences(_answer(say), _backwards(say)),
         "precision": precision,
         "table": _table(say),
-        "times_in_100": count(100 * chosen.validation.measures.auc),
-        "auc": f"{chosen.validation.measures.auc:.2f}",
+        "times_in_100": count(100 * chosen.validation.auc),
+        "auc": f"{chosen.validation.auc:.2f}",
         "auc_test": _auc_test(say),
         "charts": page.show(roc(plain), roc_enlarged(plain)),
         "crossing": crossing_verdict(say),
@@ -38,7 +38,7 @@ def write(page: Page) -> Passages:
 def _heading(say: Formatter) -> str:
     choice = say.results.choice
     chosen = capital(say.model(choice.chosen))
-    if len(say.results.models) == 1:
+    if len(say.results.metrics) == 1:
         return f"{chosen} is the only model compared"
     if len(choice.tied) > 1:
         return f"{chosen} is chosen, but the race is too close to call"
@@ -47,8 +47,8 @@ def _heading(say: Formatter) -> str:
 
 def _answer(say: Formatter) -> str:
     results = say.results
-    choice, models = results.choice, results.models
-    profit = say.money(models[choice.chosen].validation.measures.profit)
+    choice, models = results.choice, results.metrics
+    profit = say.money(models[choice.chosen].validation.profit)
     within = " within capacity" * (results.settings.economics.capacity is not None)
     earned = f"In validation, {say.model(choice.chosen)} earns {profit}{within}."
     if len(models) == 1:
@@ -68,8 +68,8 @@ def _answer(say: Formatter) -> str:
 
 
 def _backwards(say: Formatter) -> str | None:
-    models = say.results.models
-    names = [say.model(name) for name, model in models.items() if model.validation.auc.high < 0.5]
+    models = say.results.metrics
+    names = [say.model(name) for name, model in models.items() if model.auc.high < 0.5]
     if not names:
         return None
     return (
@@ -83,11 +83,11 @@ def _table(say: Formatter) -> str:
     chosen = results.choice.chosen
 
     def row(name: str) -> list[str]:
-        model = results.models[name]
-        seen, folds = model.validation, model.validation.fold_aucs
+        model = results.metrics[name]
+        seen, folds = model, model.fold_aucs
         return [
             f"**{say.model_tag(name)}**" if name == chosen else say.model_tag(name),
-            say.money(seen.measures.profit),
+            say.money(seen.validation.profit),
             "chosen" if name == chosen else say.span(results.choice.gaps[name, chosen]),
             f"{seen.auc.value:.3f} ({seen.auc.low:.2f}–{seen.auc.high:.2f})",
             f"{min(folds):.2f}–{max(folds):.2f}" if folds else "–",
@@ -95,9 +95,7 @@ def _table(say: Formatter) -> str:
             f"{model.test.auc:.3f}",
         ]
 
-    order = sorted(
-        results.models, key=lambda name: -results.models[name].validation.measures.profit
-    )
+    order = sorted(results.metrics, key=lambda name: -results.metrics[name].validation.profit)
     columns = {
         "Model": 12,
         "Profit": -6,
@@ -108,7 +106,7 @@ def _table(say: Formatter) -> str:
         columns | {"AUC over folds": -6, "Test profit": -6, "Test AUC": -4},
         map(row, order),
         "All but the last two columns are from validation. The test had no say in the choice."
-        + " Profits are before any control group." * bool(results.settings.control_share),
+        + " Each profit is as if that part were the next campaign.",
     )
 
 
@@ -129,11 +127,11 @@ def _auc_test(say: Formatter) -> str:
 
 def crossing_verdict(say: Formatter) -> str:
     results, w = say.results, say.words
-    verdict, crossing = results.choice.verdict, featured_crossing(results)
-    if len(results.models) == 1:
+    verdict, crossing = results.choice.crossings, featured_crossing(results)
+    if len(results.metrics) == 1:
         return "With one model, there is no curve to cross."
     if crossing:
-        others = len(verdict.crossings) - 1
+        others = len(verdict.found) - 1
         return markup.sentences(
             f"**The curves of {say.model(crossing.early)} and {say.model(crossing.late)} truly "
             f"cross.** The first is ahead at the top of the list, and the second once about "
@@ -157,7 +155,7 @@ def cost_of_crossing(say: Formatter) -> str | None:
         return None
     lower, higher = by_auc(results, crossing)
     gap = results.choice.gaps[lower, higher]
-    aucs = [f"{results.models[name].validation.measures.auc:.3f}" for name in (lower, higher)]
+    aucs = [f"{results.metrics[name].validation.auc:.3f}" for name in (lower, higher)]
     start = f"{capital(say.model(lower))} has a lower AUC than {say.model(higher)}"
     start += f" ({aucs[0]} against {aucs[1]})"
     if gap.low > 0:

@@ -8,11 +8,14 @@ from analysis.present.charts.money import profit_by_save_rate
 from analysis.present.formats import Formatter, capital, count, counted, percent
 from analysis.present.names import point_name
 from analysis.present.page import Page, Passages
+from analysis.ranking.draws import Estimate
 
 
 def write(page: Page) -> Passages:
     say, results = page.say, page.results
-    by_save_rate = results.settings.rules.experiments and bool(results.outlook.issued.contacts)
+    by_save_rate = results.settings.rules.experiments and bool(
+        results.forecast.recommended.contacts
+    )
     charts = [gains(page.plain, wide=not by_save_rate)]
     charts += [profit_by_save_rate(page.plain)] if by_save_rate else []
     return {
@@ -25,21 +28,21 @@ def write(page: Page) -> Passages:
 
 
 def _heading(say: Formatter) -> str:
-    outlook, w = say.results.outlook, say.words
-    if outlook.binds:
+    forecast, w = say.results.forecast, say.words
+    if forecast.binds:
         return "Capacity sets the length of the list"
-    if not outlook.issued.contacts:
+    if not forecast.recommended.contacts:
         return f"No option is expected to beat {w.doing_nothing}"
     return f"The list should stop where a {w.call} stops paying"
 
 
 def _answer(say: Formatter) -> str:
-    outlook, w = say.results.outlook, say.words
-    prices, issued = outlook.what_if.prices, outlook.issued
+    forecast, w = say.results.forecast, say.words
+    prices, issued = forecast.prices, forecast.recommended
     rule = (
         f"The rule is to {w.call} from the top of the list, for as long as that is expected to pay."
     )
-    if outlook.per_customer:
+    if forecast.per_customer:
         return markup.sentences(
             rule,
             f"Amounts differ between {w.customers}, so the list is sorted by {w.expectation}, and "
@@ -50,15 +53,15 @@ def _answer(say: Formatter) -> str:
         f"{capital(w.calling)} a {w.leaver} is worth {say.price(hit)}, and {w.calling} a "
         f"{w.stayer} {say.price(miss)}."
     )
-    if not 0 < outlook.break_even < 1:
+    if not 0 < forecast.break_even < 1:
         return markup.sentences(rule, stakes)
     return markup.sentences(
         rule,
         stakes,
         f"So a missed {w.leaver} costs as much as {plain(-hit / miss)} {w.wasted}, and a {w.call} "
-        f"pays above a risk of {percent(outlook.break_even)}.",
+        f"pays above a risk of {percent(forecast.break_even)}.",
         f"Capacity stops the list sooner, at a risk of about {percent(issued.threshold)}."
-        if outlook.binds and issued.contacts and issued.threshold > outlook.break_even
+        if forecast.binds and issued.contacts and issued.threshold > forecast.break_even
         else None,
     )
 
@@ -73,15 +76,16 @@ def _table(say: Formatter) -> str:
             say.money(point.profit.value),
             say.span(point.profit) if point.contacts else "–",
         ]
-        for name, point in results.outlook.points.items()
+        for name, point in results.forecast.points.items()
     ]
     return markup.table(
         {"Option": 9, "What it does": 17, "Cut-off": -4, "Profit": -5, "Likely range": -10},
         rows,
-        f"Each cut-off was chosen on {count(results.data.validation)} past {w.customers} and "
-        f"measured on {count(results.data.test)} others. So a target may be missed, and by "
-        "chance another option may measure higher than the recommended one. A list of fixed length "
-        "keeps its length, so on page one it sits a little off its cut-off.",
+        f"The cut-off for a target was chosen on {count(results.data.validation)} past "
+        f"{w.customers}, so "
+        "it may miss a little. By chance, another option may measure higher than the rule."
+        + " Every option holds back the same share as a control group."
+        * bool(results.settings.control_share),
     )
 
 
@@ -99,9 +103,10 @@ def _sentence(say: Formatter, point: OperatingPoint) -> str:
 
 
 def _values(say: Formatter) -> str | None:
-    if not (found := say.results.outlook.gain_from_values):
+    if not (found := say.results.alternatives.sorted_by_risk):
         return None
-    by_risk, gain = found
+    by_risk, loss = found.profit, found.difference
+    gain = Estimate(-loss.value, -loss.high, -loss.low)
     verdict = (
         "earns more"
         if gain.low > 0
@@ -118,12 +123,13 @@ def _values(say: Formatter) -> str | None:
 
 def _control_group(say: Formatter) -> str | None:
     results = say.results
-    outlook, foreseen = results.outlook, results.foreseen_save_rate
-    if not results.settings.rules.experiments or not outlook.issued.contacts:
+    forecast, foreseen = results.forecast, results.foreseen_save_rate
+    if not results.settings.rules.experiments or not forecast.recommended.contacts:
         return None
-    if not round(results.controls):
+    if not round(results.forecast.controls):
         return "**Nobody is held back,** so next period cannot measure what the calls achieved."
-    cost = f"costs about {say.money(outlook.control_cost)}"
+    control_cost = results.alternatives.no_control_group.difference.value
+    cost = f"costs about {say.money(control_cost)}"
     precision = "That is too few to measure the save rate in one period."
     if foreseen:
         precision = (
@@ -131,9 +137,9 @@ def _control_group(say: Formatter) -> str | None:
             f"{percent(foreseen.low)} to {percent(foreseen.high)}."
         )
     return markup.sentences(
-        f"**The control group {cost if outlook.control_cost > 0 else 'has no measurable cost'}.**",
-        f"We hold back {counted(results.controls, 'customer')}, drawn at random from the list"
-        + (", and lengthen it so that capacity is still used." if outlook.binds else "."),
+        f"**The control group {cost if control_cost > 0 else 'has no measurable cost'}.**",
+        f"We hold back {counted(results.forecast.controls, 'customer')}, drawn at random from the "
+        f"list" + (", and lengthen it so that capacity is still used." if forecast.binds else "."),
         precision,
         "Each further period sharpens the measure.",
     )

@@ -9,10 +9,10 @@ from analysis.ranking.confusion import Confusion
 
 
 def write(page: Page) -> Passages:
-    say, outlook = page.say, page.results.outlook
-    w, rare = say.words, outlook.rare
+    say, forecast = page.say, page.results.forecast
+    w, rare = say.words, page.results.rare
     point, (now, then) = rare.points["recommended"], rare.same_recall
-    premise = f"If {'only ' * (rare.rate < outlook.rate)}{percent(rare.rate)} {w.left}"
+    premise = f"If {'only ' * (rare.rate < forecast.rate)}{percent(rare.rate)} {w.left}"
     if point.contacts:
         calls, profit = counted(point.contacts, w.call), say.earn(point.profit.value)
         heading = f"{premise}, {calls} would {profit}"
@@ -42,8 +42,8 @@ def _false_alarms(cut: Confusion) -> str:
 
 def _table(say: Formatter) -> str:
     results, w = say.results, say.words
-    outlook, rare = results.outlook, results.outlook.rare
-    test = results.models[results.choice.chosen].test
+    forecast, rare = results.forecast, results.rare
+    test = results.metrics[results.choice.chosen].validation
 
     def row(rate: float, auc: float, average_precision: float, point: OperatingPoint) -> list[str]:
         return [
@@ -59,9 +59,9 @@ def _table(say: Formatter) -> str:
     return markup.table(
         {capital(w.rate): 3} | dict.fromkeys(figures, -3),
         [
-            row(outlook.rate, test.auc, test.average_precision, outlook.issued),
+            row(forecast.rate, test.auc, test.average_precision, forecast.recommended),
             row(rare.rate, rare.auc, rare.average_precision, rare.points["recommended"]),
         ],
-        f"The test {w.customers} are reweighted to the new rate, so that no {w.leaver} is dropped, "
+        f"The {w.customers} are reweighted to the new rate, so that no {w.leaver} is dropped, "
         "and every risk is shifted to match.",
     )

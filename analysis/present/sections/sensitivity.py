@@ -1,6 +1,8 @@
 """Which assumption matters most, and the panel in which a reader can try their own."""
 
-from analysis.decision.sensitivity import Lever
+import math
+from typing import Any
+
 from analysis.present import markup
 from analysis.present.formats import Formatter, capital, series
 from analysis.present.page import Page, Passages
@@ -8,13 +10,16 @@ from analysis.present.what_if import panel
 
 
 def write(page: Page) -> Passages:
-    say, outlook = page.say, page.results.outlook
-    w, first = say.words, outlook.sensitivity[0]
-    leaders = [lever for lever in outlook.sensitivity if lever.swing >= 0.99 * first.swing]
+    say, table = page.say, page.results.sensitivity
+    levers = list(
+        table.assign(key=table.index, swing=(table["higher"] - table["lower"]).abs()).itertuples()
+    )
+    w, first = say.words, levers[0]
+    leaders = [lever for lever in levers if lever.swing >= 0.99 * first.swing]
     names = series([f"the {w.levers[lever.key]}" for lever in leaders])
     if first.swing:
         heading = f"{capital(names)} {'move' if leaders[1:] else 'moves'} the profit most"
-        low, high = (say.money(profit) for profit in first.profits)
+        low, high = (say.money(profit) for profit in (first.lower, first.higher))
         answer = (
             f"With the {w.levers[first.key]} a quarter lower, the profit would be {low}; with it "
             f"a quarter higher, {high}."
@@ -31,41 +36,40 @@ def write(page: Page) -> Passages:
 
 
 def _decision(say: Formatter) -> str:
-    outlook, w = say.results.outlook, say.words
-    if outlook.binds and outlook.issued.contacts:
+    forecast, w = say.results.forecast, say.words
+    if forecast.binds and forecast.recommended.contacts:
         return f"The number of {w.calls} holds until the last of them stop paying."
-    if outlook.issued.contacts:
+    if forecast.recommended.contacts:
         return "The list ends at break-even, so any change in prices or risk moves its length."
     return f"The table shows what it would take for the first {w.calls} to pay."
 
 
 def _table(say: Formatter) -> str:
-    outlook, w = say.results.outlook, say.words
+    forecast, w = say.results.forecast, say.words
     columns = {"Assumption": 6, "Now": -3, "Profit if a quarter lower": -4, "A quarter higher": -4}
     tipping = {}
-    if not outlook.issued.contacts:
+    if not forecast.recommended.contacts:
         tipping[f"First {w.calls} pay at"] = "edge"
     else:
-        tipping |= {"List starts to shrink at": "edge"} if outlook.binds else {}
-        tipping["This list earns nothing at"] = "zero"
+        tipping |= {"List starts to shrink at": "edge"} if forecast.binds else {}
+        tipping["A list this long earns nothing at"] = "zero"
 
-    def row(lever: Lever) -> list[str]:
+    def row(lever: Any) -> list[str]:
         values = (getattr(lever, field) for field in tipping.values())
         return [
-            capital(w.levers[lever.key]),
-            say.lever(lever.key, lever.now),
-            *map(say.money, lever.profits),
+            capital(w.levers[lever.Index]),
+            say.lever(lever.Index, lever.now),
+            *map(say.money, (lever.lower, lever.higher)),
             *(
-                "–" if value is None else say.lever(lever.key, float(f"{value:.2g}"))
+                "–" if math.isnan(value) else say.lever(lever.Index, float(f"{value:.2g}"))
                 for value in values
             ),
         ]
 
     return markup.table(
         columns | dict.fromkeys(tipping, -4),
-        map(row, outlook.sensitivity),
-        "One assumption moves at a time. For the two profits the list is drawn up again. The "
-        f"{w.rate} is that of the test {w.customers}."
+        map(row, say.results.sensitivity.itertuples()),
+        "One assumption moves at a time. For the two profits the list is drawn up again."
         + " Amounts that vary are shown by their average, and move in proportion."
-        * outlook.per_customer,
+        * forecast.per_customer,
     )

@@ -10,7 +10,7 @@ from analysis.present.page import Page, Passages
 def write(page: Page) -> Passages:
     say, results = page.say, page.results
     w, traits = say.words, results.traits
-    if not results.outlook.issued.contacts or not results.data.columns:
+    if not results.forecast.recommended.contacts or not results.data.columns:
         return {"heading": "", "findings": ""}
     if not traits:
         return {
@@ -21,7 +21,7 @@ def write(page: Page) -> Passages:
     answer = markup.sentences(
         clearest(say),
         f"These are associations, not causes: changing a trait may not change who will {w.leave}.",
-        None if results.today else f"With no current file, the test {w.customers} stand in.",
+        None if results.list_facts else f"With no current file, past {w.customers} stand in.",
     )
     rows = ([_statement(say, t), percent(t.among_listed), percent(t.among_others)] for t in traits)
     table = markup.table({"Trait": 7, "On the list": -2, "All others": -2}, rows)

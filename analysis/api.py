@@ -1,0 +1,31 @@
+"""`analysis.run`: a study from its settings, with no file written."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from analysis.inputs import read_inputs
+from analysis.settings import Settings, load, validate
+
+if TYPE_CHECKING:
+    from analysis.results import Results
+
+
+def run(study: str | os.PathLike[str] | Mapping[str, Any] | Settings = "study.yml") -> "Results":
+    """Run a study, and return its results. Nothing is written, and no global state is changed.
+
+    `study` is the path of a study.yml, or a dict of the same shape. In a dict, a DataFrame may
+    stand for any file of customers, and paths start at the current folder.
+
+    Raises `analysis.InputError` for a fault in the settings or the data.
+    """
+    if isinstance(study, Mapping):
+        study = validate(study, "the study", Path())
+    elif not isinstance(study, Settings):
+        study = load(Path(study))
+    inputs = read_inputs(study)
+    # scikit-learn is slow to import, and is not needed to refuse a file.
+    from analysis.study import run_study
+
+    return run_study(inputs)

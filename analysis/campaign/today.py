@@ -1,0 +1,79 @@
+"""Refit the chosen model on all history, and give each of today's customers a risk."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from analysis.campaign import reasons
+from analysis.customers.customers import Customers
+from analysis.decision.sample import RISK_DIGITS
+from analysis.models.fitting import Fitted
+from analysis.models.validation import BlindScores
+from analysis.ranking.calibration import Calibration, RefitCalibration
+
+MOST_ROWS = 200_000
+
+
+@dataclass(frozen=True)
+class Scored:
+    """Customers as the list counts them: with `by_person`, one row each."""
+
+    customers: Customers
+    score: np.ndarray
+    risk: np.ndarray
+
+
+@dataclass(frozen=True)
+class FinalModel:
+    name: str
+    fitted: Fitted | None
+    """None for a ready-made score."""
+    to_risk: Callable[[np.ndarray], np.ndarray]
+    by_person: bool
+
+    def raw_score(self, rows: Customers) -> np.ndarray:
+        return (
+            self.fitted.score(rows.features)[self.name] if self.fitted else rows.supplied[self.name]
+        )
+
+    def score(self, rows: Customers, raw: np.ndarray | None = None) -> Scored:
+        """`raw` spares the work, if the rows have been scored already."""
+        raw = self.raw_score(rows) if raw is None else raw
+        if self.by_person:
+            rows, raw = rows.one_row_each(raw), rows.highest(raw)
+        return Scored(rows, raw, self.to_risk(raw).round(RISK_DIGITS))
+
+    def explain(self, listed: Scored, history: Customers) -> np.ndarray:
+        if (fitted := self.fitted) is None:
+            return reasons.explain_score(self.name, listed.score)
+        return reasons.explain(
+            listed.customers, history, lambda each: fitted.score(each)[self.name]
+        )
+
+    @classmethod
+    def fit(
+        cls,
+        name: str,
+        history: Customers,
+        current: Customers,
+        blind: BlindScores,
+        calibration: Calibration,
+        by_person: bool,
+        seed: int,
+    ) -> tuple[Self, Scored, np.ndarray]:
+        """The model, today's customers as it scores them, and the risks that a sample of them get
+        from the models that scored the history."""
+        sample = current.take(slice(MOST_ROWS))  # random, since rows are in hash order
+        if name in blind.scores:
+            fitted = Fitted.to(history, [name], seed)
+            raw, earlier = fitted.score(current.features)[name], blind.score_alike(name, sample)
+        else:
+            fitted, raw, earlier = None, current.supplied[name], sample.supplied[name]
+        refit = raw[: len(sample)]
+        if by_person:
+            refit, earlier = sample.highest(refit), sample.highest(earlier)
+        to_risk = RefitCalibration.fit(calibration, refit, earlier) if fitted else calibration
+        model = cls(name, fitted, to_risk, by_person)
+        return model, model.score(current, raw), calibration(earlier).round(RISK_DIGITS)

@@ -1,0 +1,140 @@
+"""One model's blind scores: calibrated on validation, and judged on either part of the history."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from analysis.customers.customers import Customers
+from analysis.decision.forecast import forecast_errors
+from analysis.decision.payoff import Payoff
+from analysis.decision.policy import Policy
+from analysis.decision.population import Population
+from analysis.decision.sample import RISK_DIGITS, ScoredSample
+from analysis.ranking.calibration import Calibration
+from analysis.ranking.draws import Draws, Estimate
+from analysis.ranking.intervals import bootstrap_intervals, delong_interval
+from analysis.ranking.sweep import Ranking, Sweep
+
+
+@dataclass(frozen=True)
+class Part:
+    """Some rows of the history, with all that is the same whichever model scores them."""
+
+    rows: np.ndarray
+    outcome: np.ndarray
+    weight: np.ndarray
+    weight_error: np.ndarray | None
+    payoff: Payoff
+    draws: Draws
+
+    @classmethod
+    def of(
+        cls,
+        history: Customers,
+        rows: np.ndarray,
+        stakes: Mapping[str, float | str],
+        base: int,
+        seed: int,
+    ) -> Self:
+        """`rows` is a mask. The weights are scaled to `base` customers."""
+        weight, person = history.weight[rows], history.person[rows]
+        error = history.frame.get("weight_error")
+        return cls(
+            rows,
+            history.outcome[rows],
+            weight * (base / weight.sum()),
+            None if error is None else error.to_numpy()[rows],
+            Payoff.of(stakes, history.supplied).take(rows),
+            Draws.of(person - person[0], seed),
+        )
+
+    def sample(self, risk: np.ndarray) -> ScoredSample:
+        """`risk`, like any score below, is for every row of the history."""
+        return ScoredSample(
+            risk[self.rows],
+            self.payoff,
+            self.weight,
+            self.outcome,
+            self.draws.block,
+            self.weight_error,
+        )
+
+    def population(self, risk: np.ndarray) -> Population:
+        return Population.of(self.sample(risk), self.draws)
+
+    def ranking(self, score: np.ndarray) -> Ranking:
+        return Ranking(score[self.rows], self.outcome, self.weight)
+
+
+@dataclass(frozen=True)
+class Metrics:
+    auc: float
+    average_precision: float
+    profit: float
+    """Of the study's policy, were that part the next campaign."""
+
+    @classmethod
+    def of(cls, sweep: Sweep, profit: float) -> Self:
+        return cls(float(sweep.auc), float(sweep.average_precision), profit)
+
+
+@dataclass(frozen=True)
+class ModelMetrics:
+    """All that the documents may know of a model. Intervals and the curve are of validation."""
+
+    validation: Metrics
+    test: Metrics
+    auc: Estimate
+    average_precision: Estimate
+    fold_aucs: tuple[float, ...]
+    curve: pd.DataFrame
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    score: np.ndarray
+    risk: np.ndarray
+    calibration: Calibration
+    metrics: ModelMetrics
+    sweep: Sweep
+    """On validation, thinned, and then the same for each resample."""
+    sweep_resampled: Sweep
+    profit_errors: np.ndarray
+
+    @classmethod
+    def of(
+        cls,
+        score: np.ndarray,
+        validation: Part,
+        test: Part,
+        folds: list[np.ndarray],
+        policy: Policy,
+    ) -> Self:
+        """`folds` are masks over the validation part."""
+        weight = validation.weight / validation.weight.mean()
+        calibration = Calibration.fit(score[validation.rows], validation.outcome, weight)
+        risk, ranking = calibration(score).round(RISK_DIGITS), validation.ranking(score)
+        seen, resampled = validation.population(risk), ranking.resample(validation.draws)
+        plan = policy.plan(seen)
+        metrics = ModelMetrics(
+            validation=Metrics.of(ranking.sweep, plan.totals.profit),
+            test=Metrics.of(
+                test.ranking(score).sweep, policy.plan(test.population(risk)).totals.profit
+            ),
+            auc=delong_interval(ranking),
+            average_precision=bootstrap_intervals(ranking.sweep, resampled)[1],
+            fold_aucs=_fold_aucs(score[validation.rows], validation, folds),
+            curve=ranking.curve(),
+        )
+        errors = forecast_errors(seen, plan)
+        return cls(score, risk, calibration, metrics, ranking.sweep.thinned(), resampled, errors)
+
+
+def _fold_aucs(score: np.ndarray, validation: Part, folds: list[np.ndarray]) -> tuple[float, ...]:
+    """A fold that lacks an outcome has no AUC, and is left out."""
+    outcome, weight = validation.outcome, validation.weight
+    judged = (rows for rows in folds if outcome[rows].any() and not outcome[rows].all())
+    return tuple(float(Ranking(score[r], outcome[r], weight[r]).sweep.auc) for r in judged)

@@ -1,0 +1,69 @@
+"""The rule for whom to act on. Every count and sum of money in a study comes through it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from analysis.decision.population import Population, Totals
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A policy's list, and what it is forecast to bring, net of the control group."""
+
+    listed: float
+    """Those who are acted on and the control group, together."""
+    threshold: float
+    """The least priority on the list."""
+    totals: Totals
+
+    @property
+    def controls(self) -> float:
+        return self.listed - self.totals.contacts
+
+
+@dataclass(frozen=True)
+class Policy:
+    """List from the top of the ranking, down to a threshold and within capacity.
+
+    A share of the list is held back at random. The list is made longer to match, so that capacity
+    is still used.
+
+    >>> policy = Policy(capacity=600, control_share=0.1)
+    >>> policy.room, float(policy.contacts(667)), float(policy.contacts(100))
+    (667.0, 600.0, 90.0)
+    """
+
+    capacity: float = np.inf
+    control_share: float = 0.0
+    threshold: float | None = None
+    """None stops where acting stops paying. Minus infinity fills capacity regardless."""
+
+    @property
+    def room(self) -> float:
+        """The longest list whose contacts fit capacity."""
+        return float(np.floor(self.capacity / (1 - self.control_share) + 0.5))
+
+    def contacts(self, listed: Any) -> Any:
+        """How many of a list are acted on."""
+        controls = np.floor(listed * self.control_share + 0.5)
+        return np.where(
+            listed >= self.room, self.capacity, np.clip(listed - controls, 0, self.capacity)
+        )
+
+    def net(self, totals: Totals) -> Totals:
+        """A whole list's totals, less the control group's share of them."""
+        listed = totals.contacts
+        return totals * (self.contacts(listed) / np.where(listed > 0, listed, 1))
+
+    def plan(self, population: Population) -> Plan:
+        table = population.candidates
+        floor = table.sample.payoff.break_even if self.threshold is None else self.threshold
+        listed = min(round(table.count_from(floor), 6), self.room)
+        is_full = listed >= self.room or floor == -np.inf
+        threshold = max(floor, float(table.priority_at(listed))) if is_full else floor
+        totals = self.net(population.forecast(listed))
+        return Plan(
+            listed, threshold, Totals(*(round(float(each), 9) for each in vars(totals).values()))
+        )

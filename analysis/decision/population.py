@@ -1,0 +1,190 @@
+"""The customers of the next campaign, and what acting on the top of them is forecast to bring."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from analysis.decision.sample import GainsTable, ScoredSample
+from analysis.ranking.calibration import multiply_odds, odds_ratio
+from analysis.ranking.draws import Draws
+
+
+@dataclass(frozen=True)
+class Totals:
+    """What a list comes to. Each field is a number, or an array for several lists."""
+
+    contacts: Any
+    leavers: Any
+    kept: Any
+    saved: Any
+    """The money that those kept bring in."""
+    cost: Any
+    forgone: Any
+    """The margin on those who were no risk."""
+
+    @property
+    def profit(self) -> Any:
+        return self.saved - self.cost - self.forgone
+
+    def __mul__(self, share: Any) -> "Totals":
+        return Totals(*(each * share for each in vars(self).values()))
+
+
+@dataclass(frozen=True)
+class Population:
+    """Today's risks say how many of a list should leave. The past says how true such risks were.
+
+    A forecast is the first, corrected by the second at the same depth of the ranking. With no
+    current file the past stands in for today, and a forecast is simply what happened to it.
+    """
+
+    past: GainsTable
+    """Customers who were scored blind, with their outcomes."""
+    current: GainsTable | None
+    """Today's customers, less those who must not be called."""
+    barred: ScoredSample | None
+    draws: Draws
+    by_risk: bool = False
+    """Sort by risk even where amounts differ, as the usual recipe does."""
+
+    @classmethod
+    def of(
+        cls,
+        past: ScoredSample,
+        draws: Draws,
+        today: ScoredSample | None = None,
+        is_barred: np.ndarray | None = None,
+    ) -> Self:
+        if today is None:
+            return cls(GainsTable(past), None, None, draws)
+        is_barred = np.zeros(len(today.risk), dtype=bool) if is_barred is None else is_barred
+        return cls(
+            GainsTable(past), GainsTable(today.take(~is_barred)), today.take(is_barred), draws
+        )
+
+    @property
+    def candidates(self) -> GainsTable:
+        """Those from whom the list is drawn."""
+        return self.current or self.past
+
+    @property
+    def base(self) -> float:
+        return self.past.size
+
+    @cached_property
+    def rate(self) -> float:
+        """The share of all, barred or not, who are forecast to leave if nobody acts."""
+        expected = self.candidates.total(np.inf, times="risk")
+        expected += (self.barred.weight * self.barred.risk).sum() if self.barred else 0
+        return float(self._corrected(expected / self.base, self.base, None))
+
+    def expect(self, listed: Any) -> Totals:
+        """The top `listed` by their risks alone, which is how the list's length is settled."""
+        return self._totals(listed, lambda share, amount: share)
+
+    def forecast(self, listed: Any) -> Totals:
+        """The top `listed`, if every one of them is acted on."""
+        depth = self.depth(listed)
+        return self._totals(listed, lambda share, amount: self._corrected(share, depth, amount))
+
+    def depth(self, listed: Any) -> Any:
+        """The same share of the past as `listed` is of the candidates."""
+        return listed * self.base / (self.candidates.size or 1)
+
+    def sorted_by_risk(self) -> Self:
+        is_same = self.by_risk or not self.past.sample.payoff.per_customer
+        return self if is_same else replace(self, by_risk=True)._changed(lambda sample: sample)
+
+    def repriced(self, field: str, now: float, new: float) -> Self:
+        """With one field of the payoff moved. Amounts that vary move in proportion from `now`."""
+
+        def move(sample: ScoredSample) -> ScoredSample:
+            amount = getattr(sample.payoff, field)
+            moved = amount * (new / now) if np.ndim(amount) and now else new
+            moved = np.minimum(moved, 1) if field == "save_rate" else moved
+            return replace(sample, payoff=replace(sample.payoff, **{field: moved}))
+
+        return self._changed(move)
+
+    def at_rate(self, rate: float) -> Self:
+        """If this share left, and the model's risks had been moved to match."""
+        factor = odds_ratio(self.rate, rate)
+        return self._changed(lambda sample: sample.with_odds_times(factor))
+
+    def overstated(self, factor: float) -> Self:
+        """The same customers and outcomes, with the odds of every risk this many times too high."""
+        return self._changed(lambda each: replace(each, risk=multiply_odds(each.risk, factor)))
+
+    def thinned(self, most: int) -> Self:
+        """An even sample of the ranking, for a search that must try many scenarios."""
+
+        def thin(sample: ScoredSample) -> ScoredSample:
+            step = len(sample.risk) // most + 1
+            return (
+                sample.take(slice(step // 2, None, step)).scaled_to(sample.weight.sum())
+                if step > 1
+                else sample
+            )
+
+        return self._changed(thin)
+
+    def _changed(self, change: Callable[[ScoredSample], ScoredSample]) -> Self:
+        past, current = (
+            each and GainsTable(change(each.sample), self.by_risk)
+            for each in (self.past, self.current)
+        )
+        assert past is not None
+        return replace(self, past=past, current=current, barred=self.barred and change(self.barred))
+
+    def _totals(self, listed: Any, adjust: Callable[[Any, str | None], Any]) -> Totals:
+        table, payoff = self.candidates, self.candidates.sample.payoff
+        listed = np.minimum(listed, table.size)
+        leaving = adjust(_share(table.total(listed, times="risk"), listed), None)
+
+        def whole(amount: str) -> Any:
+            each = getattr(payoff, amount)
+            return table.total(listed, amount) if np.ndim(each) else each * listed
+
+        def of_leavers(amount: str) -> Any:
+            if not np.ndim(getattr(payoff, amount)):
+                return leaving * whole(amount)
+            return adjust(
+                _share(table.total(listed, amount, "risk"), whole(amount)), amount
+            ) * whole(amount)
+
+        forgone = whole("margin") - of_leavers("margin")
+        return Totals(
+            listed,
+            leaving * listed,
+            of_leavers("save_rate"),
+            of_leavers("saving"),
+            whole("cost"),
+            forgone,
+        )
+
+    def _corrected(self, share: Any, depth: Any, amount: str | None) -> Any:
+        """Move the leavers' expected share of an amount, as the past's top `depth` moved theirs."""
+        whole = self.past.total(depth, amount)
+        expected, observed = (
+            _share(self.past.total(depth, amount, each), whole) for each in ("risk", "outcome")
+        )
+        return shift_odds(share, expected, observed)
+
+
+def shift_odds(share: Any, expected: Any, observed: Any) -> Any:
+    """Multiply the odds of `share` by those of `observed` over those of `expected`.
+
+    >>> round(float(shift_odds(0.5, expected=0.2, observed=0.5)), 9)
+    0.8
+    """
+    share, expected = (np.clip(each, 1e-12, 1 - 1e-12) for each in (share, expected))
+    observed = np.clip(observed, 0, 1)
+    leavers, stayers = share * observed / expected, (1 - share) * (1 - observed) / (1 - expected)
+    return leavers / (leavers + stayers)
+
+
+def _share(part: Any, whole: Any) -> Any:
+    return part / np.where(whole == 0, 1, whole)
