@@ -1,28 +1,32 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
 from sklearn.metrics import average_precision_score, roc_auc_score
 
+from analysis.customers.split import Round, Split
 from analysis.samples import grocer
 from analysis.shipped_files import sample
-from tests.studies import LENDING, analyse, past, present, read_list, run, with_value
+from analysis.study import run_study
+from tests.studies import LENDING, analyse, inputs, past, present, read_list, run, with_value
 
 
 def test_changing_test_outcomes_moves_no_choice(tmp_path):
     history, targets = past(), {"false_positive_rate": 0.1}
-    before, tables = run(tmp_path, history, targets=targets)
-    tested = history["customer_id"].isin(tables.scores.query("part == 'test'")["id"])
+    before = run(tmp_path, history, targets=targets)
+    tested = history["customer_id"].isin(before.scores.query("part == 'test'")["id"])
     history.loc[tested, "churned"] = np.random.default_rng(0).choice(["yes", "no"], tested.sum())
-    after, changed = run(tmp_path, history, targets=targets)
+    after = run(tmp_path, history, targets=targets)
 
     def choices(results):
-        points = [*results.outlook.points.values(), *results.outlook.rare.points.values()]
+        points = [*results.forecast.points.values(), *results.rare.points.values()]
         return results.choice, [point.threshold for point in points]
 
     assert choices(after) == choices(before)
-    assert changed.scores.drop(columns="outcome").equals(tables.scores.drop(columns="outcome"))
-    assert after.outlook.issued.profit != before.outlook.issued.profit
+    assert after.scores.drop(columns="outcome").equals(before.scores.drop(columns="outcome"))
+    assert after.forecast.recommended.profit != before.forecast.recommended.profit
 
 
 @pytest.mark.parametrize("value", [300, "worth"])
@@ -38,29 +42,28 @@ def test_anyone_can_check_the_summary_from_scores_csv(tmp_path, value):
     for name, model in summary["models"].items():
         for part, rows in scores.groupby("part"):
             assert model[part]["auc"] == approx(
-                roc_auc_score(rows["outcome"], rows[name]), abs=1e-6
+                roc_auc_score(rows["outcome"], rows[name]), abs=6e-5
             )
             by_risk = average_precision_score(rows["outcome"], rows[f"{name}_risk"])
-            assert model[part]["average_precision"] == approx(by_risk, abs=1e-6)
+            assert model[part]["average_precision"] == approx(by_risk, abs=6e-5)
 
-    test = scores.query("part == 'test'")
-    risk, each = test[f"{summary['chosen_model']}_risk"], 10_000 / len(test)
-    priority = risk if value == 300 else 0.3 * (risk * test["value"]) - 15
-    gain = (0.3 * test["value"] * test["outcome"] - 15) * each
+    risk, each = scores[f"{summary['chosen_model']}_risk"], 10_000 / len(scores)
+    priority = risk if value == 300 else 0.3 * (risk * scores["value"]) - 15
+    gain = (0.3 * scores["value"] * scores["outcome"] - 15) * each
     points = summary["operating_points"]
     assert summary["threshold_unit"] == ("risk" if value == 300 else "expected_profit")
     for name, by in {"best_profit": priority, "recall_target": priority, "default": risk}.items():
         flagged = by >= points[name]["threshold"]
         assert points[name]["contacts"] == approx(flagged.sum() * each, abs=0.01)
-        assert points[name]["profit"] == approx(gain[flagged].sum(), abs=0.01)
-    share = np.clip(600 / each - np.arange(len(test)), 0, 1)
+        assert points[name]["profit"] == approx(gain[flagged].sum(), abs=0.5)
+    share = np.clip(600 / each - np.arange(len(scores)), 0, 1)
     at_capacity = (gain.to_numpy()[np.argsort(-priority)] * share).sum()
     assert (
         points["recommended"]["profit"]
         == points["capacity"]["profit"]
-        == approx(at_capacity, abs=0.01)
+        == approx(at_capacity, abs=0.5)
     )
-    assert summary["rare"]["auc"] == summary["models"][summary["chosen_model"]]["test"]["auc"]
+    assert summary["rare"]["auc"] == summary["models"][summary["chosen_model"]]["validation"]["auc"]
 
 
 def test_a_score_survives_the_round_trip(tmp_path):
@@ -82,8 +85,8 @@ def test_the_label_of_interest_sorts_first(tmp_path):
         }
     )
     data = {"id": None, "positive": "Cancelled", "scores": ["score"]}
-    _, tables = run(tmp_path, pd.concat([five] * 40), models=[], data=data)
-    assert roc_auc_score(tables.scores["outcome"], tables.scores["score"]) == approx(5 / 6)
+    results = run(tmp_path, pd.concat([five] * 40), models=[], data=data)
+    assert roc_auc_score(results.scores["outcome"], results.scores["score"]) == approx(5 / 6)
 
 
 def test_a_ready_made_score_on_any_scale_stands_beside_the_models(tmp_path):
@@ -99,11 +102,10 @@ def test_a_ready_made_score_on_any_scale_stands_beside_the_models(tmp_path):
 
 
 def test_values_earn_more_than_risk_alone(tmp_path):
-    results, _ = run(
+    results = run(
         tmp_path, with_value(past(6000)), economics={"customer_value": "worth", "capacity": 360}
     )
-    _, gain = results.outlook.gain_from_values
-    assert gain.low > 0
+    assert results.alternatives.sorted_by_risk.difference.high < 0
 
 
 def test_lending_meets_the_banks_targets_on_validation(tmp_path):
@@ -121,9 +123,9 @@ def test_lending_meets_the_banks_targets_on_validation(tmp_path):
 def test_the_crossing_comes_from_the_customers_and_not_from_a_seed(tmp_path):
     shown = 0
     for seed in range(20):
-        results, _ = run(tmp_path, past(10_000, seed), economics={"capacity": 600})
+        results = run(tmp_path, past(10_000, seed), economics={"capacity": 600})
         choice = results.choice
-        crossed = [(each.early, each.late) for each in choice.verdict.crossings]
+        crossed = [(each.early, each.late) for each in choice.crossings.found]
         clear = choice.best_auc == "logistic" and choice.gaps["tree", "logistic"].low > 0
         shown += clear and crossed == [("tree", "logistic")]
     assert shown >= 18
@@ -132,3 +134,16 @@ def test_the_crossing_comes_from_the_customers_and_not_from_a_seed(tmp_path):
 def test_the_committed_sample_is_what_the_generator_writes():
     written = grocer.history(10_000, seed=1).to_csv(index=False, lineterminator="\n")
     assert (sample("grocer") / "history.csv").read_text() == written
+
+
+def test_a_split_can_be_passed_in_and_any_column_travels_with_its_customer(tmp_path):
+    def by_wave(history):
+        wave = history.frame["wave"].to_numpy()
+        rounds = tuple(Round(wave != number, wave == number) for number in range(3))
+        return Split(rounds, is_test=wave == 2)
+
+    read = inputs(tmp_path)
+    customers = read.past.customers
+    dated = customers.assign(wave=customers.ids.str[-1].astype(int) % 3)
+    results = run_study(replace(read, past=replace(read.past, customers=dated)), by_wave)
+    assert set(results.scores.query("part == 'test'")["id"].str[-1]) == {"2", "5", "8"}

@@ -1,14 +1,11 @@
 import csv
 
 import numpy as np
-import pandas as pd
 import pytest
 from pytest import approx
 from python_calamine import CalamineWorkbook
 
-from analysis.campaign.drift import stability_index
 from analysis.campaign.reasons import explain
-from analysis.ranking.bins import bin_numbers
 from tests.studies import analyse, inputs, past, present, read_list, run
 
 IDS = [
@@ -54,7 +51,7 @@ def test_nobody_is_listed_at_an_expected_loss(tmp_path, economics):
 def test_ties_and_controls_go_by_seed_and_period_and_never_by_row_order(tmp_path):
     def listed(current, **changes):
         data = {"scores": ["late_deliveries"]}
-        table = run(tmp_path, past(), current, models=[], data=data, **changes)[1].listed
+        table = run(tmp_path, past(), current, models=[], data=data, **changes).call_list
         return dict(zip(table["id"], table["action"], strict=True))
 
     first = listed(present())
@@ -64,20 +61,23 @@ def test_ties_and_controls_go_by_seed_and_period_and_never_by_row_order(tmp_path
 
 
 def test_controls_come_from_the_whole_list(tmp_path):
-    listed = run(tmp_path, past(), present(20_000), economics={"capacity": 3000})[1].listed
+    listed = run(tmp_path, past(), present(20_000), economics={"capacity": 3000}).call_list
     assert listed.query("action == 'control'")["rank"].mean() == approx(3333 / 2, rel=0.1)
 
 
 @pytest.mark.parametrize("header", ["Customer_ID\n", "do not call\n", ""])
 def test_the_do_not_call_file_is_honoured(tmp_path, header):
-    before, tables = run(tmp_path, past(), present())
-    top = list(tables.listed["id"][:60])
+    before = run(tmp_path, past(), present())
+    top = list(before.call_list["id"][:60])
     (tmp_path / "barred.csv").write_text(header + "\n".join([*top[:59], top[59].lower(), "X9"]))
-    after, tables = run(tmp_path, past(), present(), campaign={"do_not_call": "barred.csv"})
-    assert not set(top) & set(tables.listed["id"])
-    assert (after.today.facts.calls, after.today.facts.barred) == (120, 60)
-    assert after.outlook.listed == before.outlook.listed
-    assert after.outlook.issued.line < before.outlook.issued.line
+    after = run(tmp_path, past(), present(), campaign={"do_not_call": "barred.csv"})
+    assert not set(top) & set(after.call_list["id"])
+    assert (after.list_facts.contacts, after.list_facts.barred) == (120, 60)
+    then, now = before.forecast.recommended, after.forecast.recommended
+    assert now.listed == then.listed and now.threshold < then.threshold
+    assert now.precision / then.precision == approx(
+        after.call_list["risk"][:133].mean() / before.call_list["risk"][:133].mean(), rel=0.1
+    )
 
 
 def test_ids_are_text_from_the_file_to_the_list_and_to_next_periods_join(tmp_path):
@@ -122,47 +122,10 @@ def test_reasons_are_what_raises_the_score_strongest_first(tmp_path):
 
 def test_the_traits_of_the_list_are_true_of_it(tmp_path):
     current = present(6000)
-    results, tables = run(tmp_path, past(6000), current, economics={"capacity": 300})
-    listed = current["customer_id"].isin(tables.listed.query("action != 'reserve'")["id"])
+    results = run(tmp_path, past(6000), current, economics={"capacity": 300})
+    listed = current["customer_id"].isin(results.call_list.query("action != 'reserve'")["id"])
     trait = next(each for each in results.traits if each.column == "open_complaint")
     holds = current["open_complaint"] == trait.value
     assert (trait.among_listed, trait.among_others) == approx(
         (holds[listed].mean(), holds[~listed].mean())
     )
-
-
-def test_drift_with_an_empty_bin():
-    index = stability_index(np.repeat([0, 1], 500), np.repeat([1, 2], 500))
-    assert 1 < index < np.inf
-
-
-def test_the_stability_index_by_hand():
-    index = stability_index(
-        np.repeat([0, 1], [50_000, 50_000]), np.repeat([0, 1], [80_000, 20_000])
-    )
-    assert index == approx(0.3 * np.log(0.8 / 0.5) + 0.3 * np.log(0.5 / 0.2), abs=1e-3)
-
-
-@pytest.mark.parametrize("size", [60, 2000])
-def test_only_a_real_move_is_drift(tmp_path, size):
-    current = present(size)
-    assert not any(shift.voids for shift in run(tmp_path, past(), current)[0].today.shifts)
-    in_cents = current.assign(average_basket=100 * current["average_basket"], region=pd.NA)
-    shifts = run(tmp_path, past(), in_cents)[0].today.shifts
-    assert {shift.name for shift in shifts if shift.voids} >= {"average_basket", "region"}
-
-
-def test_two_samples_of_one_population_show_no_drift():
-    random = np.random.default_rng(0)
-    for size in (200, 400, 2000) * 30:
-        before, now = random.lognormal(size=size), random.lognormal(size=5 * size)
-        assert stability_index(*(bin_numbers(each, before, 10) for each in (before, now))) < 0.25
-
-
-def test_no_median_is_one_customers_value(tmp_path):
-    history = past().assign(salary=np.random.default_rng(0).integers(20_000, 90_000, 2000))
-    current = present().assign(salary=[83_217, *[None] * 1999])
-    shifts = run(tmp_path, history, current)[0].today.shifts
-    assert [(each.voids, each.medians) for each in shifts if each.name == "salary"] == [
-        (True, None)
-    ]
