@@ -17,7 +17,7 @@ STORED = Path(__file__).parent / "stored"
 
 
 @pytest.mark.parametrize("number", range(1, FORMAT + 1))
-def test_a_stored_period_is_followed_up_and_compared(tmp_path, number):
+def test_a_stored_period_is_followed_up_and_compared(tmp_path, capsys, number):
     folder = STORED / f"format-{number}"
     stored = json.loads((folder / "summary.json").read_text(encoding="utf-8"))
     assert load(folder / "study.yml").period == stored["period"]
@@ -26,3 +26,4 @@ def test_a_stored_period_is_followed_up_and_compared(tmp_path, number):
     assert later["trials"][:-1] == stored["follow_up"]["trials"]
     assert later["trials"][-1]["called"] == stored["list"]["contacts"]
     assert cli.main(["diff", str(folder / "summary.json"), "out/summary.json"]) == 0
+    assert ("The method changed" in capsys.readouterr().out) == (number < FORMAT)
