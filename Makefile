@@ -15,7 +15,7 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-BENCH ?= euros regret honesty loop speed scale
+BENCH ?= euros regret honesty crossings loop speed preparation scale
 bench: setup
 	$(BIN)/pip install --quiet -r benchmarks/requirements.txt
 	for each in $(BENCH); do $(BIN)/python -m benchmarks.$$each || exit; done

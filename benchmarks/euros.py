@@ -49,7 +49,7 @@ def one_split(frame, seed, value_column=None):
 
     def both(history, current, value):
         economics = {"capacity": calls, "customer_value": value}
-        _, listed = run_study(history, current, data=data, economics=economics)
+        listed = run_study(history, current, data=data, economics=economics).call_list
         ours = (
             listed.query("action == 'call'")["id"].str.removeprefix("row ").astype(int).to_numpy()
             - 1

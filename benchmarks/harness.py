@@ -4,16 +4,13 @@ import os
 import shutil
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 
 import pandas as pd
 import yaml
 
-from analysis import study
-from analysis.inputs import read_inputs
-from analysis.settings import load
+import analysis
 
 COSTS = {"contact_cost": 15, "customer_value": 300, "save_rate": 0.30}
 GROCER = {"id": "customer_id", "outcome": "churned", "positive": "yes"}
@@ -29,27 +26,33 @@ def public(name):
     return Path(folder).resolve() / name
 
 
-def write_study(folder, history, current=None, data=GROCER, economics=(), **settings):
-    """Tables are written as CSV; a path is used where it is."""
-    files = {}
-    for name, table in {"history": history, "current": current}.items():
-        if isinstance(table, pd.DataFrame):
-            table.to_csv(Path(folder, f"{name}.csv"), index=False)
-            files[name] = f"{name}.csv"
-        elif table is not None:
-            files[name] = str(table)
+def as_dict(history, current=None, data=GROCER, economics=(), **settings):
     content = {"title": "Benchmark", "period": "1", "campaign": {"control_share": 0}} | settings
-    content |= {"data": data | files, "economics": COSTS | dict(economics)}
+    files = {"history": history} | ({} if current is None else {"current": current})
+    return content | {"data": data | files, "economics": COSTS | dict(economics)}
+
+
+def write_study(folder, *tables, **settings):
+    """For the command. Tables are written as CSV; a path is used where it is."""
+    content = as_dict(*tables, **settings)
+    for name in {"history", "current"}.intersection(data := content["data"]):
+        if isinstance(data[name], pd.DataFrame):
+            data[name].to_csv(Path(folder, f"{name}.csv"), index=False)
+            data[name] = f"{name}.csv"
+        data[name] = str(data[name])
     path = Path(folder, "study.yml")
     path.write_text(yaml.safe_dump(content))
     return path
 
 
 def run_study(*tables, **settings):
-    """The results and the list, through study.yml and CSV files as a user gives them."""
-    with tempfile.TemporaryDirectory() as folder:
-        results, tables = study.run(read_inputs(load(write_study(folder, *tables, **settings))))
-    return results, tables.listed
+    return analysis.run(as_dict(*tables, **settings))
+
+
+def called(results, current):
+    """Which of today's synthetic grocers the list calls."""
+    ids = results.call_list.query("action == 'call'")["id"]
+    return current["customer_id"].isin(ids).to_numpy()
 
 
 def show(title, rows):

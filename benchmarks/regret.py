@@ -5,7 +5,7 @@ from joblib import Parallel, delayed
 
 from analysis.samples import grocer
 from analysis.settings import MODELS
-from benchmarks.harness import QUICK_MODELS, run_study, show
+from benchmarks.harness import QUICK_MODELS, called, run_study, show
 
 GROCERS = 20
 CUSTOMERS, CALLS = 10_000, 600
@@ -18,13 +18,12 @@ def one_grocer(seed, models):
     economics = {"capacity": CALLS}
 
     def true_profit(model):
-        _, listed = run_study(history, current, economics=economics, models=[model])
-        called = current["customer_id"].isin(listed.query("action == 'call'")["id"])
-        return (90 * risk[called] - 15).sum()
+        results = run_study(history, current, economics=economics, models=[model])
+        return (90 * risk[called(results, current)] - 15).sum()
 
     truth = {model: true_profit(model) for model in models}
-    choice = run_study(history, economics=economics, models=list(models))[0].choice
-    crossed = any({c.early, c.late} == set(QUICK_MODELS) for c in choice.verdict.crossings)
+    choice = run_study(history, economics=economics, models=list(models)).choice
+    crossed = any({c.early, c.late} == set(QUICK_MODELS) for c in choice.crossings.found)
     shown = crossed and choice.gaps["tree", "logistic"].low > 0
     return [max(truth.values()) - truth[name] for name in (choice.best_auc, choice.chosen)], shown
 

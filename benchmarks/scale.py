@@ -7,14 +7,13 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 from sklearn.ensemble import RandomForestClassifier
 
 from analysis.models import fitting
 from analysis.samples import grocer
-from benchmarks.harness import CAPACITY, run_study, show, timed_afresh, write_study
+from benchmarks.harness import CAPACITY, called, run_study, show, timed_afresh, write_study
 from benchmarks.recipe import prepared
 
 SIZES = (10**5, 10**6, 10**7)
@@ -73,11 +72,8 @@ def cost_of_sampling(history):
     for limit in (fitting.MOST_TRAINING_ROWS, MILLION):
         fitting.MOST_TRAINING_ROWS = limit
         economics = {"capacity": round(CAPACITY * len(current))}
-        _, listed = run_study(history, current, economics=economics, models=["boosting"])
-        called = pd.Index(current["customer_id"]).get_indexer(
-            listed.query("action == 'call'")["id"]
-        )
-        profit = (90 * risk[called] - 15).sum() * 10_000 / len(current)
+        results = run_study(history, current, economics=economics, models=["boosting"])
+        profit = (90 * risk[called(results, current)] - 15).sum() * 10_000 / len(current)
         rows.append({"rows learnt from": f"{limit:,}", "true profit per 10,000": f"{profit:,.0f}"})
     show("What learning from a sample costs", rows)
 
