@@ -11,6 +11,9 @@ from analysis.decision.sample import GainsTable, ScoredSample
 from analysis.ranking.calibration import multiply_odds, odds_ratio
 from analysis.ranking.draws import Draws
 
+FEWEST_TO_CORRECT = 30
+"""Fewer past customers than this say less about a short list than its own risks do."""
+
 
 @dataclass(frozen=True)
 class Totals:
@@ -91,8 +94,10 @@ class Population:
         return self._totals(listed, lambda share, amount: self._corrected(share, depth, amount))
 
     def depth(self, listed: Any) -> Any:
-        """The same share of the past as `listed` is of the candidates."""
-        return listed * self.base / (self.candidates.size or 1)
+        """How far down the past to look: the same share of it as `listed` is of the candidates."""
+        same = listed * self.base / (self.candidates.size or 1)
+        least = min(FEWEST_TO_CORRECT / len(self.past.sample.risk), 1) * self.base
+        return np.maximum(same, least) if self.current else same
 
     def sorted_by_risk(self) -> Self:
         is_same = self.by_risk or not self.past.sample.payoff.per_customer

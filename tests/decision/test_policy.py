@@ -69,9 +69,9 @@ def test_each_customer_may_have_a_value_a_save_rate_and_a_cost():
 
 def test_todays_risks_are_corrected_by_how_true_the_pasts_were():
     # The past's top half had odds of 1 to 1 by its risks, and of 3 to 1 in truth.
-    today = ScoredSample(np.repeat([0.25, 0.01], 4), CALL, np.ones(8))
-    customers = population([0.5] * 4 + [0.01] * 4, [1, 1, 1, 0, 0, 0, 0, 0], today=today)
-    assert Policy().plan(customers).totals.leavers == approx(2)
+    today = ScoredSample(np.repeat([0.25, 0.01], 40), CALL, np.ones(80))
+    customers = population([0.5] * 40 + [0.01] * 40, [1] * 30 + [0] * 50, today=today)
+    assert Policy().plan(customers).totals.leavers == approx(20)
 
 
 def test_those_who_are_barred_are_neither_listed_nor_counted_on():
@@ -119,3 +119,9 @@ def test_the_range_holds_the_next_campaign_nine_times_in_ten(knows_today, prices
         earned = (kept * payoff.value - ~left * payoff.margin - payoff.cost)[called].sum()
         held.append(profit_range(customers, policy.plan(customers)).holds(earned))
     assert 0.85 <= np.mean(held) <= 0.95
+
+
+def test_one_past_leaver_does_not_make_a_list_of_one_certain():
+    risk = np.linspace(0.5, 0.49, 100)
+    customers = population(risk, [1, 0] * 50, today=ScoredSample(risk, CALL, np.ones(100)))
+    assert Policy(1).plan(customers).totals.leavers == approx(0.5, abs=0.01)
