@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from analysis.errors import InputError
 from analysis.inputs import read_inputs
 from analysis.settings import Settings, load, validate
 
@@ -22,8 +23,11 @@ def run(study: str | os.PathLike[str] | Mapping[str, Any] | Settings = "study.ym
     """
     if isinstance(study, Mapping):
         study = validate(study, "the study", Path())
-    elif not isinstance(study, Settings):
+    elif isinstance(study, str | os.PathLike):
         study = load(Path(study))
+    elif not isinstance(study, Settings):
+        remedy = "Give the path of a study.yml, or a dict with your DataFrame under data.history."
+        raise InputError("the study", f"it is a {type(study).__name__}", remedy)
     inputs = read_inputs(study)
     # scikit-learn is slow to import, and is not needed to refuse a file.
     from analysis.study import run_study

@@ -38,6 +38,6 @@ def _draw(chart: Chart, ax: Axes | None) -> Axes:
     if ax is None:
         from matplotlib import pyplot
 
-        ax = pyplot.subplots()[1]
+        ax = pyplot.subplots(gridspec_kw={"left": 0.18, "bottom": 0.13})[1]
     place(ax, chart.draw(ax, find_brand().colours))
     return ax

@@ -57,6 +57,7 @@ def test_a_frame_of_opt_outs_and_numbers_for_text():
     [
         ("nowhere.yml", "no such file"),
         ({}, "title is missing"),
+        (past(), "it is a DataFrame"),
         (as_dict([1, 2]), "a pandas DataFrame"),
         (as_dict(past()[:0]), "DataFrame given as history: it has no rows"),
         (as_dict(past(), present().drop(columns="region")), 'given as current: it lacks "region"'),
@@ -125,3 +126,13 @@ def test_the_documented_examples_run(tmp_path):
         exec(code, names)
     pyplot.close("all")
     assert names["results"].operating_points["contacts"]["recommended"] == 600
+
+
+@pytest.mark.parametrize("value", [300, "worth"])
+def test_everyone_may_have_opted_out(value):
+    study = as_dict(with_value(past()), with_value(present(50)))
+    study["economics"] = study["economics"] | {"customer_value": value}
+    results = analysis.run(study | {"campaign": {"do_not_call": present(50)["customer_id"]}})
+    assert results.call_list.empty and results.operating_points["threshold"].isna().all()
+    assert analysis.plots.profit_by_threshold(results).lines
+    pyplot.close("all")

@@ -15,7 +15,7 @@ class Plan:
     listed: float
     """Those who are acted on and the control group, together."""
     threshold: float
-    """The least priority on the list."""
+    """The priority from which customers are listed. Infinite means nobody."""
     totals: Totals
 
     @property
@@ -63,6 +63,7 @@ class Policy:
         listed = min(round(table.count_from(floor), 6), self.room)
         is_full = listed >= self.room or floor == -np.inf
         threshold = max(floor, float(table.priority_at(listed))) if is_full else floor
+        threshold = threshold if listed else np.inf
         totals = self.net(population.forecast(listed))
         return Plan(
             listed, threshold, Totals(*(round(float(each), 9) for each in vars(totals).values()))

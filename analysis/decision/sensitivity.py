@@ -83,7 +83,9 @@ def sensitivity(
             "now": value,
             "lower": policy.plan(moved(population, key, value * (1 - SWING))).totals.profit,
             "higher": policy.plan(moved(population, key, value * (1 + SWING))).totals.profit,
-            "edge": tipping(key, last_gain) if population.candidates.size else np.nan,
+            "edge": tipping(key, last_gain)
+            if population.candidates.size and policy.capacity
+            else np.nan,
             "zero": tipping(key, lambda each: fixed.plan(each).totals.profit)
             if plan.listed
             else np.nan,

@@ -41,7 +41,7 @@ def test_it_stops_at_break_even_though_capacity_is_left():
 
 def test_calling_nobody_can_be_best():
     plan = Policy().plan(population([0.1, 0.05], [1, 0]))
-    assert (plan.listed, plan.totals.profit) == (0, 0)
+    assert (plan.listed, plan.totals.profit, plan.threshold) == (0, 0, np.inf)
 
 
 @pytest.mark.parametrize("seed", range(3))

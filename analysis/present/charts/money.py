@@ -29,7 +29,7 @@ def profit_by_threshold(say: Formatter, compact: bool) -> Chart:
         )
         ax.axhline(0, color=colour["tertiary"], lw=0.6)
         marked = [point.profit.value for _, point in spots.values()]
-        high = max(*y, *marked, 0.15 * abs(min(marked)), 0.02 * abs(y.min(initial=0))) or 1
+        high = max(0, *y, *marked, 0.15 * abs(min(marked)), 0.02 * abs(y.min(initial=0))) or 1
         low = min(max(y.min(initial=0), -0.35 * high), *marked, 0)
         ax.set(xlim=(left, right), ylim=(low - 0.08 * (high - low), high + 0.3 * (high - low)))
         ticks(ax.xaxis, say.threshold)
@@ -105,7 +105,7 @@ def _x_range(say: Formatter, spots: list[float]) -> tuple[float, float]:
         for s in (0.9, 0.01)
         if len(curve) > 1
     ]
-    left, right = min(*ends, *marked, 0), max(*ends, *marked, 0)
+    left, right = min([*ends, *marked, 0]), max([*ends, *marked, 0])
     margin = 0.05 * (right - left) or 1
     return left - margin, right + margin
 

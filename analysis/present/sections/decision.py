@@ -35,7 +35,7 @@ def write(page: Page) -> Passages:
 def stakes(say: Formatter) -> str:
     results = say.results
     prices = results.forecast.prices
-    average = f" for the average {say.words.customer} on the list"
+    average = " on average"
     amounts = {
         field: say.price(getattr(prices, field)) + average * isinstance(stake, str)
         for field, stake in results.settings.stakes.items()

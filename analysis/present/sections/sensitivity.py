@@ -61,7 +61,7 @@ def _table(say: Formatter) -> str:
             say.lever(lever.Index, lever.now),
             *map(say.money, (lever.lower, lever.higher)),
             *(
-                "–" if math.isnan(value) else say.lever(lever.Index, float(f"{value:.2g}"))
+                "–" if math.isnan(value) else say.lever(lever.Index, float(f"{value:.3g}"))
                 for value in values
             ),
         ]
