@@ -7,10 +7,10 @@ BIN := .venv/bin
 report: setup
 	$(BIN)/mercafresh report "$(STUDY)"
 
-test: setup
+test: setup .venv/tools
 	$(BIN)/pytest -n auto --dist loadfile
 
-lint: .venv/installed
+lint: .venv/tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -34,6 +34,12 @@ setup: .venv/installed
 	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --editable .
 	touch $@
 
+.venv/tools: .venv/installed requirements-dev.txt
+	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements-dev.txt
+	touch $@
+
+LOCK := uv pip compile --universal --fork-strategy fewest --python-version 3.11 --no-header --no-annotate
 lock:
-	uv pip compile --universal --fork-strategy fewest --python-version 3.11 --extra dev \
-		--no-header --no-annotate pyproject.toml > requirements.txt
+	$(LOCK) pyproject.toml > requirements.txt
+	$(LOCK) pyproject.toml --extra dev --constraints requirements.txt \
+		| grep -vxFf requirements.txt > requirements-dev.txt
