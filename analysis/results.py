@@ -61,6 +61,8 @@ class Forecast:
     per_customer: bool
     break_even: float
     points: dict[str, OperatingPoint]
+    book: float
+    """For lending: the result of approving everyone, which is minus that of declining everyone."""
     on_test: Estimate
     """The profit if the test part alone were the evidence: the independent check."""
 

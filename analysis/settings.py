@@ -132,6 +132,7 @@ class Data(Section):
     text: Names = ()
     blanks: Names = ()
     accept_drift: Names = ()
+    labels: dict[str, Annotated[str, Field(min_length=1, max_length=80)]] = {}
     decimal: Literal[".", ","] | None = None
     date_order: Literal["day-first", "month-first"] | None = None
     history_sheet: str | None = None

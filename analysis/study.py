@@ -13,7 +13,8 @@ from analysis.campaign.call_list import ListFacts, draw_up, in_order
 from analysis.campaign.correction import Correction, correct
 from analysis.campaign.follow_up import FollowUp, follow_up, join
 from analysis.campaign.profile import traits
-from analysis.campaign.today import FinalModel, Scored
+from analysis.campaign.scored import Scored
+from analysis.campaign.today import FinalModel
 from analysis.customers.customers import Customers
 from analysis.customers.split import Split, random_split
 from analysis.decision import points, scenarios
@@ -217,7 +218,13 @@ def _forecast(
         trained={n: (CANDIDATES[n].label, CANDIDATES[n].description) for n in settings.models},
         choice=compared.choice,
         forecast=Forecast(
-            population.rate, prices, payoff.per_customer, payoff.break_even, found, on_test
+            population.rate,
+            prices,
+            payoff.per_customer,
+            payoff.break_even,
+            found,
+            -float(population.forecast(population.base).profit),
+            on_test,
         ),
         profit_curve=points.profit_curve(
             policy, population, [each.listed for each in found.values()]

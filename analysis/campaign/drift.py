@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from analysis.campaign.today import Scored
+from analysis.campaign.scored import Scored
 from analysis.customers.customers import FEATURE, SUPPLIED, Customers
 from analysis.errors import InputError, suggest
 from analysis.files.spelling import fold_name

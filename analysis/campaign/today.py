@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from analysis.campaign import reasons
+from analysis.campaign.scored import Scored
 from analysis.customers.customers import Customers
 from analysis.decision.sample import RISK_DIGITS
 from analysis.models.fitting import Fitted
@@ -14,15 +15,6 @@ from analysis.models.validation import BlindScores
 from analysis.ranking.calibration import Calibration, RefitCalibration
 
 MOST_ROWS = 200_000
-
-
-@dataclass(frozen=True)
-class Scored:
-    """Customers as the list counts them: with `by_person`, one row each."""
-
-    customers: Customers
-    score: np.ndarray
-    risk: np.ndarray
 
 
 @dataclass(frozen=True)

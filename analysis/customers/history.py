@@ -26,6 +26,8 @@ def read_history(settings: Settings) -> Dataset:
     data, amounts = settings.data, settings.stake_columns
     wanted = [data.outcome, *filter(None, [data.id, data.person]), *data.scores, *amounts]
     table = read_table(data.history, wanted, data.history_sheet)
+    for name in data.labels:
+        table.require(name, "data.labels")
     history = screen(table, data, amounts, settings.seed, bool(settings.models))
     allowed = {table.require(name, "data.allow") for name in data.allow}
     if unexplained := {n: why for n, why in history.notes.suspects.items() if n not in allowed}:

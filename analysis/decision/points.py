@@ -107,6 +107,9 @@ def profit_curve(policy: Policy, population: Population, marks: list[float]) -> 
             "listed": listed,
             "contacts": totals.contacts,
             "recall": totals.leavers / (population.base * population.rate),
+            "saved": totals.saved,
+            "share_of_stake": totals.saved
+            / (float(population.forecast(population.base).saved) or 1),
             "profit": totals.profit,
         }
     )

@@ -1,1 +1,1 @@
-"""Results -> charts, tables and sentences. Nothing here computes a statistic."""
+"""Results -> named facts, tables and plots. The sentences are in sections/."""

@@ -19,6 +19,11 @@ def markdown(text: str) -> str:
     return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", one_line(text))
 
 
+def plain_markdown(text: str) -> str:
+    """As `markdown`, but harmless text is left as it is, to read well in a terminal too."""
+    return text if re.fullmatch(r"[^\W_][\w .,-]*", text) else markdown(text)
+
+
 def html(text: str) -> str:
     """For raw HTML. Quarto expands shortcodes even there, so braces are hidden too."""
     return re.sub(r"[{}`]", lambda m: f"&#{ord(m[0])};", _html.escape(one_line(text)))
@@ -27,3 +32,8 @@ def html(text: str) -> str:
 def typst(text: str) -> str:
     """A Typst string."""
     return '"' + re.sub(r'["\\{}`]', lambda m: f"\\u{{{ord(m[0]):x}}}", one_line(text)) + '"'
+
+
+def metadata(text: str) -> str:
+    """For a document's metadata, where Quarto expands a shortcode even if it is escaped."""
+    return f"`{html(text)}`{{=html}}`#{typst(text)};`{{=typst}}" if "{" in text else markdown(text)

@@ -1,10 +1,12 @@
-"""How figures and names are said: rounded to what the data supports, in the study's words."""
+"""Numbers and names as plain text: rounded to what the data supports, in the study's words."""
 
 import math
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from analysis.files.spelling import fold_name
 from analysis.present.words import WORDS, Words
 from analysis.ranking.draws import Estimate
 from analysis.results import Results
@@ -43,6 +45,23 @@ def series(items: Sequence[str], most: int | None = None) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
+def quoted(text: str) -> str:
+    return f"“{text}”"
+
+
+def adding_up(parts: Sequence[float], total: float, digits: int = 0) -> list[float]:
+    """Round the parts so that they add up to `total`, each moving as little as it can.
+
+    >>> adding_up([1.4, 1.35, 1.25], 4)
+    [2.0, 1.0, 1.0]
+    """
+    unit, shown = 10.0**-digits, [round(float(each), digits) for each in parts]
+    for _ in range(round(abs(total - sum(shown)) / unit)):
+        step = math.copysign(unit, total - sum(shown))
+        shown[max(range(len(parts)), key=lambda n: (parts[n] - shown[n]) * step)] += step
+    return shown
+
+
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
@@ -50,25 +69,42 @@ def capital(text: str) -> str:
 @dataclass(frozen=True)
 class Formatter:
     results: Results
-    text: Callable[[str], str]
-    """Makes the user's text safe where it is going."""
 
     @property
     def words(self) -> Words:
         return WORDS[self.results.settings.kind]
 
-    def quoted(self, name: str) -> str:
-        return f"“{self.text(name)}”"
+    def column(self, name: str) -> str:
+        """A column as the documents name it: by `data.labels`, or else without its underscores."""
+        labels = {fold_name(key): label for key, label in self.results.settings.data.labels.items()}
+        if not re.fullmatch(r"[\w ]+", name):
+            return labels.get(fold_name(name), name)
+        words = re.sub(r"(?<=[a-z])[A-Z](?=[a-z])", lambda m: f" {m[0].lower()}", name)
+        return labels.get(fold_name(name), capital(words.replace("_", " ").strip()) or name)
 
     def model(self, name: str) -> str:
-        return self.results.trained[name][0] if name in self.results.trained else self.quoted(name)
+        trained = self.results.trained
+        return trained[name][0] if name in trained else quoted(self.column(name))
 
     def model_tag(self, name: str) -> str:
         """For a table or a chart: no article."""
-        label = self.model(name) if name in self.results.trained else None
-        return capital(label.removeprefix("the ")) if label else self.text(name)
+        trained = self.results.trained
+        return (
+            capital(trained[name][0].removeprefix("the ")) if name in trained else self.column(name)
+        )
 
-    def price(self, amount: float) -> str:
+    def point(self, name: str) -> str:
+        targets, w = self.results.settings.targets, self.words
+        return {
+            "recommended": "Recommended",
+            "capacity": "Full capacity",
+            "best_profit": "No ceiling",
+            "recall_target": f"Aim at {percent(targets.recall)} of {w.leavers}",
+            "fpr_target": f"Tolerate {percent(targets.false_positive_rate or 0)} false alarms",
+            "default": "Risk of 50% or more",
+        }[name]
+
+    def price(self, amount: Any) -> str:
         """An assumption, which is exact."""
         is_whole = abs(amount - round(amount)) < 0.005 or abs(amount) >= 100
         return self._signed(amount, 0 if is_whole else 2)
@@ -79,33 +115,44 @@ class Formatter:
         decimals = len(f"{amount / MILLION:.2f}".rstrip("0").partition(".")[2])
         return self._signed(amount / MILLION, decimals) + "m"
 
-    def money(self, amount: float, beside: float = 0.0) -> str:
-        """An estimate: rounded to the width of the headline range, but to two digits at least."""
-        size = max(abs(amount), beside)
+    def digits(self, size: float) -> int:
+        """The decimals, usually negative, to which an estimate of this size is rounded.
+
+        The headline is rounded to its range. A smaller amount keeps two digits, but goes at most
+        one place further, so that no cents stand beside thousands.
+        """
         profit = self.results.forecast.recommended.profit
-        spread = (profit.high - profit.low) / 4 or size / 10
-        if size < 0.005:
-            return self._signed(0, 0)
-        digits = min(-math.floor(math.log10(min(spread, size / 10))), 2)
-        if abs(amount) >= 0.005 and not round(amount, digits):  # a small loss is still a loss
-            digits = min(-math.floor(math.log10(abs(amount))), 2)
+        spread = (profit.high - profit.low) / 4
+        own = -math.floor(math.log10(max(abs(size), 0.1) / 10))
+        if not spread:
+            return min(own, 0 if abs(size) >= 1 else 2)
+        headline = -math.floor(math.log10(min(spread, max(abs(profit.value), 2 * spread) / 10)))
+        return min(max(min(own, headline + 1), headline), 2 if headline > 0 else 0)
+
+    def money(self, amount: float, digits: int | None = None) -> str:
+        digits = self.digits(amount) if digits is None else digits
         if abs(amount) >= MILLION and digits <= -4:
             return self._signed(round(amount, digits) / MILLION, max(6 + digits, 0)) + "m"
         return self._signed(round(amount, digits), 2 if digits > 0 else 0)
 
-    def earn(self, profit: float, ending: str = "") -> str:
-        return f"{'earn' if profit >= 0 else 'lose'}{ending} {self.money(abs(profit))}"
-
     def span(self, estimate: Estimate) -> str:
-        size = max(abs(estimate.value), (estimate.high - estimate.low) / 2)
-        return f"{self.money(estimate.low, size)} to {self.money(estimate.high, size)}"
+        digits = self.digits(max(abs(estimate.value), (estimate.high - estimate.low) / 2))
+        return f"{self.money(estimate.low, digits)} to {self.money(estimate.high, digits)}"
 
-    def likely(self, estimate: Estimate) -> str:
-        return f"{self.money(estimate.value)} (likely {self.span(estimate)})"
+    def shown(self, amount: float) -> float:
+        """The amount as `money` prints it, for a sum that must add up on the page."""
+        return round(amount, self.digits(amount))
+
+    def exactly(self, amount: float) -> str:
+        """A sum or a difference of shown amounts, with all its digits."""
+        digits = next(
+            (d for d in range(self.digits(amount), 2) if abs(round(amount, d) - amount) < 1e-6), 2
+        )
+        return self.money(amount, digits)
 
     def threshold(self, threshold: float) -> str:
         if not math.isfinite(threshold):
-            return "none"
+            return "–"
         return self.price(threshold) if self.results.forecast.per_customer else percent(threshold)
 
     def lever(self, key: str, value: float) -> str:
@@ -117,4 +164,4 @@ class Formatter:
         sign = self.results.settings.economics.currency
         gap = "\u00a0" if sign[-1:].isalpha() else ""
         minus = "−" if round(amount, digits) < 0 else ""
-        return f"{minus}{self.text(sign)}{gap}{abs(amount):,.{digits}f}"
+        return f"{minus}{sign}{gap}{abs(amount):,.{digits}f}"

@@ -1,22 +1,12 @@
-"""What the report calls each operating point, and which crossing it tells of."""
+"""What the sections, the tables and the charts must agree on."""
 
-from analysis.present.formats import Formatter, percent
+from analysis.campaign.follow_up import FollowUp
+from analysis.campaign.profile import Trait
+from analysis.campaign.reasons import plain
+from analysis.present.formats import Formatter, adding_up, quoted
+from analysis.ranking.confusion import Confusion
 from analysis.ranking.crossing import Crossing
 from analysis.results import Results
-
-
-def point_name(say: Formatter, name: str) -> str:
-    targets, w = say.results.settings.targets, say.words
-    has_ceiling = "capacity" in say.results.forecast.points
-    tolerated = percent(targets.false_positive_rate or 0)
-    return {
-        "recommended": "Recommended",
-        "capacity": "Full capacity",
-        "best_profit": "Best with no ceiling" if has_ceiling else "Best past cut-off",
-        "recall_target": f"Aim at {percent(targets.recall)} of {w.leavers}",
-        "fpr_target": f"Tolerate {tolerated} false alarms",
-        "default": "Risk of 50% or more",
-    }[name]
 
 
 def featured_crossing(results: Results) -> Crossing | None:
@@ -31,5 +21,37 @@ def featured_crossing(results: Results) -> Crossing | None:
 
 def by_auc(results: Results, crossing: Crossing) -> list[str]:
     """The pair, lower AUC first."""
-    pair = (crossing.early, crossing.late)
-    return sorted(pair, key=lambda name: results.metrics[name].validation.auc)
+    return sorted(
+        (crossing.early, crossing.late), key=lambda name: results.metrics[name].validation.auc
+    )
+
+
+def whole_counts(results: Results) -> Confusion:
+    """The recommendation's four counts in whole customers, which add up to the campaign's."""
+    exact = results.forecast.recommended.confusion
+    contacts, reached = round(exact.contacts), round(exact.true_positive)
+    missed = max(round(exact.true_positive + exact.false_negative) - reached, 0)
+    return Confusion(reached, missed, contacts - reached, results.data.base - contacts - missed)
+
+
+def gap_parts(fmt: Formatter, follow_up: FollowUp) -> dict[str, float]:
+    """The parts that lead from the promise to the result, rounded to add up as printed."""
+    assert follow_up.gap and follow_up.realised
+    parts = {fmt.words.rate: follow_up.gap.outcome_rate, "ranking": follow_up.gap.ranking}
+    if fmt.results.settings.rules.experiments:
+        parts["save rate"] = follow_up.gap.save_rate
+    ends = follow_up.promised.value, follow_up.realised.value
+    digits = max(map(fmt.digits, ends))
+    total = fmt.shown(ends[1]) - fmt.shown(ends[0])
+    return dict(zip(parts, adding_up(list(parts.values()), total, digits), strict=True))
+
+
+def trait_phrase(fmt: Formatter, trait: Trait) -> str:
+    name = quoted(fmt.column(trait.column))
+    if trait.relation == "blank":
+        return f"{name} is blank"
+    if isinstance(trait.value, str):
+        return f"{name} is {quoted(trait.value)}"
+    bound = "" if trait.relation == "is" else f"{trait.relation} "
+    days = (" day ago" if trait.value == 1 else " days ago") * trait.is_date
+    return f"{name} is {bound}{plain(trait.value)}{days}"

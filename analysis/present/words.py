@@ -1,4 +1,4 @@
-"""The words of each kind of study. Every sentence and chart takes its nouns and verbs from here."""
+"""The words of each kind of study. Sections and charts take their nouns and verbs from here."""
 
 from dataclasses import dataclass
 
@@ -19,17 +19,9 @@ class Words:
     reached: str
     campaign: str
     doing_nothing: str
-    wasted: str
-    """An action on someone who was no risk, in the plural."""
     expectation: str
     """What the list is sorted by when amounts differ between customers."""
-    effect: str
-    """Finishes the sentence that says how many of those listed would have left."""
-    third_figure: tuple[str, str]
-    """The third of the four key figures on page one, and its label."""
-    luck: str
-    stakes: str
-    limits: tuple[str, ...]
+    profit: str
     levers: dict[str, str]
 
     @property
@@ -48,6 +40,18 @@ class Words:
     def calls(self) -> str:
         return f"{self.call}s"
 
+    def all(self) -> dict[str, str]:
+        """Each word by its name, and with a capital under that name with a capital."""
+        names = [
+            *(name for name in vars(self) if name != "levers"),
+            "customers",
+            "leavers",
+            "stayers",
+            "calls",
+        ]
+        words = {name: getattr(self, name) for name in names}
+        return words | {name.capitalize(): word.capitalize() for name, word in words.items()}
+
 
 WORDS = {
     "retention": Words(
@@ -64,16 +68,8 @@ WORDS = {
         reached="reached",
         campaign="campaign",
         doing_nothing="calling nobody",
-        wasted="wasted calls",
         expectation="expected profit",
-        effect="and we expect to keep {kept}, for a {result} of {profit}",
-        third_figure=("{kept}", "customers kept"),
-        luck="the luck of who leaves and who is kept",
-        stakes=(
-            "A call costs {cost}, keeping a leaver gains {value}, and a call keeps {save_rate} "
-            "of the leavers that it reaches."
-        ),
-        limits=("A call keeps the same share of leavers at any risk, and drives nobody away.",),
+        profit="profit",
         levers={
             "contact_cost": "cost of a call",
             "customer_value": "value of a customer",
@@ -96,20 +92,8 @@ WORDS = {
         reached="caught",
         campaign="round of lending",
         doing_nothing="approving everyone",
-        wasted="good loans refused",
-        expectation="expected loss",
-        effect="and {wasted} would have repaid, for a {result} of {profit} over approving everyone",
-        third_figure=("{wasted}", "good loans refused"),
-        luck="the luck of who defaults",
-        stakes=(
-            "A default loses {value} and a good loan earns {margin}. Profit is the gain over "
-            "approving everyone."
-        ),
-        limits=(
-            "The history holds only loans that were granted. It says little of applicants whom the "
-            "bank has always turned away.",
-            "The study does not test whether the cut-off treats groups of people fairly.",
-        ),
+        expectation="expected net loss",
+        profit="net loss avoided",
         levers={
             "default_loss": "loss on a default",
             "good_margin": "margin on a good loan",

@@ -5,7 +5,6 @@ from typing import Self, TypeVar
 
 import numpy as np
 from scipy.special import expit, logit, ndtri, xlogy
-from sklearn.linear_model import LogisticRegression
 
 FLATTEST = 1e-3
 """The least slope. A useless or backwards score gets all but equal risks, in its own order."""
@@ -65,6 +64,8 @@ class Calibration:
 
     @classmethod
     def _on(cls, scale: Scale, score: np.ndarray, outcome: np.ndarray, weight: np.ndarray) -> Self:
+        from sklearn.linear_model import LogisticRegression  # slow, and no document needs it
+
         height = scale(score)
         model = LogisticRegression(solver="newton-cholesky", tol=1e-8)
         model.fit(height[:, None], outcome, weight / PENALTY)

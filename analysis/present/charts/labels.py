@@ -7,6 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox
 
+from analysis.present.colours import readable
+
 DISTANCES = (5, 12, 20, 32, 46, 64, 86, 112, 150)
 """In points, from the anchor to the label's nearest edge."""
 ANGLES = np.radians(np.arange(0, 360, 22.5))
@@ -48,9 +50,15 @@ def _place(ax: Axes, labels: Sequence[Label]) -> None:
     for label in (each for each in labels if len(each.anchors)):
         weight = "bold" if label.bold else "normal"
         text = ax.text(
-            0, 0, label.text, color=label.colour, weight=weight, size=8.5, parse_math=False
+            0,
+            0,
+            label.text,
+            color=readable(label.colour),
+            weight=weight,
+            size=8.5,
+            parse_math=False,
         )
-        text.set(ha="center", va="center", multialignment="left", linespacing=1.05)
+        text.set(in_layout=False, ha="center", va="center", multialignment="left", linespacing=1.05)
         half = np.array(text.get_window_extent().size) / 2 + PAD
         anchors = ax.transData.transform(np.array(label.anchors, dtype=float))
         start, end, centre, cost = _spots(label, anchors, half, frame)

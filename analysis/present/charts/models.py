@@ -2,104 +2,122 @@
 
 import numpy as np
 import pandas as pd
+import seaborn
 from matplotlib.axes import Axes
 
-from analysis.present.charts.chart import Chart, Colours, along, shortened, ticks
+from analysis.present.charts.chart import DASHED, WIDE, along, chart, is_narrow, shortened, ticks
 from analysis.present.charts.labels import Label
+from analysis.present.colours import Colours
 from analysis.present.formats import Formatter, capital, count, percent
 from analysis.present.names import featured_crossing
 
-STYLES = (("primary", "-"), ("secondary", (0, (4, 1.5))), ("foreground", (0, (1, 1.2))))
+STYLES = (("primary", "-"), ("secondary", DASHED))
+ROOTS = np.linspace(0, 1, 400)
+"""Places along the stretched axis. Their squares are false positive rates."""
 
 
-def roc_axes(ax: Axes, say: Formatter, colour: Colours, right: float = 1, top: float = 1) -> Label:
+def roc_axes(ax: Axes, fmt: Formatter, colour: Colours) -> Label:
     """Name the axes, draw chance, and return its label."""
-    w = say.words
-    ax.plot([0, 1], [0, 1], color=colour["tertiary"], lw=0.6)
-    ax.set(xlim=(-0.015 * right, right), ylim=(0, 1.04 * top))
+    w = fmt.words
+    ax.plot(ROOTS**2, ROOTS**2, color=colour["tertiary"], lw=0.6)
+    ax.set(xlim=(-0.015, 1), ylim=(0, 1.04))
     ax.set_xlabel(f"{capital(w.stayers)} {w.called} (FPR)")
     ax.set_ylabel(f"{capital(w.leavers)} {w.reached} (TPR)")
     ticks(ax.xaxis)
     ticks(ax.yaxis)
-    reach = min(right, top)
-    return Label(
-        "Chance", [(s * reach, s * reach) for s in (0.7, 0.8, 0.6, 0.5)], colour["tertiary"]
-    )
+    return Label("Chance", [(each, each) for each in (0.6, 0.7, 0.5, 0.4)], colour["tertiary"])
 
 
-def roc(say: Formatter) -> Chart:
-    results, crossing = say.results, featured_crossing(say.results)
-
-    def draw(ax: Axes, colour: Colours) -> list[Label]:
-        labels = _curves(ax, say, colour, "false_positive_rate", "recall")
-        ax.plot(0, 1, "*", ms=8, color=colour["tertiary"], clip_on=False)
-        ideal = Label("Ideal", [(0, 1)], colour["tertiary"])
-        return [ideal, *labels, *_crossing(ax, say, colour, 1, 1), roc_axes(ax, say, colour)]
-
-    chosen = results.metrics[results.choice.chosen].validation.auc
-    title = f"The chosen model’s ROC curve has an area of {chosen:.2f}"
+@chart(WIDE, 3.9)
+def roc(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
+    """The two curves that cross or, if none do, those of the chosen model and its rival."""
+    results, crossing, x = fmt.results, featured_crossing(fmt.results), ROOTS**2
+    chance = roc_axes(ax, fmt, colour)
+    ax.set_xscale("function", functions=(lambda each: np.sqrt(np.abs(each)), np.square))
+    rates = [0, 0.05, 0.25, 0.5, 1] if is_narrow(ax) else [0, 0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 1]
+    ax.set_xticks(rates, list(map(percent, rates)))
+    ax.set_xlim(0, 1)
+    curves = {name: results.metrics[name].curve for name in _featured(fmt)}
+    heights = [
+        np.interp(x, each["false_positive_rate"], each["recall"]) for each in curves.values()
+    ]
+    labels = []
+    for number, (name, y, (role, dash)) in enumerate(zip(curves, heights, STYLES, strict=False)):
+        ax.plot(x, y, color=colour[role], ls=dash)
+        text, lead = (
+            shortened(fmt.model_tag(name)),
+            np.abs(y - heights[-1 - number]) * (ROOTS > 0.05),
+        )
+        if crossing:
+            is_ahead = (x > crossing.false_positive_rate) == bool(number)
+            ax.fill_between(
+                x,
+                heights[0],
+                heights[1],
+                where=is_ahead.tolist(),
+                color=colour[role],
+                alpha=0.16,
+                lw=0,
+            )
+            text, lead = f"{text}\nis ahead here", lead * is_ahead
+        best = int(lead.argmax()) if lead.any() else 200
+        anchors = [
+            (float(x[each]), y[each]) for each in np.clip([best, best - 12, best + 12], 0, 399)
+        ]
+        labels.append(Label(text, anchors, colour[role], bold=True, leader=True))
     if crossing:
-        title = "The curves cross: which is ahead depends on the length of the list"
-    alt = " ".join(
-        f"{say.model_tag(name)} has an AUC of {results.metrics[name].validation.auc:.2f}."
-        for name in _featured(say)
-    )
-    return Chart("roc", title, alt, draw, height=3.1)
+        at = (crossing.false_positive_rate, crossing.recall)
+        ax.plot(*at, "o", ms=9, mfc="none", mec=colour["foreground"], zorder=5)
+        labels.insert(0, Label("Crossing", [at], colour["foreground"], bold=True))
+    return [*labels, *_list_length(ax, fmt, colour), chance]
 
 
-def roc_enlarged(say: Formatter) -> Chart:
-    results, w = say.results, say.words
-    curve = results.metrics[results.choice.chosen].curve
-    leavers = curve.precision.iloc[-1]
-    stayers = 1 - leavers
-    capacity = results.settings.economics.capacity
-    has_ceiling = bool(capacity and capacity < results.data.base)
-    calls = capacity if capacity and has_ceiling else results.forecast.recommended.contacts
-    calls = calls or 0.05 * results.data.base
-    contacts = calls / results.data.base * (leavers + stayers)
-    reached = float(np.interp(contacts, curve.share, curve.recall))
-    right, top = min(1.25 * contacts / stayers, 1), min(1.6 * max(reached, contacts / stayers), 1)
-
-    def draw(ax: Axes, colour: Colours) -> list[Label]:
-        # Every mix of leavers and stayers that adds up to the same number lies on one line.
-        x, y = np.array([0, contacts / stayers]), np.array([contacts / leavers, 0])
-        ax.fill_between(x, y, color=colour["light"], lw=0, zorder=0)
-        ax.plot(x, y, color=colour["tertiary"], lw=0.9, ls="-.")
-        labels = _curves(ax, say, colour, "false_positive_rate", "recall", right, top)
-        line = Label(f"{count(calls)} {w.calls}", along(x, y, right, top), colour["tertiary"])
-        roc_axes(ax, say, colour, right, top)
-        return [*labels, line, *_crossing(ax, say, colour, right, top)]
-
-    zone = "what capacity affords" if has_ceiling else "the top of the list"
-    title = f"Enlarged: {zone}. The higher a curve meets the sloped line, the better"
-    alt = f"In {count(calls)} {w.calls} the chosen model {w.reaches} {percent(reached)}."
-    return Chart("roc-enlarged", title, alt, draw, height=3.1)
+def _list_length(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
+    """Every mix of leavers and stayers that adds up to one length of list lies on one line."""
+    forecast = fmt.results.forecast
+    point = forecast.points.get("capacity", forecast.recommended)
+    share, rate = point.listed / fmt.results.data.base, forecast.rate
+    if not 0 < share < 1:
+        return []
+    x = ROOTS**2 * min(share / (1 - rate), 1)
+    y = (share - x * (1 - rate)) / rate
+    ax.plot(x, y, color=colour["foreground"], lw=0.9, ls="-.")
+    name = "Capacity" if "capacity" in forecast.points else "Our list"
+    seen = [(a, b) for a, b in zip(x, y, strict=True) if 0.03 < b < 0.9][::-1]
+    anchors = seen[: len(seen) // 4 + 1 : len(seen) // 16 + 1]
+    return [
+        Label(
+            f"{name}: {count(point.contacts)} {fmt.words.calls}",
+            anchors,
+            colour["foreground"],
+            leader=True,
+        )
+    ]
 
 
-def precision_recall(say: Formatter) -> Chart:
-    results, w = say.results, say.words
-    curve = results.metrics[results.choice.chosen].curve
-    rate = float(curve.precision.iloc[-1])
-
-    def draw(ax: Axes, colour: Colours) -> list[Label]:
-        labels = _curves(ax, say, colour, "recall", "precision", top=precision_axes(ax, say, curve))
-        return [*labels, baseline(ax, rate, colour["tertiary"])]
-
-    half = float(np.interp(0.5, curve.recall, curve.precision))
-    title = f"To find half the {w.leavers}, {percent(1 - half)} of {w.calls} are false alarms"
-    alt = f"Precision against recall. A random list has a precision of {percent(rate)}."
-    return Chart("precision-recall", title, alt, draw, wide=True, height=2.5)
+@chart(WIDE, 2.7)
+def precision_recall(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
+    curves = {fmt.model_tag(name): fmt.results.metrics[name].curve for name in _featured(fmt)}
+    rate = next(iter(curves.values()))["precision"].iloc[-1]
+    return [*precision_curves(ax, fmt, colour, curves), baseline(ax, rate, colour["tertiary"])]
 
 
-def precision_axes(ax: Axes, say: Formatter, *curves: pd.DataFrame) -> float:
-    """Name the axes, and return the highest precision in view."""
-    w = say.words
-    top = min(1, 2.5 * max(each.precision[each.recall >= 0.05].max() for each in curves))
+def precision_curves(
+    ax: Axes, fmt: Formatter, colour: Colours, curves: dict[str, pd.DataFrame]
+) -> list[Label]:
+    """Draw one or two curves, and return their labels."""
+    w, labels = fmt.words, []
+    top = min(1, 2.5 * max(c["precision"][c["recall"] >= 0.05].max() for c in curves.values()))
+    for (name, curve), (role, dash) in zip(curves.items(), STYLES, strict=False):
+        style = {"color": colour[role], "ls": dash, "estimator": None, "sort": False}
+        seaborn.lineplot(curve[1:], x="recall", y="precision", ax=ax, **style)
+        anchors = along(curve["recall"][1:], curve["precision"][1:], top=top)
+        labels.append(Label(shortened(name), anchors, colour[role], bold=True, leader=True))
     ax.set(xlim=(0, 1), ylim=(0, 1.04 * top), xlabel=f"{capital(w.leavers)} {w.reached} (recall)")
     ax.set_ylabel(f"{capital(w.leavers)} in the list (precision)")
     ticks(ax.xaxis)
     ticks(ax.yaxis)
-    return top
+    return labels
 
 
 def baseline(ax: Axes, rate: float, ink: str) -> Label:
@@ -107,53 +125,9 @@ def baseline(ax: Axes, rate: float, ink: str) -> Label:
     return Label(f"Chance: {percent(rate)}", [(x, rate) for x in (0.15, 0.3, 0.5, 0.7, 0.85)], ink)
 
 
-def _featured(say: Formatter) -> list[str]:
-    choice, crossing = say.results.choice, featured_crossing(say.results)
+def _featured(fmt: Formatter) -> list[str]:
+    choice, crossing = fmt.results.choice, featured_crossing(fmt.results)
     if crossing:
-        return list(dict.fromkeys([choice.chosen, crossing.early, crossing.late]))
+        return [crossing.early, crossing.late]
     rival = choice.against_runner_up[:1] if choice.against_runner_up else ()
     return list(dict.fromkeys([choice.chosen, choice.best_auc, *rival]))
-
-
-def _curves(
-    ax: Axes, say: Formatter, colour: Colours, x: str, y: str, right: float = 1, top: float = 1
-) -> list[Label]:
-    """Up to three models stand out, each with its own dash. The rest are faint."""
-    featured, labels, start = _featured(say), [], int(y == "precision")
-    curves = {
-        name: np.array([getattr(model.curve, each)[start:] for each in (x, y)])
-        for name, model in say.results.metrics.items()
-    }
-    for name, (xs, ys) in curves.items():
-        if name not in featured:
-            ax.plot(xs, ys, color=colour["tertiary"], lw=0.5, alpha=0.3, zorder=1)
-            continue
-        role, dash = STYLES[featured.index(name)]
-        ax.plot(xs, ys, color=colour[role], ls=dash)
-        rivals = [curves[other] for other in featured if other != name]
-        anchors = _clearest(along(xs, ys, right, top), rivals, right, top)
-        labels.append(
-            Label(shortened(say.model_tag(name)), anchors, colour[role], bold=True, leader=True)
-        )
-    return labels
-
-
-def _clearest(
-    anchors: list[tuple[float, float]], rivals: list[np.ndarray], right: float, top: float
-) -> list[tuple[float, float]]:
-    """The anchors furthest from the other curves, where a pointer can mean only one."""
-
-    def room(at: tuple[float, float]) -> float:
-        gaps = [np.hypot((xs - at[0]) / right, (ys - at[1]) / top).min() for xs, ys in rivals]
-        return min(gaps, default=0.0)
-
-    return sorted(anchors, key=room, reverse=True)[:3]
-
-
-def _crossing(ax: Axes, say: Formatter, colour: Colours, right: float, top: float) -> list[Label]:
-    crossing = featured_crossing(say.results)
-    if not crossing or crossing.false_positive_rate > right or crossing.recall > top:
-        return []
-    at = (crossing.false_positive_rate, crossing.recall)
-    ax.plot(*at, "o", ms=8, mfc="none", mec=colour["foreground"], zorder=5)
-    return [Label("Crossing", [at], colour["foreground"])]

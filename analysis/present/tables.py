@@ -1,0 +1,269 @@
+"""The report's tables. Each takes the results, and gives Markdown that a cell can show."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from IPython.display import Markdown
+
+from analysis.decision.points import OperatingPoint
+from analysis.present import escape
+from analysis.present.formats import Formatter, capital, count, percent, quoted, series
+from analysis.present.names import gap_parts, trait_phrase
+from analysis.present.what_if import panel
+from analysis.ranking.example import ten_customers
+from analysis.results import Results
+
+NONE = "–"
+MOST_NAMED = 8
+
+
+def options(results: Results) -> Markdown:
+    fmt, points, capacity = (
+        Formatter(results),
+        results.forecast.points,
+        results.settings.economics.capacity,
+    )
+    w = fmt.words
+    rows = [
+        [
+            fmt.point(name) + " †" * (capacity is not None and round(point.contacts) > capacity),
+            "50% risk"
+            if name == "default" and results.forecast.per_customer
+            else fmt.threshold(point.threshold),
+            count(point.contacts),
+            percent(point.recall),
+            percent(point.false_positive_rate),
+            fmt.money(point.profit.value),
+            fmt.span(point.profit) if point.contacts else NONE,
+        ]
+        for name, point in points.items()
+        if name == "recommended" or point != points["recommended"] or name.endswith("target")
+    ]
+    columns = {
+        "Option": 14,
+        "Cut-off": -5,
+        capital(w.calls): -6,
+        f"{capital(w.leavers)} {w.reached}": -7,
+    }
+    columns |= {f"{capital(w.stayers)} {w.called}": -7, capital(w.profit): -7, "Likely range": -14}
+    return _table(columns, rows, bold=0)
+
+
+def sensitivity(results: Results) -> Markdown:
+    fmt, forecast = Formatter(results), results.forecast
+    w, tipping = fmt.words, {"zero": "A list this long makes nothing at"}
+    if not forecast.recommended.contacts:
+        tipping = {"edge": f"First {w.calls} pay at"}
+    elif forecast.binds:
+        tipping = {"edge": "The list starts to shrink at"} | tipping
+    rows = [
+        [
+            capital(w.levers[key]),
+            fmt.lever(key, row["now"]),
+            *map(fmt.money, row[["lower", "higher"]]),
+            *(
+                NONE if math.isnan(e) else fmt.lever(key, float(f"{e:.3g}"))
+                for e in row[list(tipping)]
+            ),
+        ]
+        for key, row in results.sensitivity.iterrows()
+    ]
+    columns = {"Assumption": 6, "Now": -3, "If a quarter lower": -4, "If a quarter higher": -4}
+    return _table(columns | dict.fromkeys(tipping.values(), -4), rows)
+
+
+def gap(results: Results) -> Markdown | None:
+    fmt, last = Formatter(results), results.follow_up
+    if not (last and last.realised and last.own_save_rate):
+        return None
+    compared = [
+        (
+            f"{capital(fmt.words.rate)}, with no {fmt.words.calls}",
+            last.promised_rate,
+            last.outcome_rate,
+        ),
+        (
+            f"Ranking: share of the list who would {fmt.words.leave}",
+            last.promised_precision,
+            last.precision,
+        ),
+        ("Save rate", last.promised_save_rate, last.own_save_rate.value),
+    ]
+    rows = [
+        [
+            name,
+            f"{expected:.1%}",
+            f"{found:.1%}".replace("-", "−"),
+            "+" * (part > 0) + fmt.exactly(part),
+        ]
+        for (name, expected, found), part in zip(
+            compared, gap_parts(fmt, last).values(), strict=False
+        )
+    ]
+    ends = {"Promised": last.promised, "Realised": last.realised}
+    first, total = ([name, "", "", fmt.money(each.value)] for name, each in ends.items())
+    columns = {"Step": 5, "Expected": -2, "Found": -2, capital(fmt.words.profit): -2}
+    return _table(columns, [first, *rows, total], bold=len(rows) + 1)
+
+
+def traits(results: Results) -> Markdown | None:
+    fmt = Formatter(results)
+    rows = [
+        [trait_phrase(fmt, t), percent(t.among_listed), percent(t.among_others)]
+        for t in results.traits
+    ]
+    return _table({"Trait": 7, "On the list": -2, "All others": -2}, rows) if rows[1:] else None
+
+
+def models(results: Results) -> Markdown:
+    fmt, chosen = Formatter(results), results.choice.chosen
+    ranked = sorted(results.metrics.items(), key=lambda item: -item[1].validation.profit)
+    rows = [
+        [
+            fmt.model_tag(name),
+            fmt.money(model.validation.profit),
+            "chosen" if name == chosen else fmt.span(results.choice.gaps[name, chosen]),
+            f"{model.auc.value:.3f}",
+            fmt.money(model.test.profit),
+            f"{model.test.auc:.3f}",
+        ]
+        for name, model in ranked
+    ]
+    columns = {"Model": 11, "In validation": -7, "Against the chosen, likely": -13, "AUC": -4}
+    return _table(
+        columns | {"In the test": -6, "Test AUC": -5}, rows, bold=list(dict(ranked)).index(chosen)
+    )
+
+
+def model_details(results: Results) -> Markdown:
+    rows = [
+        [
+            Formatter(results).model_tag(name),
+            capital(results.trained.get(name, ("", "a ready-made score"))[1]),
+            f"{model.auc.low:.2f}–{model.auc.high:.2f}",
+            f"{min(model.fold_aucs):.2f}–{max(model.fold_aucs):.2f}" if model.fold_aucs else NONE,
+            f"{model.average_precision.value:.3f} "
+            f"({model.average_precision.low:.2f}–{model.average_precision.high:.2f})",
+        ]
+        for name, model in results.metrics.items()
+    ]
+    columns = {"Model": 9, "What it is": 17, "AUC, 95% interval": -5, "AUC over the folds": -5}
+    return _table(columns | {"Average precision (95% interval)": -8}, rows)
+
+
+def rare(results: Results) -> Markdown:
+    fmt, now, then = (
+        Formatter(results),
+        results.metrics[results.choice.chosen].validation,
+        results.rare,
+    )
+
+    def row(rate: float, auc: float, average_precision: float, point: OperatingPoint) -> list[str]:
+        shares = [percent(e) if point.contacts else NONE for e in (point.precision, point.recall)]
+        measures = [f"{auc:.2f}", f"{average_precision:.2f}", count(point.contacts)]
+        return [percent(rate), *measures, *shares, fmt.money(point.profit.value)]
+
+    names = [
+        fmt.words.rate,
+        "AUC",
+        "average precision",
+        fmt.words.calls,
+        "precision",
+        "recall",
+        fmt.words.profit,
+    ]
+    rows = [
+        row(results.forecast.rate, now.auc, now.average_precision, results.forecast.recommended),
+        row(then.rate, then.auc, then.average_precision, then.points["recommended"]),
+    ]
+    return _table({capital(name): -3 if n else 3 for n, name in enumerate(names)}, rows)
+
+
+def reading(results: Results) -> Markdown | None:
+    """What reading each file met."""
+
+    def named(counts: dict[str, int]) -> str:
+        largest_first = sorted(counts, key=lambda name: (-counts[name], name))
+        return series([f"{quoted(n)} ({count(counts[n])})" for n in largest_first], MOST_NAMED)
+
+    rows = []
+    for file, notes in {"History": results.data.history, "Today": results.data.current}.items():
+        found = notes and {
+            "Rows with neither outcome, left out": notes.no_outcome + notes.other_outcome,
+            "Totals or notes, left out": notes.footer_rows,
+            "Copies of another row, kept together": notes.copies,
+            "Blanks, used as information": named(notes.blanks),
+            "Far-out codes, read as blank": named(notes.coded),
+            "Blank amounts, given the median": named(notes.filled_blanks),
+            "New values, counted as “other”": named(notes.new_levels),
+        }
+        rows += [
+            [file, what, count(e) if isinstance(e, int) else str(e)]
+            for what, e in (found or {}).items()
+            if e
+        ]
+    return _table({"File": 2, "Found": 6, "How many": 12}, rows) if rows else None
+
+
+def example(results: Results) -> Markdown:
+    worked = ten_customers()
+    sweep = worked.sweep
+    steps = zip(
+        sweep.thresholds[1:], worked.left, sweep.positives[1:], sweep.negatives[1:], strict=True
+    )
+    rows = [
+        [
+            f"{score:.2f}",
+            "yes" if left else "no",
+            f"{up:.0f}/{sweep.positives[-1]:.0f}",
+            f"{right:.0f}/{sweep.negatives[-1]:.0f}",
+        ]
+        for score, left, up, right in steps
+    ]
+    return _table(
+        {"Score": 3, capital(Formatter(results).words.left): -3, "TPR": -3, "FPR": -3}, rows
+    )
+
+
+def cut_offs(results: Results) -> Markdown:
+    fmt = Formatter(results)
+    rows = [
+        [
+            percent(risk),
+            count(cut["contacts"]),
+            *map(percent, cut[["recall", "false_positive_rate"]]),
+            percent(cut["precision"]) if cut["contacts"] else NONE,
+            percent(cut["accuracy"]),
+            fmt.money(cut["profit"]),
+        ]
+        for risk, cut in results.cut_offs.iterrows()
+    ]
+    names = [
+        capital(fmt.words.calls),
+        "TPR",
+        "FPR",
+        "Precision",
+        "Accuracy",
+        capital(fmt.words.profit),
+    ]
+    return _table({"Risk of at least": 4} | dict.fromkeys(names, -3), rows)
+
+
+def what_if(results: Results) -> Markdown:
+    """The controls and the tables of the what-if panel, for HTML alone."""
+    return Markdown(f"```{{=html}}\n{panel(Formatter(results))}\n```")
+
+
+def _table(
+    columns: dict[str, int], rows: Iterable[Sequence[str]], bold: int | None = None
+) -> Markdown:
+    """`columns` gives each heading its share of the width. A negative share aligns right."""
+    rule = [
+        ":" + "-" * 8 * share if share > 0 else "-" * 8 * -share + ":" for share in columns.values()
+    ]
+    cells = [list(map(escape.markdown, row)) for row in rows]
+    if bold is not None:
+        cells[bold][0] = f"**{cells[bold][0]}**"
+    return Markdown(
+        "\n".join("| " + " | ".join(row) + " |" for row in [list(columns), rule, *cells])
+    )
