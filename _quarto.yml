@@ -5,13 +5,22 @@ project:
 lang: en
 jupyter: python3
 
-# analysis/present/brand.py reads _brand.yml, so that the charts follow it too and no web font
+# analysis/publish/brand.py reads _brand.yml, so that the charts follow it too and no web font
 # is ever fetched.
 brand: false
 
+fig-format: svg
+fig-width: 6.7
+fig-height: 3
+fig-cap-location: top
+
+filters:
+  - at: post-render
+    path: theme/layout.lua
+
 execute:
   echo: false
-  output: asis
+  warning: false
   # None of these notices new data, so each would show last quarter's figures.
   freeze: false
   cache: false
@@ -25,9 +34,9 @@ format:
     embed-resources: true
     toc: true
     toc-depth: 2
-    html-math-method: plain
-    html-table-processing: none
+    html-math-method: mathml
   typst:
     template: theme/page.typ
+    callout-icon: false  # the icons are a Typst package, which would be fetched
     font-paths: [_build/fonts]
-    shift-heading-level-by: -1
+    shift-heading-level-by: 0

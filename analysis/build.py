@@ -1,8 +1,10 @@
 """What `mercafresh report` and the document agree on: where a render's material lies."""
 
 BUILD = "_build"
-PASSAGES = "passages.json"
+RESULTS, METADATA, COLOURS = "results.pickle", "metadata.json", "colours.json"
+FAMILY = "Brand"
+"""The name under which the brand's typeface is in the build folder."""
 CHART_MARK = "Drawn by mercafresh"
 """In each chart's metadata."""
 PREPARED = "MERCAFRESH_PREPARED"
-"""Set by `mercafresh report`, which has just filled the build folder for this very render."""
+"""Set by `mercafresh report`, which has just filled the build folder: the study's own folder."""

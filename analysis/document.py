@@ -1,35 +1,97 @@
-"""What report.qmd pulls from. It is light, since Quarto starts Python once for each format."""
+"""What report.qmd pulls from: the results, the tables, and a way to show the study's charts."""
 
 import json
 import os
+import pickle
 from dataclasses import dataclass
 from pathlib import Path
-from types import SimpleNamespace
+from typing import Any
 
-from analysis.build import BUILD, PASSAGES, PREPARED
+import matplotlib.style
+from cycler import cycler
+from IPython.display import SVG, Markdown, display
+from matplotlib import font_manager
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+from analysis.build import BUILD, CHART_MARK, COLOURS, FAMILY, METADATA, PREPARED, RESULTS
+from analysis.present import tables
+from analysis.present.charts.chart import HALF, WIDE, Chart
+from analysis.present.colours import Colours
+from analysis.results import Results
+from analysis.shipped_files import ROOT
+
+__all__ = ["open_report", "show", "tables"]
 
 
 @dataclass(frozen=True)
-class Passage:
-    markdown: str
-
-    def __add__(self, other: "Passage") -> "Passage":
-        return Passage(f"{self.markdown}\n\n{other.markdown}")
-
-    def _repr_markdown_(self) -> str:
-        return self.markdown or " "
+class _Report:
+    build: Path
+    results: Results
+    colours: Colours
+    for_phones: bool
 
 
-def open_report() -> SimpleNamespace:
-    """The passages, as `report.section.name`. They are never older than the data or the code."""
-    if not os.environ.get(PREPARED):
+_opened: list[_Report] = []
+
+
+def open_report() -> Results:
+    """Give the document its facts and flags, style its charts, and return the results.
+
+    The results hold no row about a customer, and are never older than the data or the code.
+    """
+    if PREPARED not in os.environ:
         from analysis.publish.documents import prepare_here
 
         prepare_here()
-    sections = json.loads(Path(BUILD, PASSAGES).read_bytes())
-    return SimpleNamespace(
-        **{
-            section: SimpleNamespace(**{name: Passage(text) for name, text in passages.items()})
-            for section, passages in sections.items()
-        }
-    )
+    build = _opened[0].build if _opened else Path(BUILD).resolve()
+    colours = json.loads((build / COLOURS).read_bytes())
+    results = pickle.loads((build / RESULTS).read_bytes())
+    _opened[:] = [_Report(build, results, colours, build.parent.name != "pdf")]
+    # The analyst's own cells find their files where the study is, and get its look.
+    os.chdir(os.environ.get(PREPARED, "."))
+    matplotlib.style.use(style(colours, sorted((build / "fonts").iterdir())))
+    metadata = json.loads((build / METADATA).read_bytes())
+    lines = [
+        f"{json.dumps(key)}: {json.dumps(each, ensure_ascii=False)}"
+        for key, each in metadata.items()
+    ]
+    display(Markdown("\n".join(["", "---", *lines, "---", ""])))
+    return results
+
+
+def show(chart: Chart) -> SVG | None:
+    """Draw one of `analysis.plots`, and keep it for figures/. A wide one is also drawn narrow."""
+    report = _opened[0]
+    paths = {chart.width: report.build / "figures" / f"{chart.name}.svg"}
+    if chart.width == WIDE and report.for_phones:
+        paths[HALF] = paths[WIDE].with_stem(f"{chart.name}-narrow")
+    for width, path in paths.items():
+        figure = draw(chart, report.results, report.colours, width)
+        if not figure.axes[0].has_data():  # it does not apply to this study
+            return None
+        figure.savefig(path, metadata={"Date": None, "Creator": CHART_MARK})
+    return SVG(paths[chart.width].read_bytes())
+
+
+def draw(chart: Chart, results: Results, colours: Colours, width: float) -> Figure:
+    figure = Figure((width, chart.height), dpi=72)
+    FigureCanvasAgg(figure)
+    figure.set_layout_engine("tight", pad=0.3)
+    chart(results, figure.add_subplot(), colours)
+    figure.set_layout_engine(None)
+    return figure
+
+
+def style(colours: Colours, fonts: list[Path]) -> list[Any]:
+    for font in fonts:
+        font_manager.fontManager.addfont(font)
+    muted = ["axes.edgecolor", "axes.labelcolor", "xtick.color", "ytick.color"]
+    own = {
+        "font.family": [FAMILY, "DejaVu Sans"],
+        "text.color": colours["foreground"],
+        "grid.color": colours["light"],
+        "axes.prop_cycle": cycler(color=[colours[e] for e in ("primary", "secondary", "tertiary")]),
+        **dict.fromkeys(muted, colours["tertiary"]),
+    }
+    return [ROOT / "theme" / "charts.mplstyle", own]

@@ -41,7 +41,7 @@ def find_or_install() -> Path:
     return launcher
 
 
-def render(program: Path, project: Path, to: str) -> None:
+def render(program: Path, project: Path, to: str, home: Path) -> None:
     # A kernel of our own comes first, since the user's python3 kernel may lack this package.
     kernel = project / "_jupyter" / "kernels" / "python3"
     kernel.mkdir(parents=True)
@@ -49,7 +49,7 @@ def render(program: Path, project: Path, to: str) -> None:
     spec = {"argv": start, "display_name": "Python 3", "language": "python"}
     (kernel / "kernel.json").write_text(json.dumps(spec))
     own = {
-        PREPARED: "1",
+        PREPARED: str(home.resolve()),
         "QUARTO_PYTHON": sys.executable,
         "JUPYTER_PATH": str(project / "_jupyter"),
         "IPYTHONDIR": str(project / "_ipython"),

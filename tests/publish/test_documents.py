@@ -11,10 +11,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from fontTools.ttLib import TTFont
+from matplotlib import font_manager
+from PIL import Image
 from pypdf import PdfReader
 
 from analysis import cli
-from analysis.publish import documents, quarto
+from analysis.publish import quarto
 from analysis.shipped_files import ROOT, sample
 from tests.studies import analyse, past, present, write
 
@@ -62,7 +65,7 @@ def test_both_documents_show_the_figures_of_the_summary(rendered):
     ]
     for text in (" ".join(pages(rendered / "report.pdf")), visible(rendered / "report.html")):
         assert [each for each in [*headline, *aucs, *rest] if each not in text] == []
-        assert not re.search(r"C0\d{5}|\{python\}|```", text)
+        assert not re.search(r"C0\d{5}|\{python\}|```|meta|:::|\?@| [.,] ", text)
 
 
 def test_the_documents_can_be_mailed_and_read(rendered):
@@ -70,7 +73,7 @@ def test_the_documents_can_be_mailed_and_read(rendered):
     assert (rendered / "report.pdf").stat().st_size < 1e6
     assert (rendered / "report.html").stat().st_size < 3e6
     assert pdf.root_object["/MarkInfo"]["/Marked"] and "/StructTreeRoot" in pdf.root_object
-    assert next(number for number, page in enumerate(text) if "Appendix" in page) <= 10
+    assert next(number for number, page in enumerate(text) if "APPENDIX" in page) <= 10
     assert all(
         "MercaFresh" in page and f"{n} of {len(text)}" in page for n, page in enumerate(text, 1)
     )
@@ -118,7 +121,15 @@ def test_text_stays_text(tmp_path):
 
 
 def test_the_decision_keeps_to_one_page_in_a_wide_typeface_with_a_warning(tmp_path):
-    Path("_brand.yml").write_text("color: {primary: '#7a1f3d'}\ntypography: {base: DejaVu Serif}")
+    with TTFont(font_manager.findfont("DejaVu Serif")) as font:
+        for record in (each for each in font["name"].names if each.nameID in (1, 16)):
+            record.string = "Ours Condensed"
+        font.save("ours.ttf")
+    Image.new("RGB", (300, 100), "red").save("logo.png")
+    Path("_brand.yml").write_text(
+        "color: {primary: '#7a1f3d'}\nlogo: logo.png\n"
+        "typography: {base: Ours Condensed, fonts: [{family: Ours Condensed, files: [ours.ttf]}]}"
+    )
     in_cents = present().assign(average_basket=lambda frame: 100 * frame["average_basket"])
     analyse(
         tmp_path,
@@ -129,8 +140,12 @@ def test_the_decision_keeps_to_one_page_in_a_wide_typeface_with_a_warning(tmp_pa
         data={"accept_drift": ["average_basket"]},
     )
     first = pages(Path("out/report.pdf"))[0]
-    assert "moved far" in first and "The list still pays" in first
+    assert "moved far" in first and "The list still pays" in first and "findfont" not in first
     assert b"DejaVuSerif" in Path("out/report.pdf").read_bytes()
+    assert PdfReader("out/report.pdf").pages[0].images
+    assert re.search(
+        r'<img[^>]*logo[^>]*src="data:', Path("out/report.html").read_text(encoding="utf-8")
+    )
     for path in ("out/report.html", "out/figures/roc.svg"):
         assert "7a1f3d" in Path(path).read_text(encoding="utf-8")
 
@@ -145,7 +160,7 @@ def test_a_failed_render_leaves_the_earlier_outputs(tmp_path, monkeypatch, capsy
 
 
 def test_plain_quarto_render_takes_the_study_beside_it(tmp_path):
-    for name in documents.SOURCES:
+    for name in ("_quarto.yml", "report.qmd", "sections", "theme"):
         (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, tmp_path / name)
     write(tmp_path, title="Our own study")
     own = {"QUARTO_PYTHON": sys.executable, "XDG_CACHE_HOME": str(tmp_path / "cache")}
@@ -163,5 +178,5 @@ def test_a_kernel_that_lost_its_port_is_started_again(tmp_path):
         f"echo {quarto.PORT_TAKEN} >&2\nexit 1"
     )
     program.chmod(0o755)
-    quarto.render(program, tmp_path, "html")
+    quarto.render(program, tmp_path, "html", tmp_path)
     assert Path("runs").read_text() == "\n\n"

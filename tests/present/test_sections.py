@@ -3,16 +3,22 @@
 import re
 from itertools import combinations
 
+import matplotlib.style
 import numpy as np
 import pytest
 
-from analysis.present.brand import find_brand
-from analysis.present.charts.chart import HALF, WIDE, draw, styled
-from analysis.present.compose import compose
+import analysis
+from analysis import document, plots
+from analysis.present.charts.chart import HALF
+from analysis.present.colours import default_colours
+from analysis.present.facts import facts
 from analysis.present.formats import Formatter
-from analysis.present.page import Page
+from analysis.publish.brand import OWN_FONTS
+from analysis.publish.documents import document_facts
 from analysis.ranking.draws import Estimate
 from analysis.samples import grocer
+from analysis.shipped_files import ROOT, sample
+from tests.prose import prose, source
 from tests.studies import LENDING, analyse, past, present, read_list, run, with_value
 
 
@@ -41,7 +47,7 @@ BRANCHES = {
         [
             "truly cross",
             "clearly earns the most",
-            "yet it earns more",
+            "Yet it earns more",
             "More calls would earn more",
         ],
         ["too close"],
@@ -54,7 +60,7 @@ BRANCHES = {
     "a tie, and too little data": (
         lambda _: scored(600, a=1, b=1),
         ["too close to call", "too little data to tell", "Few left"],
-        ["clearly earns", "No curves cross"],
+        ["clearly earns the most", "No curves cross"],
     ),
     "capacity does not bind": (
         lambda _: {"current": present(), "economics": {"capacity": 1900}},
@@ -64,7 +70,7 @@ BRANCHES = {
     "no call pays": (
         lambda _: {"current": present(), "economics": {"contact_cost": 95}},
         ["Call nobody", "even a certain leaver", "First calls pay at"],
-        ["control group costs", "expect to keep"],
+        ["control group costs", "expect to keep", "blind to costs"],
     ),
     "calls keep nobody": (
         lambda _: {"economics": {"save_rate": 0}},
@@ -89,6 +95,16 @@ BRANCHES = {
         ["ranks backwards", "only model"],
         ["too close"],
     ),
+    "a perfect score": (
+        lambda _: scored(perfect=30) | {"data": {"scores": ["perfect"], "allow": ["perfect"]}},
+        ["only model"],
+        ["It flatters", "It needs scores", "blind to calibration"],
+    ),
+    "a list of one": (
+        lambda _: {"current": present(), "economics": {"capacity": 1}},
+        ["Call 1 customer,"],
+        ["keep 0,"],
+    ),
     "a useless score": (lambda _: scored(noise=0), ["no proven skill"], ["ranks backwards"]),
     "rare churn": (
         lambda _: {"history": past(8000, rate=0.012)},
@@ -100,7 +116,7 @@ BRANCHES = {
             "history": with_value(past()),
             "economics": {"customer_value": "worth", "currency": "CHF"},
         },
-        ["highest expected profit", "sorted by risk alone", "CHF"],
+        ["highest expected profit", "sorted by risk alone", "CHF", "money at stake"],
         ["€", "pays above a risk"],
     ),
     "a column now in cents": (
@@ -108,12 +124,12 @@ BRANCHES = {
             "current": present().assign(average_basket=lambda f: 100 * f["average_basket"]),
             "data": {"accept_drift": ["average_basket"]},
         },
-        ["has moved far", "accepted the change", "average_basket"],
+        ["has moved far", "accepted the change", "Average basket"],
         ["have moved between"],
     ),
     "lending": (
         lambda _: {"current": present(), "targets": {"false_positive_rate": 0.1}, **LENDING},
-        ["Decline", "approving everyone", "good borrowers", "default rate"],
+        ["to avoid a net loss", "Approving everyone would make", "good borrowers", "default rate"],
         [
             "leaver",
             "churn rate",
@@ -140,53 +156,93 @@ BRANCHES = {
     ),
     "no control group": (
         lambda f: followed(f, 0.3, campaign={"control_share": 0}),
-        ["cannot be known", "assumed, not measured"],
+        ["cannot be known", "assumed and not measured"],
         ["realised"],
     ),
 }
+
+
+def assert_no_label_overlaps(results):
+    style = [*document.style(default_colours(), OWN_FONTS), {"font.family": "Source Sans Pro"}]
+    with matplotlib.style.context(style):
+        for chart in (getattr(plots, name) for name in plots.__all__):
+            for width in {chart.width, HALF}:
+                figure = document.draw(chart, results, default_colours(), width)
+                boxes = [each.get_window_extent() for each in figure.axes[0].texts]
+                assert not any(a.overlaps(b) for a, b in combinations(boxes, 2)), chart.name
+                corners = (at for box in boxes for at in box.corners())
+                assert all(figure.bbox.contains(*at) for at in corners), chart.name
 
 
 @pytest.mark.parametrize("branch", BRANCHES)
 def test_each_branch_says_what_is_true_and_no_label_overlaps(tmp_path, branch):
     changes, said, unsaid = BRANCHES[branch]
     changes = changes(tmp_path)
-    tables = changes.pop("history", None), changes.pop("current", None)
-    page = Page(run(tmp_path, *tables, **changes), {}, synthetic=False)
-    passages = compose(page)
-    del passages["sensitivity"]["what_if"]
-    text = " ".join(each for section in passages.values() for each in section.values())
-    text = text.replace("\\", "").replace("too close to call", "too close to_call")
+    results = run(tmp_path, changes.pop("history", None), changes.pop("current", None), **changes)
+    text = prose(results).replace("too close to call", "too close to_call")
     assert [each for each in said if each.replace("to call", "to_call") not in text] == []
     assert [each for each in unsaid if each in text] == []
-    assert not re.search(r"\b(nan|inf|None)\b|np\.", text)
     assert not re.search(
-        "AUC|threshold|recall|ROC",
-        " ".join(passages["decision"].values()).replace("by-threshold", ""),
+        r"\b(nan|inf|None)\b|np\.|(?<![\d.,])1 (leaver|call|customer|period|id)s", text
+    )
+    page_one = prose(results, "sections/_decision.qmd")
+    assert page_one.count("## ") == 1 and not re.search("AUC|threshold|recall|ROC|_", page_one)
+    assert_no_label_overlaps(results)
+
+
+def number(text):
+    return float(re.sub("[^-0-9.]", "", text.replace("−", "-"))) * (
+        1e6 if text.endswith("m") else 1
     )
 
-    brand = find_brand()
-    with styled(brand):
-        for chart in page.charts:
-            for width in (WIDE, HALF) if chart.wide else (HALF,):
-                figure = draw(chart, brand, width)
-                boxes = [
-                    each.get_window_extent() for each in [*figure.texts, *figure.axes[0].texts]
-                ]
-                assert not any(a.overlaps(b) for a, b in combinations(boxes, 2)), chart.name
-                assert all(figure.bbox.contains(*at) for box in boxes for at in box.corners()), (
-                    chart.name
-                )
+
+def test_the_lending_sample_adds_up_and_its_labels_are_apart():
+    results = analysis.run(sample("loans") / "study.yml")
+    said = facts(results)
+    assert number(said["book_without"]) + number(said["profit"]) == number(said["book_with"])
+    assert number(said["leavers"]) + number(said["wasted"]) == number(said["contacts"])
+    rate = results.forecast.rate
+    assert results.forecast.book == pytest.approx(1000 * (1000 * (1 - rate) - 5000 * rate))
+    assert_no_label_overlaps(results)
+
+
+def test_the_parts_of_last_periods_gap_add_up_as_printed(tmp_path):
+    changes = followed(tmp_path, 0.2)
+    text = prose(run(tmp_path, changes.pop("history"), **changes), "sections/_last-period.qmd")
+    *parts, total = map(number, re.findall(r"[+−]?€[\d,]+(?= \|)", text))
+    assert len(parts) == 4 and sum(parts) == total
+
+
+def test_a_column_goes_by_its_label(tmp_path):
+    labels = {"OPEN_COMPLAINT": "Has an open complaint"}
+    text = prose(
+        run(tmp_path, past(6000), data={"labels": labels}, economics={"capacity": 360}),
+        "sections/_who.qmd",
+    )
+    assert (
+        "“Has an open complaint” is" in text and "“Late deliveries” is" in text and "_" not in text
+    )
+    with pytest.raises(analysis.InputError, match="data.labels"):
+        run(tmp_path, data={"labels": {"complaint": "x"}})
 
 
 def test_money_is_rounded_to_what_the_data_supports(tmp_path):
-    results = run(tmp_path, past(10_000), economics={"capacity": 600})
-    say = Formatter(results, str)
-    assert say.span(Estimate(37_000, -300, 70_000)) == "−€300 to €70,000"
-    assert say.likely(Estimate(37_412, 31_080, 43_300)) == "€37,000 (likely €31,000 to €43,000)"
-    assert [say.money(x) for x in (0, -1e-9, -512, 3_249, 0.456)] == [
+    fmt = Formatter(run(tmp_path, past(10_000), economics={"capacity": 600}))
+    assert fmt.span(Estimate(37_412, 31_080, 43_300)) == "€31,000 to €43,000"
+    assert fmt.span(Estimate(-8_000, -16_000, -0.9)) == "−€16,000 to €0"
+    assert [fmt.money(x) for x in (0, -1e-9, -512, 3_249, 0.456)] == [
         "€0",
         "€0",
-        "−€510",
+        "−€500",
         "€3,200",
-        "€0.46",
+        "€0",
     ]
+    assert (fmt.price(7.4), fmt.exactly(12_500)) == ("€7.40", "€12,500")
+
+
+def test_every_fact_and_flag_is_documented_and_used(tmp_path):
+    known = {name for name in document_facts(run(tmp_path), {}) if not name.startswith("word.")}
+    reference = (ROOT / "docs" / "facts.md").read_text(encoding="utf-8")
+    assert set(re.findall(r"`((?:is\.)?\w+)`", reference.partition("## Words")[0])) == known
+    used = set(re.findall(r"""meta[ =]["']?([\w.]+)""", source("report.qmd")))
+    assert known - used == {"title", "period", "is.synthetic"}

@@ -1,0 +1,78 @@
+"""What the command says when it is done."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from analysis.present.escape import one_line
+from analysis.present.facts import facts
+from analysis.present.formats import counted
+from analysis.results import Results
+
+LINES = {
+    "nobody": "{word.Call} nobody: no {word.call} is both possible and expected to pay.",
+    "losing": "Stop and review: the evidence says that the {word.calls} lose money.",
+    "unprofitable": "The model lists {n_contacted}, but the past shows no profit in that.",
+    "paying": "{word.Call} {n_contacted}, for a {word.profit} of about {profit} "
+    "(likely {profit_range}).",
+    "controlled": "Hold {controls} more back at random, to measure the effect.",
+    "promise_checked": "For {last_period} we promised {promised}, and realised {realised} "
+    "(likely {realised_range}).",
+    "save_rate_rejected": "The evidence rejects the assumed save rate of {save_rate}: it measures "
+    "{measured_save_rate}.",
+    "drift_accepted": "Today's file has moved far in {accepted_drift}, which you accepted.",
+    "backwards": "{Model} ranks backwards.",
+    "unskilled": "The model has no proven skill.",
+}
+"""Each flag -> what the terminal says if it is set."""
+
+
+def closing_words(results: Results, out: Path, superseded: Path | None) -> str:
+    known = facts(results)
+    said = (line for flag, line in LINES.items() if known[f"is.{flag}"])
+    lines = [
+        re.sub(r"\{(.*?)\}", lambda name: one_line(str(known[name[1]])), line) for line in said
+    ]
+    lines += [
+        *_left_out(results),
+        *_barred(results),
+        f"Wrote {out.resolve() if out == Path() else out}.",
+    ]
+    if results.list_facts:
+        lines.append("Archive the list that you issue: git does not hold it.")
+    if superseded:
+        lines.append(
+            f"The list has changed. The earlier one is kept in {superseded}. Next period, name "
+            "the one that went out in issued_list."
+        )
+    return "\n".join(lines).replace("−", "-")  # Windows terminals have no minus sign
+
+
+def _left_out(results: Results) -> Iterator[str]:
+    """What the run set aside on its own judgement."""
+    history = results.data.history
+    for name, why in history.left_out.items():
+        yield f'Left out "{one_line(name)}": {why}.'
+    if history.no_outcome or history.other_outcome:
+        rows = counted(history.no_outcome + history.other_outcome, "row")
+        yield f"Left out {rows} of the history with neither outcome."
+    if results.follow_up and results.follow_up.not_joined and results.settings.rules.experiments:
+        ids = counted(results.follow_up.not_joined, "id")
+        yield f"Left out {ids} of the last list with no outcome."
+    for file, notes in (("the history", history), ("today's file", results.data.current)):
+        if notes and notes.footer_rows:
+            yield f"Left out {counted(notes.footer_rows, 'row')} of totals or notes in {file}."
+        for name, cells in notes.coded.items() if notes else ():
+            yield (
+                f'Read {counted(cells, "cell")} of "{one_line(name)}" in {file} as blank, for '
+                "standing far from all the rest. If they are real, list it under data.allow."
+            )
+
+
+def _barred(results: Results) -> Iterator[str]:
+    if results.list_facts and results.settings.campaign.do_not_call:
+        facts = results.list_facts
+        yield (
+            f"The do-not-call file barred {counted(facts.barred, 'customer')}. It has "
+            f"{counted(facts.barred_unknown, 'id')} not in today's file."
+        )

@@ -1,0 +1,41 @@
+"""The report's prose without Quarto: a slow, obvious reading of its branches and facts."""
+
+import re
+
+from analysis.present import tables
+from analysis.present.facts import facts
+from analysis.shipped_files import ROOT
+
+CONDITION = r"""(when|unless)-meta=["']([\w.]+)["']"""
+SPAN = re.compile(r"\[([^\[\]]*)\]\{\.content-visible ([^}]*)\}")
+
+
+def source(name):
+    text = (ROOT / name).read_text(encoding="utf-8")
+    return re.sub(r"\{\{< include (\S+) >\}\}", lambda found: source(found[1]), text)
+
+
+def prose(results, name="report.qmd"):
+    known = dict.fromkeys(["commit", "hashes", "versions"], "x") | facts(results)
+
+    def holds(attributes):
+        return "when-format" not in attributes and all(
+            known[flag] == (how == "when") for how, flag in re.findall(CONDITION, attributes)
+        )
+
+    def fact(found):
+        assert known[found[1]] != "", f"{found[1]} is empty in a branch that shows"
+        return known[found[1]]
+
+    shown, lines = [], []
+    for line in source(name).splitlines():
+        if fence := re.fullmatch(r":{3,} ?(.*)", line):
+            shown.append(holds(fence[1])) if fence[1] else shown.pop()
+        elif all(shown):
+            table = re.fullmatch(r"tables\.(\w+)\(results\)", line)
+            made = table and getattr(tables, table[1])(results)
+            lines.append(made.data.replace("\\", "") if made else line)
+    text = re.sub(r"#\| (label|fig-alt).*|show\(.*|(?s:<!--.*?-->)", "", "\n".join(lines))
+    while SPAN.search(text):
+        text = SPAN.sub(lambda found: found[1] * holds(found[2]), text)
+    return " ".join(re.sub(r"\{\{< meta (\S+) >\}\}", fact, text).replace("**", "").split())
