@@ -66,7 +66,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    init = commands.add_parser("init", help="write a commented study.yml here")
+    init = commands.add_parser("init", help="write a commented study.yml and a report.qmd here")
     init.add_argument("file", nargs="?", type=Path, help="past customers; without it, the sample")
     init.add_argument("--kind", choices=KINDS, help="default: guessed from the outcome's name")
     init.add_argument("--outcome", metavar="COLUMN", help="default: guessed")
@@ -85,6 +85,10 @@ def _parser() -> argparse.ArgumentParser:
     report.add_argument("--to", choices=["html", "pdf"], help="default: both")
     analyse.set_defaults(command=_run, formats=[], to=None)
     report.set_defaults(command=_run, formats=["html", "pdf"])
+
+    copy = commands.add_parser("copy", help="copy a section of the report here, to reword it")
+    copy.add_argument("section", nargs="?", help="without it, the sections are listed")
+    copy.set_defaults(command=_copy)
 
     diff = commands.add_parser("diff", help="show what moved between two summary.json files")
     diff.add_argument("old", type=Path)
@@ -111,9 +115,15 @@ def _run(options: argparse.Namespace) -> None:
     is_aside = options.study.resolve().parent in [Path("data", n).resolve() for n in SAMPLES[1:]]
     figures = None if options.out or is_aside else FIGURES
     outcome = run(settings, out, formats, options.study.parent, figures)
-    from analysis.present.terminal import closing_words
+    from analysis.publish.terminal import closing_words
 
     print(closing_words(outcome.results, out, outcome.superseded))
+
+
+def _copy(options: argparse.Namespace) -> None:
+    from analysis.publish.sources import copy_section
+
+    print(copy_section(options.section))
 
 
 def _diff(options: argparse.Namespace) -> None:

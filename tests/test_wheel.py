@@ -1,5 +1,6 @@
 """The built wheel, as a user who has no checkout gets it."""
 
+import json
 import os
 import subprocess
 import sys
@@ -7,10 +8,10 @@ import zipfile
 
 import pytest
 from hatchling.builders.wheel import WheelBuilder
-from pypdf import PdfReader
 
 from analysis.publish import quarto
 from analysis.shipped_files import ROOT
+from tests.publish.test_documents import pages, visible
 
 
 @pytest.fixture(scope="module")
@@ -37,11 +38,54 @@ def test_it_holds_the_samples_and_no_other_table(unpacked):
     assert tables == {f"analysis/shipped/data/{each}.csv" for each in samples}
 
 
-def test_it_goes_from_init_to_a_report(unpacked, tmp_path):
-    assert python(unpacked, "-c", "import analysis; print(analysis.__file__)").startswith(
-        str(unpacked)
-    )
-    python(unpacked, "-m", "analysis", "init", "--kind", "lending")
-    said = python(unpacked, "-m", "analysis", "report", "--out", "out")
-    first = " ".join(PdfReader(tmp_path / "out" / "report.pdf").pages[0].extract_text().split())
-    assert said.splitlines()[0].removesuffix(".") in first and "Synthetic" in first
+OWN = """
+## What we make of it
+
+The branches expect {{< meta contacts >}} declines, as @fig-ours shows.
+
+```{python}
+#| label: fig-ours
+#| fig-cap: Our own chart
+import pandas as pd
+
+ax = results.operating_points["profit"].plot.barh()
+ax.axvline(pd.read_csv("budget.csv")["target"][0]);
+```
+
+::: {.callout-note}
+Ask the credit desk.
+:::
+"""
+
+
+def test_a_new_user_makes_the_report_their_own(unpacked, tmp_path):
+    home = python(unpacked, "-c", "import analysis; print(analysis.__file__)")
+    assert home.startswith(str(unpacked))
+    for arguments in (
+        ["init", "--kind", "lending"],
+        ["copy", "decision"],
+        ["analyse", "--out", "out"],
+    ):
+        python(unpacked, "-m", "analysis", *arguments)
+    report, decision = tmp_path / "report.qmd", tmp_path / "sections" / "_decision.qmd"
+    report.write_text(report.read_text().replace("<!--", f"{OWN}\n<!--"))
+    decision.write_text(decision.read_text().replace("## Decline", "## Turn down"))
+    (tmp_path / "sections" / "_glossary.qmd").touch()
+    (tmp_path / "budget.csv").write_text("target\n100000\n")
+    (cached,) = (unpacked / "cache" / "mercafresh" / "results").iterdir()
+    fitted = cached.stat().st_mtime_ns
+    python(unpacked, "-m", "analysis", "report", "--out", "out")
+    assert cached.stat().st_mtime_ns == fitted
+    contacts = json.loads((tmp_path / "out" / "summary.json").read_bytes())["list"]["contacts"]
+    for text in (
+        " ".join(pages(tmp_path / "out" / "report.pdf")),
+        visible(tmp_path / "out" / "report.html"),
+    ):
+        ours = [
+            f"Turn down {contacts} applicants",
+            f"expect {contacts} declines, as Figure",
+            "Our own chart",
+            "credit desk",
+        ]
+        assert [each for each in [*ours, "Synthetic"] if each not in text] == []
+        assert "Glossary" not in text

@@ -13,7 +13,8 @@ from analysis.errors import InputError, listing
 from analysis.kinds import KINDS
 from analysis.present.escape import one_line
 from analysis.publish.git import keep_out_of_git, literally
-from analysis.shipped_files import sample
+from analysis.publish.sources import REPORT
+from analysis.shipped_files import ROOT, sample
 
 STUDY = Path("study.yml")
 EXPORTS = (
@@ -61,6 +62,7 @@ data:
   # not: only the blatant ones can be found by a test.
   ignore:{ignore}
   allow: []  # columns that look like leaks, but are known to be fair
+  labels: {{}}  # columns' names in the report, as in {{tenure: Months as a customer}}
   scores: []  # ready-made scores to compare with the models; higher is riskier
 
 economics:  # your own figures: none can be guessed from the file
@@ -174,6 +176,8 @@ def _refuse_to_overwrite(path: Path) -> None:
 def _write(files: dict[Path, bytes]) -> None:
     for path in files:
         _refuse_to_overwrite(path)
+    if not os.path.lexists(REPORT):
+        files = files | {Path(REPORT): (ROOT / REPORT).read_bytes()}
     for path, content in files.items():
         path.parent.mkdir(exist_ok=True)
         with path.open("xb") as file:

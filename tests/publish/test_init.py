@@ -73,6 +73,7 @@ def test_git_sees_the_study_and_its_summary_but_no_customer():
         ".gitignore",
         "elsewhere/.gitignore",
         "elsewhere/summary.json",
+        "report.qmd",
         "study.yml",
     ]
 
