@@ -1,5 +1,5 @@
 # The report's typeface and palette, in prose and charts alike. To use your company's, put a
-# _brand.yml beside your study.yml or where you run the command. See docs/settings.md.
+# _brand.yml beside your study.yml or where you run the command. See docs/report.md.
 color:
   foreground: "#1d2a33"  # text
   primary: "#0b5d6b"  # headings, and the chosen model
