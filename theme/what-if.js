@@ -1,19 +1,31 @@
 // The what-if panel. Python has worked out every length of list, control group and all. This puts
-// prices on those tables, and reads off the best row within capacity.
-(() => {
+// prices on those tables, and reads off the best row within capacity. Its sentences are in
+// sections/_what-if.qmd.
+document.addEventListener("DOMContentLoaded", () => {
   const data = JSON.parse(document.getElementById("what-if-data").textContent);
   const form = document.getElementById("what-if");
   const answer = document.getElementById("what-if-answer");
   const chart = document.getElementById("what-if-chart");
-  const { call, customer, reached } = data.words;
+  const boxes = [...form.querySelectorAll("input[type=text]")];
+  const most = (box) => (box.name === "save_rate" ? 100 : 1e12);
+  const slider = (box) => form.querySelector(`[data-for="${box.name}"]`);
 
+  const sentence = (name, parts = {}) =>
+    (document.getElementById(`what-if-${name}`)?.textContent ?? "").replace(/\s+/g, " ").replace(/{(\w+)}/g, (_, key) => parts[key]);
   const whole = (number) => Math.round(number).toLocaleString("en");
-  const counted = (number, noun) => `${whole(number)} ${noun}${Math.round(number) === 1 ? "" : "s"}`;
   const money = (amount) => {
     const gap = /\p{L}$/u.test(data.currency) ? "\u00a0" : "";
-    const size = Math.abs(amount).toLocaleString("en", { maximumSignificantDigits: 2 });
-    return `${amount < 0 ? "−" : ""}${data.currency}${gap}${size}`;
+    const size = Math.abs(amount) < 100 ? whole(Math.abs(amount)) : whole(Math.abs(amount).toPrecision(2));
+    return `${amount < 0 && size !== "0" ? "−" : ""}${data.currency}${gap}${size}`;
   };
+
+  // 7,5 and 7.5 are the same. A mark before exactly three digits is one of thousands.
+  function read(box) {
+    const text = box.value.replace(/[\s%'’]/g, "").replace(data.currency, "");
+    const grouped = box.name !== "save_rate" && text.match(/^([1-9]\d{0,2}(?:([.,])\d{3})(?:\2\d{3})*)(?:(?!\2)[.,](\d*))?$/);
+    if (grouped) return Number(`${grouped[1].replace(/[.,]/g, "")}.${grouped[3] ?? ""}`);
+    return /^(\d+[.,]?\d*|[.,]\d+)$/.test(text) ? Number(text.replace(",", ".")) : NaN;
+  }
 
   function lookUp(at, xs, ys) {
     const high = xs.findIndex((x) => x >= at);
@@ -63,39 +75,55 @@
     for (const tick of [0, contacts.at(-1) / 2, contacts.at(-1)]) {
       add("text", { x: x(tick), y: bottom + 18, "text-anchor": "middle" }, whole(tick));
     }
-    const caption = `Profit by number of ${call}s${shaded ? "; shaded is beyond capacity" : ""}`;
-    add("text", { x: width / 2, y: height - 4, "text-anchor": "middle" }, caption);
+    add("text", { x: width / 2, y: height - 4, "text-anchor": "middle" }, sentence("caption"));
+    if (shaded) add("text", { x: right - 4, y: top + 14, "text-anchor": "end" }, sentence("shading"));
   }
 
   function update() {
-    if (!form.checkValidity()) {
-      answer.textContent = "Give each assumption a number of 0 or more, and a rate at most 100.";
+    const typed = {};
+    const [errors, readings] = [[], []];
+    for (const box of boxes) {
+      const isUnlimited = box.name === "capacity" && !box.value.trim();
+      const number = (typed[box.name] = isUnlimited ? Infinity : read(box));
+      const isValid = isUnlimited || number <= most(box);
+      box.setAttribute("aria-invalid", !isValid);
+      if (!isValid) errors.push(sentence("error", { field: box.labels[0].textContent, most: whole(most(box)) }));
+      else if (number >= 1000 && /^\d+[.,]\d{3}$/.test(box.value.trim())) readings.push(sentence("reading", { typed: box.value, number }));
+      if (isValid && document.activeElement !== slider(box)) slider(box).value = Math.min(number, slider(box).max);
+    }
+    if (errors.length) {
+      answer.textContent = errors.join(" ");
+      for (const key of ["calls", "profit"]) delete answer.dataset[key];
       chart.replaceChildren();
       return;
     }
     const prices = { ...data.prices };
-    for (const name of Object.keys(prices).filter((each) => form.elements[each])) {
-      prices[name] = form.elements[name].valueAsNumber / (name === "save_rate" ? 100 : 1);
+    for (const box of boxes.filter((each) => each.name in prices && each.value !== each.defaultValue)) {
+      prices[box.name] = typed[box.name] / (box.name === "save_rate" ? 100 : 1);
     }
-    const capacity = form.elements.capacity.value === "" ? Infinity : Math.floor(form.elements.capacity.value);
-    const table = data.tables[form.elements.rate.selectedIndex];
+    const [table, capacity] = [data.tables[form.elements.rate.selectedIndex], Math.floor(typed.capacity)];
     const result = price(table, prices, capacity);
-    const held = Math.round(result.controls) ? `, and hold ${whole(result.controls)} back` : "";
-    answer.textContent = result.calls
-      ? `What-if: ${call} ${counted(result.calls, customer)}${held}. ` +
-        `That means about ${whole(result.leavers)} ${reached}, and a profit of about ${money(result.profit)}.`
-      : `What-if: ${call} nobody. No ${call} is both possible and expected to pay.`;
+    const parts = {
+      contacts: `${whole(result.calls)} ${data.customer}${Math.round(result.calls) === 1 ? "" : "s"}`,
+      controls: whole(result.controls),
+      leavers: whole(result.leavers),
+      profit: money(result.profit),
+    };
+    const said = result.calls ? [Math.round(result.controls) ? "call-and-hold" : "call", "result"] : ["nobody"];
+    answer.textContent = [...said.map((name) => sentence(name, parts)), ...readings].join(" ");
     Object.assign(answer.dataset, { calls: result.calls, profit: result.profit });
     draw(table.contacts, result, capacity);
   }
 
   form.addEventListener("input", ({ target }) => {
-    const twin = form.elements[target.dataset.for] ?? form.querySelector(`[data-for="${target.name}"]`);
-    if (twin && target.value !== "") twin.value = target.value;
+    // Two decimals at most, since a third would read as thousands.
+    if (target.dataset.for) form.elements[target.dataset.for].value = Number(target.valueAsNumber.toFixed(2));
     update();
   });
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("reset", () => setTimeout(update));
   window.addEventListener("resize", update);
+  // After Back, a browser may put old values in the boxes once the page has loaded.
+  window.addEventListener("pageshow", () => setTimeout(update));
   update();
-})();
+});

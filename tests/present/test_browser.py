@@ -1,13 +1,17 @@
 """The HTML report in a real browser, from file://."""
 
+import io
 import os
+import re
 import shutil
 
 import pytest
 from playwright.sync_api import sync_playwright
+from pypdf import PdfReader
 from pytest import approx
 
 from analysis import cli
+from analysis.shipped_files import SAMPLES, sample
 from tests.studies import LENDING, past, present, run, with_value, write
 
 CHROMIUM = os.environ.get("MERCAFRESH_CHROMIUM") or shutil.which("chromium")
@@ -105,14 +109,60 @@ def test_the_controls_give_what_the_package_gives(tmp_path, open_report, study, 
     assert shown(page) == approx(of(results.rare.points["recommended"]), rel=1e-4)
 
 
-@pytest.mark.skipif(not os.environ.get("MERCAFRESH_AXE"), reason="MERCAFRESH_AXE is not axe.min.js")
-def test_it_works_by_keyboard_and_on_a_phone_with_no_serious_finding(open_report):
-    for width in (390, 1400):
-        page = open_report(STUDY, width)
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
-        page.focus("[data-for=capacity]")
-        page.keyboard.press("ArrowRight")
-        assert shown(page)[0] == float(page.input_value("#what-if-capacity")) > 480
-        page.add_script_tag(path=os.environ["MERCAFRESH_AXE"])
-        found = page.evaluate("axe.run()")["violations"]
-        assert [each["id"] for each in found if each["impact"] in ("serious", "critical")] == []
+OVERFLOWING = """() => [...document.querySelectorAll("main *:not(svg *)")].filter((each) => {
+  const isCell = each.matches("td, th, li") && each.scrollWidth > each.clientWidth + 1;
+  const isSplit = each.matches(".amount") && each.getClientRects().length > 1;
+  return isCell || isSplit || each.getBoundingClientRect().right > innerWidth;
+}).map((each) => each.textContent.slice(0, 30))"""
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_each_sample_on_a_phone_on_paper_and_by_keyboard(open_report, name):
+    assert (
+        cli.main(["report", str(sample(name) / "study.yml"), "--out", "out", "--to", "html"]) == 0
+    )
+    for width in (390, 1000, 1400):
+        page = open_report(None, width)
+        assert page.evaluate(OVERFLOWING) == []
+        contents, decision = (
+            page.locator(each).first.bounding_box() for each in ("nav h2", "main h2")
+        )
+        assert contents["y"] < decision["y"] < 400 and page.locator("nav a").count() > 12
+        if axe := os.environ.get("MERCAFRESH_AXE"):
+            page.add_script_tag(path=axe)
+            found = page.evaluate("axe.run()")["violations"]
+            assert [each["id"] for each in found if each["impact"] in ("serious", "critical")] == []
+
+    amounts = set(re.findall(r"€[\d,]+", " ".join(page.locator("td").all_text_contents())))
+    printed = PdfReader(
+        io.BytesIO(page.pdf(format="A4", margin=dict.fromkeys(("left", "right"), "15mm")))
+    )
+    assert amounts <= set(
+        re.findall(r"€[\d,]+", " ".join(each.extract_text() for each in printed.pages))
+    )
+
+    start = shown(page)
+    page.focus("[data-for=capacity]")
+    page.keyboard.press("Home")
+    page.keyboard.press("ArrowRight")
+    assert 0 < shown(page)[0] == float(page.input_value("#what-if-capacity")) < start[0]
+    page.goto("about:blank")
+    page.go_back()
+    page.wait_for_timeout(100)
+    typed = page.input_value("#what-if-capacity")
+    assert shown(page)[0] == (float(typed) if typed else start[0])
+
+    def after_typing(field, keys):
+        page.fill(f"#what-if-{field}", "")
+        page.type(f"#what-if-{field}", keys)
+        return page.inner_text("#what-if-answer")
+
+    price = "margin" if name == "loans" else "cost"
+    assert after_typing(price, "7,5") == after_typing(price, "7.50") != after_typing(price, "75")
+    assert after_typing("value", "1.200").startswith(after_typing("value", "1200"))
+    assert page.evaluate("""() => {
+      const [curve, dot] = [".curve", ".point"].map((each) => document.querySelector(each));
+      return curve.isPointInStroke(new DOMPoint(dot.cx.baseVal.value, dot.cy.baseVal.value));
+    }""")
+    label = page.inner_text("label[for=what-if-value]")
+    assert all(after_typing("value", each).startswith(label) for each in ("1e308", "-5", "x"))
