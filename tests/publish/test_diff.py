@@ -8,6 +8,7 @@ import pytest
 
 from analysis import cli
 from analysis.publish.diff import diff
+from analysis.records import read_summary
 from analysis.shipped_files import ROOT
 from tests.studies import analyse, past, present
 
@@ -15,13 +16,29 @@ from tests.studies import analyse, past, present
 def test_says_what_moved_and_why(tmp_path):
     old = analyse(tmp_path, past(), present())
     by_settings = diff(old, analyse(tmp_path, past(), present(), economics={"capacity": 100}))
-    assert "**Inputs that changed:** settings." in by_settings
+    assert (
+        "- **Data:** the same.\n- **Settings:** changed.\n  - Capacity: 120 → 100\n" in by_settings
+    )
+    assert "- Calls: 120 → 100\n- Profit: €" in by_settings
     assert "| `operating_points.recommended.contacts` | 120 | 100 | -20 |" in by_settings
     assert "| `settings.economics.capacity` | 120 | 100 | -20 |" in by_settings
     assert "auc" not in by_settings
-    assert "changed:** data (history)." in diff(old, analyse(tmp_path, past(seed=4), present()))
+    assert "**Data:** changed (the history)." in diff(
+        old, analyse(tmp_path, past(seed=4), present())
+    )
     by_code = diff(old, old | {"inputs": old["inputs"] | {"code": "other"}})
-    assert by_code == "**Inputs that changed:** code.\n\nNo figure moved."
+    assert "**Code:** changed (the product)." in by_code and by_code.endswith("No figure moved.")
+
+
+def test_the_opening_is_short_and_in_words_however_much_moved():
+    old, new = (
+        read_summary(ROOT / each)
+        for each in ("tests/stored/format-1/summary.json", "tests/stored/format-2/summary.json")
+    )
+    new = new | {"chosen_model": "other", "customers": 1, "inputs": {}}
+    new["settings"]["economics"] |= {"capacity": 1, "contact_cost": 1, "currency": "$"}
+    opening = diff(old, new).partition("<details>")[0].strip()
+    assert len(opening.splitlines()) <= 25 and "operating_points" not in opening
 
 
 def test_text_stays_text():
