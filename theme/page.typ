@@ -85,7 +85,7 @@ $definitions.typ()$
   block(above: 1.1em, body)
 }
 #let pair(..halves) = block(above: 1.2em, below: 1.2em, breakable: false, grid(
-  columns: (1fr, 1fr), column-gutter: 4mm, align: bottom, ..halves,
+  columns: (1fr,) * halves.pos().len(), column-gutter: 4mm, align: bottom, ..halves,
 ))
 
 #block(width: 100%, inset: (bottom: 9pt), stroke: (bottom: 1.2pt + primary))[

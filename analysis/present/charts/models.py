@@ -107,7 +107,7 @@ def precision_curves(
 ) -> list[Label]:
     """Draw one or two curves, and return their labels."""
     w, labels = fmt.words, []
-    top = min(1, 2.5 * max(c["precision"][c["recall"] >= 0.05].max() for c in curves.values()))
+    top = min(1, 1.5 * max(c["precision"][c["recall"] >= 0.05].max() for c in curves.values()))
     for (name, curve), (role, dash) in zip(curves.items(), STYLES, strict=False):
         style = {"color": colour[role], "ls": dash, "estimator": None, "sort": False}
         seaborn.lineplot(curve[1:], x="recall", y="precision", ax=ax, **style)
