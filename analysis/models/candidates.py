@@ -23,6 +23,7 @@ FEWEST_VALUES_FOR_A_CURVE = 7
 MOST_CURVES = 50
 MOST_COLUMNS_FOR_NEWTON = 1_200
 MOST_ROWS_PER_TREE = 20_000
+MOST_ROWS_FOR_A_TIGHT_FIT = 20_000
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,9 @@ def _boosting(rows: np.ndarray, seed: int) -> BaseEstimator:
 def _svm(rows: np.ndarray, seed: int) -> BaseEstimator:
     gamma = round(0.5 / max(rows.var(axis=0).sum(), 1), 6)
     kernel = Nystroem(gamma=gamma, n_components=min(120, len(rows)), random_state=seed)
-    return make_pipeline(kernel, LinearSVC(dual=False, tol=1e-8))
+    # A tight fit gives the same figures on any processor, but doubles the time of a large one.
+    tolerance = 1e-8 if len(rows) <= MOST_ROWS_FOR_A_TIGHT_FIT else 1e-4
+    return make_pipeline(kernel, LinearSVC(dual=False, tol=tolerance))
 
 
 def _splines(rows: np.ndarray, seed: int) -> BaseEstimator:
