@@ -12,12 +12,13 @@ import shlex
 import shutil
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
 from filelock import FileLock
 
 from analysis.build import PREPARED
-from analysis.errors import ToolError
+from analysis.errors import InputError, ToolError
 from analysis.publish import cache
 
 PINNED = "1.9.38"
@@ -26,6 +27,9 @@ OLDEST, TOO_NEW = (1, 9), (2, 0)
 PORT_TAKEN = "Address already in use"
 """Jupyter picks a kernel's ports before it binds them, so two starting at once can collide."""
 ATTEMPTS = 3
+COLOUR_CODE = r"\x1b\[[\d;]*m"
+FAILED_CELL = re.compile(r"executing the following cell:\n-+\n(.*?)\n-{10}", re.S)
+LOST_REFERENCE = re.compile(r"Unable to resolve crossref (@\S+)")
 log = logging.getLogger(__name__)
 
 
@@ -60,16 +64,28 @@ def render(program: Path, project: Path, to: str, home: Path) -> None:
             [program, "render", "report.qmd", "--to", to],
             cwd=project,
             env=os.environ | own,
-            stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding="utf-8",
             errors="replace",
         )
         if not done.returncode or PORT_TAKEN not in done.stderr:
             break
+    said = re.sub(COLOUR_CODE, "", done.stderr)
+    if cell := FAILED_CELL.search(said):
+        error = re.findall(r"(?m)^\w+(?:Error|Exception)\b.*", said) or ["an error"]
+        raise InputError(
+            "report.qmd or a section",
+            f"this cell stopped with {error[-1]}\n{textwrap.indent(cell[1].strip(), '  ')}",
+            "Correct the cell.",
+        )
     if done.returncode:
-        told = done.stderr.partition("Stack trace")[0].strip()[-1500:]
-        raise ToolError(f"Quarto failed, and the earlier outputs are as they were.\n{told}")
+        raise ToolError("Quarto failed:\n" + "\n".join(said.splitlines()[-25:]))
+    if lost := LOST_REFERENCE.search(said):
+        raise InputError(
+            "report.qmd or a section",
+            f"{lost[1]} refers to nothing",
+            "Correct it, or give a cell that label and a caption.",
+        )
 
 
 def _is_suitable(program: str) -> bool:

@@ -14,6 +14,11 @@ COMMENT = re.compile(r"<!--.*?-->|\{\{\{<.*?>\}\}\}", re.S)
 INCLUDE = re.compile(r"\{\{<\s*include\s+[\"']?(.+?)[\"']?\s*>\}\}")
 PICTURE = re.compile(r"!\[.*?\]\(<?([^)>\"]+?)>?(?:\s+\".*?\")?\)")
 NAME = re.compile(r"\{\{<\s*meta\s+[\"']?([^\s\"'>]+)|(?:when|unless)-meta=[\"']?([^\s\"'}]+)")
+SHORTCODE = re.compile(
+    r"\{\{<\s*(?:meta|include|var|env|pagebreak|kbd|video|embed|contents|lipsum|version|brand)\b"
+    r"[^{}<>]*>\}\}"
+)
+CONDITION = r"(when|unless)-(meta|format|profile)"
 OWN_KEY = re.compile(r"(?m)^([\w-]+):")
 log = logging.getLogger(__name__)
 
@@ -50,6 +55,7 @@ def check_names(sources: dict[str, Path], known: Collection[str]) -> None:
     own = {key for _, line in lines for key in OWN_KEY.findall(line)}
     is_opened = any("open_report(" in line for _, line in lines)
     for where, line in lines:
+        _check_spelling(where, line)
         for name in (fact or flag for fact, flag in NAME.findall(line)):
             if name not in known and name.partition(".")[0] not in own:
                 raise InputError(where, f'there is no fact or flag "{name}"', suggest(name, known))
@@ -59,6 +65,19 @@ def check_names(sources: dict[str, Path], known: Collection[str]) -> None:
                     f'"{name}" needs the first cell of {REPORT}',
                     "Put back the cell that calls open_report().",
                 )
+
+
+def _check_spelling(where: str, line: str) -> None:
+    """Quarto says nothing of these slips. It shows a hidden branch, or drops all that follows."""
+    rest = SHORTCODE.sub("", line)
+    if re.search(r"\{\{\s*(<|meta\b)", rest):
+        raise InputError(where, "a shortcode is misspelt", "Write it like {{< meta profit >}}.")
+    for attributes in re.findall(r"\{(\.content[^{}]*|[^{}]*[-_]meta\s*=[^{}]*)\}", rest):
+        keys = re.findall(r"([\w-]+)\s*=", attributes)
+        is_branch = re.search(r"\.content-(visible|hidden)\b", attributes)
+        if not is_branch or not any(re.fullmatch(CONDITION, key) for key in keys):
+            remedy = 'Write it like {.content-visible when-meta="is.paying"}.'
+            raise InputError(where, f"the branch {{{attributes}}} is misspelt", remedy)
 
 
 def copy_section(name: str | None) -> str:

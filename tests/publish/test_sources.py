@@ -18,13 +18,20 @@ from tests.studies import write
         ),
         ('[x]{.content-visible unless-meta="is.noboddy"}', 'Did you mean "is.nobody"'),
         ("{{< include sections/_rar.qmd >}}", 'Did you mean "sections/_rare.qmd"'),
+        ("About {{< meta profit }}", "line 1: a shortcode is misspelt"),
+        ("{{< profit >}}", "a shortcode is misspelt"),
+        ("{{ meta profit }}", "a shortcode is misspelt"),
+        ('[x]{.content-visible when_meta="is.lending"}', "line 1: the branch"),
+        ('[x]{.content-visble when-meta="is.lending"}', "line 1: the branch"),
+        ("See @fig-nope.", "@fig-nope refers to nothing"),
+        ('```{python}\nresults.models["proft"]\n```', "KeyError: 'proft'\n  results.models["),
         ("![Ours](photo.png)", 'there is no "photo.png"'),
     ],
 )
 def test_a_slip_is_an_error_that_names_the_file(tmp_path, capsys, text, told):
     Path("sections").mkdir()
     Path("sections/_who.qmd").write_text(f"{text}\n<!-- {{{{< meta anything >}}}} -->")
-    assert cli.main(["report", str(write(tmp_path))]) == 2
+    assert cli.main(["report", str(write(tmp_path)), "--to", "pdf"]) == 2
     assert told in capsys.readouterr().err and not Path("reports").exists()
 
 
