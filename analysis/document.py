@@ -22,6 +22,7 @@ from analysis.results import Results
 from analysis.shipped_files import ROOT
 
 __all__ = ["open_report", "show", "tables"]
+ROLES = ("primary", "secondary", "tertiary")
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,9 @@ def style(colours: Colours, fonts: list[Path]) -> list[Any]:
         "font.family": [FAMILY, "DejaVu Sans"],
         "text.color": colours["foreground"],
         "grid.color": colours["light"],
-        "axes.prop_cycle": cycler(color=[colours[e] for e in ("primary", "secondary", "tertiary")]),
+        "axes.prop_cycle": cycler(
+            color=[*map(colours.get, ROLES), *matplotlib.color_sequences["Set2"]]
+        ),
         **dict.fromkeys(muted, colours["tertiary"]),
     }
     return [ROOT / "theme" / "charts.mplstyle", own]

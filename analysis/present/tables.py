@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 
+import pandas as pd
 from IPython.display import Markdown
 
 from analysis.decision.points import OperatingPoint
@@ -247,6 +248,19 @@ def cut_offs(results: Results) -> Markdown:
         capital(fmt.words.profit),
     ]
     return _table({"Risk of at least": 4} | dict.fromkeys(names, -3), rows)
+
+
+def frame(table: pd.DataFrame, digits: int = 0) -> Markdown:
+    """A DataFrame of the analyst's own, with its index, and its numbers to `digits` decimals."""
+
+    def shown(cell: object) -> str:
+        if isinstance(cell, float | int) and not isinstance(cell, bool):
+            return NONE if math.isnan(cell) else f"{cell:,.{digits}f}".replace("-", "−")
+        return " ".join(map(str, cell)) if isinstance(cell, tuple) else str(cell)
+
+    names = [escape.markdown(shown(each)) for each in [table.index.name or " ", *table.columns]]
+    rows = [list(map(shown, row)) for row in table.astype(object).itertuples()]
+    return _table({name: -2 if n else 3 for n, name in enumerate(names)}, rows)
 
 
 def what_if(results: Results) -> Markdown:

@@ -5,10 +5,12 @@ from itertools import combinations
 
 import matplotlib.style
 import numpy as np
+import pandas as pd
 import pytest
 
 import analysis
 from analysis import document, plots
+from analysis.present import tables
 from analysis.present.charts.chart import HALF
 from analysis.present.colours import default_colours
 from analysis.present.facts import facts
@@ -246,3 +248,10 @@ def test_every_fact_and_flag_is_documented_and_used(tmp_path):
     assert set(re.findall(r"`((?:is\.)?\w+)`", reference.partition("## Words")[0])) == known
     used = set(re.findall(r"""meta[ =]["']?([\w.]+)""", source("report.qmd")))
     assert known - used == {"title", "period", "is.synthetic"}
+
+
+def test_a_frame_of_your_own_is_rounded_and_stays_text():
+    frame = pd.DataFrame({"a|b": [25866.689, np.nan], "n": [-3, 4]}, index=["*x*", "y"])
+    header, _, first, second = tables.frame(frame).data.replace("\\", "~").splitlines()
+    assert "a~|b" in header and "25,867" in first.replace("~", "") and "−3" in first
+    assert "~*x~*" in first and "–" in second
