@@ -64,6 +64,7 @@ def render(program: Path, project: Path, to: str, home: Path) -> None:
             [program, "render", "report.qmd", "--to", to],
             cwd=project,
             env=os.environ | own,
+            stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding="utf-8",
             errors="replace",
@@ -79,7 +80,8 @@ def render(program: Path, project: Path, to: str, home: Path) -> None:
             "Correct the cell.",
         )
     if done.returncode:
-        raise ToolError("Quarto failed:\n" + "\n".join(said.splitlines()[-25:]))
+        told = said.partition("Stack trace")[0].strip()[-1500:]
+        raise ToolError(f"Quarto failed, and the earlier outputs are as they were.\n{told}")
     if lost := LOST_REFERENCE.search(said):
         raise InputError(
             "report.qmd or a section",
