@@ -128,6 +128,7 @@ def _copy(options: argparse.Namespace) -> None:
 
 def _diff(options: argparse.Namespace) -> None:
     from analysis.publish.diff import diff
-    from analysis.records import read_summary
+    from analysis.records import SUMMARY, read_summary
 
-    print(diff(read_summary(options.old), read_summary(options.new)))
+    paths = (each / SUMMARY if each.is_dir() else each for each in (options.old, options.new))
+    print(diff(*map(read_summary, paths)))

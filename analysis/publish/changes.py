@@ -47,7 +47,9 @@ def causes(old: Flat, new: Flat) -> Iterator[str]:
     if more := settings[MOST_SETTINGS:]:
         yield f"  - and {len(more)} more"
     yield f"- **Code:** {f'changed ({series(code)})' if code else 'the same'}."
-    if moved("format"):
+    if moved("kind"):
+        yield "- **These are different kinds of study,** so their figures do not compare."
+    elif moved("format"):
         yield (
             "- **The method changed,** so a figure can move though nothing else did. The "
             "changelog says how."
