@@ -69,14 +69,15 @@ document.addEventListener("DOMContentLoaded", () => {
     add("polyline", { class: "curve", points: contacts.map((each, row) => `${x(each)},${y(curve[row])}`).join(" ") });
     add("rect", { fill: "white", x: 0, y: bottom + 1, width, height });
     add("circle", { class: "point", cx: x(calls), cy: y(profit), r: 6 });
-    for (const tick of y(0) - top > 16 ? [0, Number(high.toPrecision(2))] : [0]) {
+    const unit = 10 ** Math.floor(Math.log10(high));
+    for (const tick of y(0) - top > 16 ? [0, Math.floor(high / unit) * unit] : [0]) {
       add("text", { x: left - 9, y: y(tick) + 4, "text-anchor": "end" }, money(tick));
     }
     for (const tick of [0, contacts.at(-1) / 2, contacts.at(-1)]) {
       add("text", { x: x(tick), y: bottom + 18, "text-anchor": "middle" }, whole(tick));
     }
     add("text", { x: width / 2, y: height - 4, "text-anchor": "middle" }, sentence("caption"));
-    if (shaded) add("text", { x: right - 4, y: top + 14, "text-anchor": "end" }, sentence("shading"));
+    if (shaded) add("text", { x: right - 4, y: bottom - 6, "text-anchor": "end", stroke: "white", "stroke-width": 3, "paint-order": "stroke" }, sentence("shading"));
   }
 
   function update() {

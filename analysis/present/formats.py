@@ -119,7 +119,7 @@ class Formatter:
         """The decimals, usually negative, to which an estimate of this size is rounded.
 
         The headline is rounded to its range. A smaller amount keeps two digits, but goes at most
-        one place further, so that no cents stand beside thousands.
+        one place further, so that no cents stand beside thousands. Ten or more never reads as zero.
         """
         profit = self.results.forecast.recommended.profit
         spread = (profit.high - profit.low) / 4
@@ -127,7 +127,8 @@ class Formatter:
         if not spread:
             return min(own, 0 if abs(size) >= 1 else 2)
         headline = -math.floor(math.log10(min(spread, max(abs(profit.value), 2 * spread) / 10)))
-        return min(max(min(own, headline + 1), headline), 2 if headline > 0 else 0)
+        never_nothing = own - 1 if abs(size) >= 10 else headline
+        return min(max(min(own, headline + 1), headline, never_nothing), 2 if headline > 0 else 0)
 
     def money(self, amount: float, digits: int | None = None) -> str:
         digits = self.digits(amount) if digits is None else digits

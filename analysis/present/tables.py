@@ -52,7 +52,7 @@ def options(results: Results) -> Markdown:
 
 def sensitivity(results: Results) -> Markdown:
     fmt, forecast = Formatter(results), results.forecast
-    w, tipping = fmt.words, {"zero": "A list this long makes nothing at"}
+    w, tipping = fmt.words, {"zero": "This list breaks even at"}
     if not forecast.recommended.contacts:
         tipping = {"edge": f"First {w.calls} pay at"}
     elif forecast.binds:
@@ -130,7 +130,7 @@ def models(results: Results) -> Markdown:
         ]
         for name, model in ranked
     ]
-    columns = {"Model": 11, "In validation": -7, "Against the chosen, likely": -13, "AUC": -4}
+    columns = {"Model": 11, "In validation": -7, "Likely gap to the chosen": -13, "AUC": -4}
     return _table(
         columns | {"In the test": -6, "Test AUC": -5}, rows, bold=list(dict(ranked)).index(chosen)
     )

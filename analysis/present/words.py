@@ -22,6 +22,9 @@ class Words:
     expectation: str
     """What the list is sorted by when amounts differ between customers."""
     profit: str
+    make: str
+    """What a list does, before its amount of money."""
+    makes: str
     levers: dict[str, str]
 
     @property
@@ -70,6 +73,8 @@ WORDS = {
         doing_nothing="calling nobody",
         expectation="expected profit",
         profit="profit",
+        make="make",
+        makes="makes",
         levers={
             "contact_cost": "cost of a call",
             "customer_value": "value of a customer",
@@ -94,6 +99,8 @@ WORDS = {
         doing_nothing="approving everyone",
         expectation="expected net loss",
         profit="net loss avoided",
+        make="avoid a net loss of",
+        makes="avoids a net loss of",
         levers={
             "default_loss": "loss on a default",
             "good_margin": "margin on a good loan",

@@ -59,7 +59,9 @@ def facts(fmt: Formatter) -> dict[str, str]:
 
 def flags(fmt: Formatter) -> dict[str, object]:
     results, stated, data = fmt.results, fmt.results.settings.data, fmt.results.data
+    forecast = results.forecast
     return {
+        "test_differs": not forecast.recommended.profit.holds(forecast.on_test.value),
         "oversampled": stated.true_rate,
         "few_leavers": data.leavers < FEW_LEAVERS,
         "suspects_allowed": data.history.suspects,

@@ -20,7 +20,7 @@ def facts(fmt: Formatter) -> dict[str, str]:
         results.sensitivity,
     )
     swing = (table["higher"] - table["lower"]).abs()
-    levers = [f"the {w.levers[key]}" for key in table.index[swing >= 0.99 * swing.max()]]
+    levers = [f"the {w.levers[key]}" for key in table.index[swing >= 0.97 * swing.max()]]
     of_money = float(np.interp(point.listed, curve["listed"], curve["share_of_stake"]))
     loss = by_risk.difference if by_risk else Estimate(0, 0, 0)
     return {
