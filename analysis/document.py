@@ -9,12 +9,13 @@ from typing import Any
 
 import matplotlib.style
 from cycler import cycler
+from filelock import FileLock
 from IPython.display import SVG, Markdown, display
 from matplotlib import font_manager
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from analysis.build import BUILD, CHART_MARK, COLOURS, FAMILY, METADATA, PREPARED, RESULTS
+from analysis.build import BUILD, CHART_MARK, COLOURS, FAMILY, LOCK, METADATA, PREPARED, RESULTS
 from analysis.present import tables
 from analysis.present.charts.chart import HALF, WIDE, Chart
 from analysis.present.colours import Colours
@@ -46,6 +47,9 @@ def open_report() -> Results:
 
         prepare_here()
     build = _opened[0].build if _opened else Path(BUILD).resolve()
+    if PREPARED in os.environ:
+        with FileLock(build.with_name(LOCK)):
+            pass  # the study has run
     colours = json.loads((build / COLOURS).read_bytes())
     results = pickle.loads((build / RESULTS).read_bytes())
     _opened[:] = [_Report(build, results, colours, build.parent.name != "pdf")]

@@ -1,57 +1,25 @@
-"""Results -> report.html and report.pdf, each rendered in a folder of its own."""
+"""Results -> the build folder, from which a render takes its facts, its results and its look."""
 
 import json
-import logging
 import pickle
 import shutil
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 from analysis.build import BUILD, METADATA, RESULTS
 from analysis.present import escape
 from analysis.present.facts import facts
-from analysis.publish import git, quarto
+from analysis.publish import git
 from analysis.publish.analyse import analyse
 from analysis.publish.brand import find_brand, write_brand
 from analysis.publish.fingerprint import fingerprint, versions
-from analysis.publish.sources import check_names, find_sources, read_source
+from analysis.publish.sources import check_names, find_sources
 from analysis.publish.staging import staging
 from analysis.results import Results
 from analysis.settings import load
-from analysis.shipped_files import ROOT, is_sample, sample
+from analysis.shipped_files import is_sample, sample
 
-QUARTO_FORMATS = {"html": "html", "pdf": "typst"}
 SHORT_HASH = 12
-log = logging.getLogger(__name__)
-
-
-def render(
-    results: Results, inputs: dict[str, str], formats: Sequence[str], staged: Path, home: Path
-) -> Path:
-    """Put the documents in `staged`, and return the folder of charts. `home` has the study."""
-    sources = prepare(results, inputs, home, staged / BUILD)
-    program = quarto.find_or_install()
-
-    def one(suffix: str) -> None:
-        project = staged / suffix
-        shutil.copytree(staged / BUILD, project / BUILD)
-        shutil.copytree(ROOT / "theme", project / "theme")
-        shutil.copyfile(ROOT / "_quarto.yml", project / "_quarto.yml")
-        for name, path in sources.items():
-            (project / name).parent.mkdir(parents=True, exist_ok=True)
-            content = (
-                f"{read_source(path)}\n".encode() if path.suffix == ".qmd" else path.read_bytes()
-            )
-            (project / name).write_bytes(content)
-        quarto.render(program, project, QUARTO_FORMATS[suffix], home)
-        (project / f"report.{suffix}").rename(staged / f"report.{suffix}")
-
-    log.info("Rendering the %s", " and the ".join(map(str.upper, formats)))
-    with ThreadPoolExecutor() as pool:
-        list(pool.map(one, formats))
-    return staged / formats[0] / BUILD / "figures"
 
 
 def prepare_here() -> None:
@@ -62,12 +30,14 @@ def prepare_here() -> None:
     with staging() as unused:
         results = analyse(settings, inputs, unused, out=None).results
     shutil.rmtree(BUILD, ignore_errors=True)
-    prepare(results, inputs, Path(), Path(BUILD))
+    prepare(results, inputs, find_sources(Path()), Path(), Path(BUILD))
 
 
-def prepare(results: Results, inputs: dict[str, str], home: Path, build: Path) -> dict[str, Path]:
-    """Fill the build folder, and return the document's sources, checked against its facts."""
-    known, sources = document_facts(results, inputs), find_sources(home)
+def prepare(
+    results: Results, inputs: dict[str, str], sources: dict[str, Path], home: Path, build: Path
+) -> None:
+    """Check the document's sources against its facts, and fill the build folder."""
+    known = document_facts(results, inputs)
     check_names(sources, known)
     (build / "figures").mkdir(parents=True)
     metadata: dict[str, Any] = {**write_brand(find_brand(home, Path()), build)}
@@ -77,7 +47,6 @@ def prepare(results: Results, inputs: dict[str, str], home: Path, build: Path) -
         table[key] = escape.metadata(fact) if isinstance(fact, str) else fact
     (build / METADATA).write_text(json.dumps(metadata), encoding="utf-8")
     (build / RESULTS).write_bytes(pickle.dumps(results.without_customers()))
-    return sources
 
 
 def document_facts(results: Results, inputs: dict[str, str]) -> dict[str, str | bool]:

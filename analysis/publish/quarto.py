@@ -12,9 +12,14 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tempfile
 import textwrap
+from contextlib import suppress
 from pathlib import Path
+from subprocess import DEVNULL
+from threading import Event
 
+import psutil
 from filelock import FileLock
 
 from analysis.build import PREPARED
@@ -27,6 +32,11 @@ OLDEST, TOO_NEW = (1, 9), (2, 0)
 PORT_TAKEN = "Address already in use"
 """Jupyter picks a kernel's ports before it binds them, so two starting at once can collide."""
 ATTEMPTS = 3
+START_KERNEL = (
+    "import atexit, gc; gc.set_threshold(200_000); atexit.register(gc.freeze); "
+    "from ipykernel.kernelapp import launch_new_instance; launch_new_instance()"
+)
+"""As `python -m ipykernel`, but the garbage collector rests while libraries load, and at exit."""
 COLOUR_CODE = r"\x1b\[[\d;]*m"
 FAILED_CELL = re.compile(r"executing the following cell:\n-+\n(.*?)\n-{10}", re.S)
 LOST_REFERENCE = re.compile(r"Unable to resolve crossref (@\S+)")
@@ -45,11 +55,12 @@ def find_or_install() -> Path:
     return launcher
 
 
-def render(program: Path, project: Path, to: str, home: Path) -> None:
+def render(program: Path, project: Path, to: str, home: Path, stop: Event | None = None) -> None:
+    """Render report.qmd in `project`. Setting `stop` ends Quarto at once."""
     # A kernel of our own comes first, since the user's python3 kernel may lack this package.
     kernel = project / "_jupyter" / "kernels" / "python3"
     kernel.mkdir(parents=True)
-    start = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+    start = [sys.executable, "-c", START_KERNEL, "-f", "{connection_file}"]
     spec = {"argv": start, "display_name": "Python 3", "language": "python"}
     (kernel / "kernel.json").write_text(json.dumps(spec))
     own = {
@@ -57,21 +68,14 @@ def render(program: Path, project: Path, to: str, home: Path) -> None:
         "QUARTO_PYTHON": sys.executable,
         "JUPYTER_PATH": str(project / "_jupyter"),
         "IPYTHONDIR": str(project / "_ipython"),
+        "TMPDIR": str(project),
         "NO_COLOR": "1",
     }
+    command = [str(program), "render", "report.qmd", "--to", to]
     for _ in range(ATTEMPTS):
-        done = subprocess.run(
-            [program, "render", "report.qmd", "--to", to],
-            cwd=project,
-            env=os.environ | own,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-        )
-        if not done.returncode or PORT_TAKEN not in done.stderr:
+        failed, said = _run(command, project, os.environ | own, stop or Event())
+        if not failed or PORT_TAKEN not in said:
             break
-    said = re.sub(COLOUR_CODE, "", done.stderr)
     if cell := FAILED_CELL.search(said):
         error = re.findall(r"(?m)^\w+(?:Error|Exception)\b.*", said) or ["an error"]
         raise InputError(
@@ -79,7 +83,7 @@ def render(program: Path, project: Path, to: str, home: Path) -> None:
             f"this cell stopped with {error[-1]}\n{textwrap.indent(cell[1].strip(), '  ')}",
             "Correct the cell.",
         )
-    if done.returncode:
+    if failed:
         told = said.partition("Stack trace")[0].strip()[-1500:]
         raise ToolError(f"Quarto failed, and the earlier outputs are as they were.\n{told}")
     if lost := LOST_REFERENCE.search(said):
@@ -88,6 +92,26 @@ def render(program: Path, project: Path, to: str, home: Path) -> None:
             f"{lost[1]} refers to nothing",
             "Correct it, or give a cell that label and a caption.",
         )
+
+
+def _run(
+    command: list[str], folder: Path, environment: dict[str, str], stop: Event
+) -> tuple[int, str]:
+    """The exit code, and what it wrote to standard error."""
+    with (
+        tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as said,
+        psutil.Popen(
+            command, cwd=folder, env=environment, stdin=DEVNULL, stdout=DEVNULL, stderr=said
+        ) as process,
+    ):
+        while process.poll() is None:
+            if stop.wait(0.02):
+                with suppress(psutil.Error):
+                    for each in [*process.children(recursive=True), process]:
+                        with suppress(psutil.Error):
+                            each.kill()
+        said.seek(0)
+        return process.returncode, re.sub(COLOUR_CODE, "", said.read())
 
 
 def _is_suitable(program: str) -> bool:

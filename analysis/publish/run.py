@@ -2,15 +2,19 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from analysis.build import BUILD
 from analysis.errors import InputError
 from analysis.publish import folder
 from analysis.publish.analyse import analyse
 from analysis.publish.fingerprint import fingerprint
 from analysis.publish.git import ignore_if_exposed
+from analysis.publish.rendering import rendering
+from analysis.publish.sources import find_sources
 from analysis.publish.staging import staging
 from analysis.records import SUMMARY
 from analysis.settings import Settings
@@ -44,7 +48,10 @@ def run(
     """
     _check_the_folder(settings, out, formats)
     inputs = fingerprint(settings)
-    with staging() as staged:
+    with staging() as staged, ExitStack() as stack:
+        if formats:
+            sources = find_sources(home)
+            finish = stack.enter_context(rendering(formats, sources, staged, home))
         entry = analyse(settings, inputs, staged, out)
         from analysis.publish.summary import summary_text
 
@@ -53,11 +60,11 @@ def run(
         is_rerun = (out / SUMMARY).is_file() and (out / SUMMARY).read_bytes() == text
         charts = []
         if formats:
-            from analysis.publish import documents
+            from analysis.publish.documents import prepare
 
-            charts = sorted(
-                documents.render(entry.results, inputs, formats, staged, home).iterdir()
-            )
+            log.info("Rendering the %s", " and the ".join(map(str.upper, formats)))
+            prepare(entry.results, inputs, sources, home, staged / BUILD)
+            charts = sorted(finish().iterdir())
         superseded = folder.publish(staged, out)
         if not is_rerun:  # as with the documents, no chart of other figures stays
             folder.refresh(out / FIGURES, [])

@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 from fontTools.ttLib import TTFont
 from matplotlib import font_manager
@@ -180,3 +181,9 @@ def test_a_kernel_that_lost_its_port_is_started_again(tmp_path):
     program.chmod(0o755)
     quarto.render(program, tmp_path, "html", tmp_path)
     assert Path("runs").read_text() == "\n\n"
+
+
+def test_a_refused_file_leaves_no_quarto_running(tmp_path):
+    before = set(psutil.Process().children(recursive=True))
+    assert cli.main(["report", str(write(tmp_path, past(30)))]) == 2
+    assert set(psutil.Process().children(recursive=True)) <= before
