@@ -52,6 +52,9 @@ def read(cells: pd.Series, expected: Type | None = None) -> Reading:
     """Type the cells, or hold them to the type that the history gave the column."""
     if expected == "text":
         return Reading("text")
+    if cells.dtype.kind == "M" and expected != "number":
+        days = cells.to_numpy().astype("datetime64[D]")
+        return Reading("date", {"": np.where(np.isnat(days), np.nan, days.astype(float))})
     reading = _plain_numbers(cells) or _spelled(cells, "number" if expected == "number" else None)
     if reading.type == "number" and reading.options and expected != "number":
         values = next(iter(reading.options.values()))
@@ -87,6 +90,8 @@ def _spelled(cells: pd.Series, expected: Type | None) -> Reading:
 
 
 def _plain_numbers(cells: pd.Series) -> Reading | None:
+    if cells.dtype.kind == "M":
+        return None
     is_text = cells.dtype == "str"
     values = numbers.plain_numbers(cells) if is_text else cells.to_numpy(float, na_value=np.nan)
     if values is None:

@@ -83,7 +83,7 @@ def _screened(table: Table, found: Guess, outcome: Candidate) -> Guess:
     )
     try:
         known = read_outcome(table, data)
-        rows = replace(table, cells=table.cells.iloc[known.rows].reset_index(drop=True))
+        rows = table.take(known.rows)
         found = replace(found, person=found.person or find_person(rows, found.id, known.left))
         history = screen(table, data.model_copy(update={"person": found.person}), [], DEFAULT_SEED)
         found = replace(found, ignore=history.notes.suspects)

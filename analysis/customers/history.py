@@ -59,7 +59,7 @@ def screen(table: Table, data: Data, amounts: list[str], seed: int, trains: bool
     marks = {data.outcome: gone.outcome_mark(table.cells[table.find(data.outcome)], data.positive)}
     notes = ReadingNotes(table.footer_rows, no_outcome=known.blank, other_outcome=known.other)
     if len(known.rows) < len(table.cells):
-        table = replace(table, cells=table.cells.iloc[known.rows].reset_index(drop=True))
+        table = table.take(known.rows)
     ids, people = read_ids(table, data, known.rows)
     persons.require_person(table, data, known.left)
     table = typed.without_stated_codes(table, data)

@@ -3,6 +3,7 @@
 No whole number passes through a float, which would round a long id.
 """
 
+from collections.abc import Sequence
 from pathlib import Path
 from uuid import UUID
 
@@ -13,19 +14,23 @@ import pyarrow.parquet
 
 from analysis.files import limits
 from analysis.files.cells import Cells
+from analysis.files.spelling import fold_name
 from analysis.source import InMemory
 
 
-def read_parquet(path: Path) -> Cells:
+def read_parquet(path: Path, most_rows: int, only: Sequence[str]) -> Cells:
+    """If the file has all the columns in `only`, the rest are not read."""
     with pyarrow.parquet.ParquetFile(path) as file:
-        limits.check(path, file.metadata.num_rows, limits.ROWS, "rows")
+        limits.check(path, file.metadata.num_rows, most_rows, "rows")
         limits.check(path, len(file.schema_arrow), limits.COLUMNS, "columns")
-        return _from_arrow(file.read())
+        wanted = set(map(fold_name, only))
+        found = [name for name in file.schema_arrow.names if fold_name(name) in wanted]
+        return _from_arrow(file.read(found if 0 < len(wanted) == len(found) else None))
 
 
-def read_frame(source: InMemory) -> Cells:
+def read_frame(source: InMemory, most_rows: int) -> Cells:
     frame = pd.DataFrame(source.frame)
-    limits.check(source, len(frame), limits.ROWS, "rows")
+    limits.check(source, len(frame), most_rows, "rows")
     limits.check(source, frame.shape[1], limits.COLUMNS, "columns")
     if named := [name for name in frame.index.names if name is not None and name not in frame]:
         frame = frame.reset_index(named)
@@ -58,6 +63,10 @@ def _cells(column: pa.ChunkedArray) -> pd.Series:
         return pd.Series(column, dtype=pd.ArrowDtype(column.type))
     if pa.types.is_floating(column.type):
         return column.to_pandas().astype(float)
+    if pa.types.is_date(column.type):
+        return column.cast(pa.timestamp("ms")).to_pandas()
+    if pa.types.is_timestamp(column.type):  # as the clock on the wall showed it
+        return pc.local_timestamp(column).to_pandas()
     if pa.types.is_duration(column.type):
         return column.to_pandas() / pd.Timedelta(days=1)
     if column.type == pa.uuid():

@@ -25,8 +25,8 @@ Head = list[tuple[list[str], int]]
 """The first rows, each with the number of the line on which it ends."""
 
 
-def read_delimited(path: Path, wanted: Sequence[str]) -> Cells:
-    text = _decoded(path)
+def read_delimited(path: Path, wanted: Sequence[str], most_rows: int) -> Cells:
+    text = _decoded(path, most_rows)
     lines = _first_lines(text)
     separator, header, head = _layout(lines, wanted)
     limits.check(path, len(header.names), limits.COLUMNS, "columns")
@@ -56,12 +56,12 @@ def read_delimited(path: Path, wanted: Sequence[str]) -> Cells:
 
 def delimited_rows(path: Path, wanted: Sequence[str]) -> Rows:
     """Each line is split on its own, so that no stray quote can swallow the next."""
-    text = _decoded(path)
+    text = _decoded(path, limits.ROWS)
     separator, _, _ = _layout(_first_lines(text), wanted)
     return [split_line(line, separator) for line in text.splitlines()]
 
 
-def _decoded(path: Path) -> str:
+def _decoded(path: Path, most_rows: int) -> str:
     if path.suffix.lower() == ".gz":
         with gzip.open(path) as packed:  # measured first, so that a refusal takes no memory
             unpacked = packed.seek(limits.BYTES + 1)
@@ -74,7 +74,7 @@ def _decoded(path: Path) -> str:
             "it is not text in UTF-8, UTF-16 or Windows-1252",
             "Save it as CSV in UTF-8. A workbook's name must end in .xlsx.",
         )
-    limits.check(path, text.count("\n"), limits.ROWS, "rows")
+    limits.check(path, text.count("\n"), most_rows, "rows")
     return text
 
 

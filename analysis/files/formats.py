@@ -33,16 +33,22 @@ DAMAGE = (
 )
 
 
-def read_cells(path: Source, wanted: Sequence[str], sheet: str | None, sheet_key: str) -> Cells:
-    """The file's one table. `wanted` are column names, by which its header is found."""
+def read_cells(
+    path: Source, wanted: Sequence[str], sheet: str | None, sheet_key: str, is_log: bool = False
+) -> Cells:
+    """The file's one table. `wanted` are column names, by which its header is found.
+
+    A log of orders may be longer, and only those columns of it are needed.
+    """
+    most_rows = limits.LOG_ROWS if is_log else limits.ROWS
     if isinstance(path, InMemory):
-        return read_frame(path)
+        return read_frame(path, most_rows)
     with _opening(path):
         if path.suffix.lower() in WORKBOOKS:
             return read_workbook(path, wanted, sheet, sheet_key)
         if path.suffix.lower() in PARQUET:
-            return read_parquet(path)
-        return read_delimited(path, wanted)
+            return read_parquet(path, most_rows, wanted if is_log else ())
+        return read_delimited(path, wanted, most_rows)
 
 
 def read_sheets(path: Source, wanted: Sequence[str]) -> list[Rows]:

@@ -6,6 +6,7 @@ from analysis.errors import InputError
 
 BYTES = 4 * 10**9
 ROWS = 20_000_000
+LOG_ROWS = 60_000_000
 COLUMNS = 1_000
 LEVELS = 100_000
 CELL = 1_000_000

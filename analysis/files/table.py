@@ -1,7 +1,7 @@
 """A file's table, without the empty rows, totals and notes round it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -40,6 +40,9 @@ class Table:
             self.path, f'no column "{name}", which {key} names', suggest(name, self.cells)
         )
 
+    def take(self, rows: np.ndarray | slice) -> "Table":
+        return replace(self, cells=self.cells.iloc[rows].reset_index(drop=True))
+
     def where(self, name: str) -> str:
         return f'{self.path}, column "{name}"'
 
@@ -49,8 +52,9 @@ def read_table(
     wanted: Sequence[str] = (),
     sheet: str | None = None,
     sheet_key: str = "data.history_sheet",
+    is_log: bool = False,
 ) -> Table:
-    raw = read_cells(path, wanted, sheet, sheet_key)
+    raw = read_cells(path, wanted, sheet, sheet_key, is_log)
     named = [
         (name.strip(), _trimmed(path, cells))
         for name, cells in zip(raw.names, raw.columns, strict=True)
