@@ -13,6 +13,7 @@ PENALTY = 0.1
 SUREST = 15.0
 """Log odds past which risks rise more slowly, so that they never all round to 1."""
 MOST_ROWS = 200_000
+MOST_STEPS, LONGEST_STEP = 200, 2.0
 DIGITS = 8
 """Fitted figures are rounded, so that a processor's last bits do not reach the outputs."""
 
@@ -64,12 +65,8 @@ class Calibration:
 
     @classmethod
     def _on(cls, scale: Scale, score: np.ndarray, outcome: np.ndarray, weight: np.ndarray) -> Self:
-        from sklearn.linear_model import LogisticRegression  # slow, and no document needs it
-
         height = scale(score)
-        model = LogisticRegression(solver="newton-cholesky", tol=1e-8)
-        model.fit(height[:, None], outcome, weight / PENALTY)
-        slope, intercept = model.coef_[0, 0], model.intercept_[0]
+        slope, intercept = _sigmoid(height, outcome, weight)
         if slope < FLATTEST:
             slope = FLATTEST
             intercept = logit(np.average(outcome, weights=weight)) - slope * height.mean()
@@ -79,6 +76,28 @@ class Calibration:
         log_odds = self.slope * self.scale(score) + self.intercept
         within = np.clip(log_odds, -SUREST, SUREST)
         return expit(within + np.arcsinh(log_odds - within))
+
+
+def _sigmoid(height: np.ndarray, outcome: np.ndarray, weight: np.ndarray) -> np.ndarray:
+    """The slope and intercept of a logistic regression on one column, by Newton's method.
+
+    A backtest fits hundreds, and scikit-learn's checks would take longer than the fits.
+    """
+    rows, penalty = np.stack([height, np.ones(len(height))]), np.array([PENALTY, 0])
+    fit = np.array([0, logit(np.average(outcome, weights=weight))])
+    for _ in range(MOST_STEPS):
+        risk = expit(fit @ rows)
+        slopes = rows @ (weight * (outcome - risk)) - penalty * fit
+        step = np.linalg.solve(
+            (rows * (weight * risk * (1 - risk))) @ rows.T + np.diag(penalty), slopes
+        )
+        # A long step may overshoot, where one outcome is rare.
+        fit += step / max(
+            np.abs(step @ rows).max() / (LONGEST_STEP + np.abs(fit @ rows).max() / 2), 1
+        )
+        if np.abs(step).max() < 1e-7:
+            break
+    return fit
 
 
 def log_loss(risk: np.ndarray, outcome: np.ndarray, weight: np.ndarray) -> float:

@@ -3,6 +3,7 @@ import pytest
 from pytest import approx
 from scipy.special import expit
 from scipy.stats import rankdata
+from sklearn.linear_model import LogisticRegression
 
 from analysis.ranking.calibration import Calibration, multiply_odds, odds_ratio
 
@@ -46,3 +47,18 @@ def test_a_useless_score_gives_everyone_the_base_rate():
 
 def test_rare_churn_moves_each_risk():
     assert multiply_odds(0.5, odds_ratio(0.20, 0.02)) == approx(4 / 53)
+
+
+@pytest.mark.parametrize(
+    ("rate", "skill"), [(0.5, 1), (0.002, 3), (0.002, 30), (0.99, 5), (0.3, 99)]
+)
+def test_the_sigmoid_is_that_of_scikit_learn(rate, skill):
+    random = np.random.default_rng(0)
+    left, weight = random.random(5000) < rate, random.uniform(0.5, 2, 5000)
+    score = skill * left + random.standard_t(3, 5000)
+    fit = Calibration.fit(score, left, weight)
+    theirs = LogisticRegression(C=10, solver="newton-cholesky", tol=1e-10)
+    theirs.fit(fit.scale(score)[:, None], left, weight)
+    assert (fit.slope, fit.intercept) == pytest.approx(
+        (theirs.coef_[0, 0], theirs.intercept_[0]), 1e-5
+    )
