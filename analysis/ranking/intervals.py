@@ -1,6 +1,7 @@
 """How sure an AUC or an average precision is.
 
 DeLong, DeLong and Clarke-Pearson (1988), with each customer's placement read from the sweep.
+Given `person`, the rows of one person count together (Obuchowski 1997).
 """
 
 from dataclasses import dataclass
@@ -21,16 +22,16 @@ class PairedTest:
     p: float
 
 
-def delong_interval(ranking: Ranking) -> Estimate:
+def delong_interval(ranking: Ranking, person: np.ndarray | None = None) -> Estimate:
     auc = float(ranking.sweep.auc)
-    margin = float(ndtri((1 + LEVEL) / 2)) * _error(ranking, _placements(ranking))
+    margin = float(ndtri((1 + LEVEL) / 2)) * _error(ranking, _placements(ranking), person)
     return Estimate(auc, max(auc - margin, 0.0), min(auc + margin, 1.0))
 
 
-def delong_test(first: Ranking, second: Ranking) -> PairedTest:
+def delong_test(first: Ranking, second: Ranking, person: np.ndarray | None = None) -> PairedTest:
     """Whether two rankings of the same customers differ in AUC."""
     difference = float(first.sweep.auc - second.sweep.auc)
-    error = _error(first, _placements(first) - _placements(second))
+    error = _error(first, _placements(first) - _placements(second), person)
     if error == 0:
         z = float(np.copysign(np.inf, difference)) if difference else 0.0
     else:
@@ -62,10 +63,10 @@ def _placements(ranking: Ranking) -> np.ndarray:
     return np.where(ranking.outcome, 1 - stayers_above, leavers_above)
 
 
-def _error(ranking: Ranking, placements: np.ndarray) -> float:
-    variance = 0.0
+def _error(ranking: Ranking, placements: np.ndarray, person: np.ndarray | None) -> float:
+    influence = np.empty(len(placements))
     for side in (ranking.outcome, ~ranking.outcome):
         share = ranking.weight[side] / ranking.weight[side].sum()
         deviation = placements[side] - (share * placements[side]).sum()
-        variance += ((share * deviation) ** 2).sum() * side.sum() / max(side.sum() - 1, 1)
-    return float(np.sqrt(variance))
+        influence[side] = share * deviation * np.sqrt(side.sum() / max(side.sum() - 1, 1))
+    return float(np.linalg.norm(influence if person is None else np.bincount(person, influence)))
