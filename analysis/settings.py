@@ -1,5 +1,6 @@
 """study.yml -> checked, frozen settings."""
 
+import math
 import os
 import re
 from collections.abc import Mapping
@@ -28,6 +29,10 @@ from analysis.kinds import KINDS, Kind
 from analysis.source import InMemory, Source
 
 MODELS = ("logistic", "tree", "forest", "boosting", "svm", "splines", "blend")
+MODELS_FOR_ORDERS = ("logistic", "tree", "boosting", "splines", "blend")
+"""On two shops' orders, the other two took three quarters of the time and ranked no better."""
+RECENCY, LAPSE_COST = "recency", "what a lapse costs"
+"""With orders: the score that stands beside the models, and the value that is measured."""
 DEFAULT_SEED = 2027
 LARGEST_AMOUNT = 1e15
 
@@ -85,15 +90,22 @@ def _is_empty(value: Any) -> bool:
 
 
 def _one_or_several(labels: tuple[str, ...]) -> str | list[str]:
-    return list(labels) if labels[1:] else labels[0]
+    return labels[0] if len(labels) == 1 else list(labels)
+
+
+def _one_or_more_paths(value: Any) -> Any:
+    return [value] if isinstance(value, str | os.PathLike) else value
 
 
 File = Annotated[Path, AfterValidator(_beside_the_study)]
+Files = Annotated[tuple[File, ...], BeforeValidator(_one_or_more_paths)]
 Table = Annotated[Source, PlainValidator(_file_or_frame)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
 Rate = Annotated[float, Field(ge=0, le=1), BeforeValidator(_from_percent)]
 OpenRate = Annotated[float, Field(gt=0, lt=1), BeforeValidator(_from_percent)]
 Count = Annotated[int, BeforeValidator(_unambiguous)]
+Day = date
+Days = Annotated[Count, Field(ge=1, le=3650)]
 Cost = Annotated[float, Field(ge=0, le=LARGEST_AMOUNT), BeforeValidator(_unambiguous)]
 Amount = Annotated[float | str, BeforeValidator(_amount_or_column)]
 
@@ -118,12 +130,19 @@ class Section(BaseModel):
 
 
 class Data(Section):
-    history: Table
+    history: Table | None = None
     current: Table | None = None
+    orders: Table | None = None
+    customers: Table | None = None
     id: str | None = None
     person: str | None = None
-    outcome: str
-    positive: Annotated[Names, Field(min_length=1), PlainSerializer(_one_or_several)]
+    date: str | None = None
+    amount: Annotated[Names, Field(max_length=2)] = ()
+    lapse_days: Days | None = None
+    outcome_days: Days | None = None
+    as_of: Day | None = None
+    outcome: str = ""
+    positive: Annotated[Names, PlainSerializer(_one_or_several)] = ()
     negative: Names = ()
     true_rate: OpenRate | None = None
     ignore: Names = ()
@@ -137,8 +156,22 @@ class Data(Section):
     date_order: Literal["day-first", "month-first"] | None = None
     history_sheet: str | None = None
     current_sheet: str | None = None
-    history_date: date | None = None
-    current_date: date | None = None
+    history_date: Day | None = None
+    current_date: Day | None = None
+
+    @property
+    def source(self) -> Source:
+        """The file that the past comes from."""
+        source = self.orders or self.history
+        assert source is not None
+        return source
+
+
+ONLY_WITH_ORDERS = ("customers", "amount", "lapse_days")
+ONLY_WITH_A_HISTORY = (
+    *("history", "current", "outcome", "positive", "negative", "true_rate", "person", "scores"),
+    *("outcome_days", "history_date", "current_date"),
+)
 
 
 class SharedEconomics(Section):
@@ -148,6 +181,8 @@ class SharedEconomics(Section):
     currency: str = Field("€", max_length=5)
     base: Count | None = Field(None, ge=1, le=10**10)
     capacity: Count | None = Field(None, ge=0, le=10**10)
+    margin: Rate | None = None
+    horizon_days: Days | None = None
 
 
 _STAKE_TYPES: dict[str, Any] = {"value": Amount, "margin": Amount, "cost": Cost, "save_rate": Rate}
@@ -186,8 +221,8 @@ class Settings(Section):
     economics: Economics
     targets: Targets = Targets()
     campaign: Campaign = Campaign()
-    previous: File | None = None
-    issued_list: File | None = None
+    previous: Files = ()
+    issued_list: Files = ()
 
     @property
     def rules(self) -> Kind:
@@ -196,11 +231,17 @@ class Settings(Section):
     @property
     def stakes(self) -> dict[str, float | str]:
         """Each field of the payoff -> its amount, or the column that holds it."""
-        return {field: getattr(self.economics, key) for key, field in self.rules.levers.items()}
+        stakes = {field: getattr(self.economics, key) for key, field in self.rules.levers.items()}
+        return stakes if self.economics.margin is None else stakes | {"value": LAPSE_COST}
+
+    @property
+    def scores(self) -> tuple[str, ...]:
+        """The scores that are compared with the models, and that no model made."""
+        return (RECENCY,) if self.data.orders else self.data.scores
 
     @property
     def stake_columns(self) -> list[str]:
-        return [stake for stake in self.stakes.values() if isinstance(stake, str)]
+        return [s for s in self.stakes.values() if isinstance(s, str) and s != LAPSE_COST]
 
     @property
     def files(self) -> dict[str, Path]:
@@ -208,6 +249,8 @@ class Settings(Section):
         given = {
             "history": self.data.history,
             "current": self.data.current,
+            "orders": self.data.orders,
+            "customers": self.data.customers,
             "do_not_call": self.campaign.do_not_call,
         }
         return {key: each for key, each in given.items() if isinstance(each, Path)}
@@ -221,6 +264,46 @@ class Settings(Section):
     def control_share(self) -> float:
         return self.campaign.control_share if self.rules.experiments else 0.0
 
+    @model_validator(mode="before")
+    @classmethod
+    def _models_for_orders(cls, given: Any) -> Any:
+        data = given.get("data") if isinstance(given, Mapping) else None
+        has_orders = isinstance(data, Mapping) and not _is_empty(data.get("orders"))
+        is_default = has_orders and _is_empty(given.get("models"))
+        return {**given, "models": MODELS_FOR_ORDERS} if is_default else given
+
+    @model_validator(mode="after")
+    def _one_road(self) -> Self:
+        """The past comes from orders, from one snapshot, or from several."""
+        data, economics = self.data, self.economics
+        if data.orders:
+            needed, foreign = ["id", "date", "lapse_days"], list(ONLY_WITH_A_HISTORY)
+            why = "has no place beside data.orders"
+        else:
+            needed = ["history", "outcome", "positive", *["outcome_days"] * bool(data.date)]
+            foreign = [*ONLY_WITH_ORDERS, *["outcome_days", "as_of"] * (not data.date)]
+            why = "needs data.orders"
+        if missing := [f"data.{key} is missing" for key in needed if not getattr(data, key)]:
+            raise ValueError("; ".join(missing) + "\nAdd it, with its value.")
+        for key in (key for key in foreign if getattr(data, key)):
+            why = "needs data.date" if not data.orders and key not in ONLY_WITH_ORDERS else why
+            raise ValueError(f"data.{key} {why}\nTake it out.")
+        if data.date and data.history_date:
+            raise ValueError("data.date gives each row its day\nTake out data.history_date.")
+        if data.orders and self.kind != "retention":
+            raise ValueError("data.orders makes a retention study\nTake out kind.")
+        if economics.margin is not None and not data.amount:
+            raise ValueError(
+                "economics.margin is a share of the sales in data.orders\n"
+                "Name their column in data.amount, or give economics.customer_value instead."
+            )
+        if economics.horizon_days and economics.horizon_days < (data.lapse_days or math.inf):
+            raise ValueError(
+                "economics.horizon_days needs data.orders, and must cover a whole lapse\n"
+                "Make it at least data.lapse_days, or take it out."
+            )
+        return self
+
     @model_validator(mode="after")
     def _economics_fit_the_kind(self) -> Self:
         if self.kind not in KINDS:
@@ -232,7 +315,14 @@ class Settings(Section):
                     f"economics.{key} has no place in a {self.kind} study\n"
                     f"Give {', '.join(levers)} instead, or change kind."
                 )
-        if empty := [f"economics.{key}" for key in levers if getattr(self.economics, key) is None]:
+        if self.economics.margin is not None and getattr(self.economics, "customer_value", None):
+            raise ValueError(
+                "economics.margin and economics.customer_value both say what a leaver is worth\n"
+                "Keep margin to measure that from the orders, or customer_value to state it."
+            )
+        names = {"customer_value": "margin"} if self.data.amount else {}
+        empty = [f"economics.{names.get(k, k)}" for k in levers if self.stakes[levers[k]] is None]
+        if empty:
             raise ValueError(f"no value for {', '.join(empty)}\nFill in your own figures.")
         return self
 
@@ -241,11 +331,11 @@ class Settings(Section):
         for name in self.models:
             if name not in MODELS:
                 raise ValueError(f'models: "{name}" is unknown\n{suggest(name, MODELS)}')
-        if not self.models and not self.data.scores:
+        if not self.models and not self.scores:
             raise ValueError("models is empty\nName a model, or a column under data.scores.")
         names = [*self.models, *self.data.scores]
         taken = ["id", "part", "outcome", "weight", "value", *names, *(f"{n}_risk" for n in names)]
-        taken += ["person"] * bool(self.data.person)
+        taken += ["person"] * bool(self.data.person) + ["date"] * bool(self.data.date)
         for name in self.data.scores:
             if taken.count(name) > 1:
                 raise ValueError(

@@ -24,6 +24,7 @@ PAST = (
 )
 FEWEST_DATES = 20
 MONTH, WEEK = timedelta(31), timedelta(7)
+STRAYS = 0.01
 STRAY_GAP = 8
 """A date is a stray if the gap before it is this many times the gaps before that."""
 
@@ -65,6 +66,18 @@ def settle_day(
             f"Set {key} to that day, written like 2026-12-31. Dates are counted back from it.",
         )
     return day
+
+
+def refuse_the_future(where: object, ages: Dates, allowed: set[str]) -> None:
+    """Stop at a record of the past that lies after its own row's date, strays apart."""
+    for name, each in ages.items():
+        if _is_past(name) and name not in allowed and (each < -WEEK.days).mean() > STRAYS:
+            raise InputError(
+                f'{where}, column "{name}"',
+                f"in {(each < -WEEK.days).sum():,} rows it is later than the row's own date",
+                "Export it as it stood on each date, or list it under data.ignore. If it rightly "
+                "looks ahead, list it under data.allow.",
+            )
 
 
 def only_birthdays(dates: Dates) -> bool:

@@ -36,6 +36,10 @@ class Column:
     currencies: tuple[str, ...] = ()
     codes: tuple[float, ...] = ()
     """The numbers that stood for "not known" in the history."""
+    is_skewed: bool = False
+    """True for what is built from orders. Models see its logarithm."""
+    phrase: str = ""
+    """For such a column: how a low value reads as a reason. Without one, it is never given."""
 
 
 @dataclass(frozen=True)

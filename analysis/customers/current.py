@@ -1,16 +1,17 @@
 """Today's file -> customers to be ranked, each column typed as the history typed it."""
 
 from dataclasses import replace
+from datetime import date
 
 import numpy as np
 
-from analysis.customers import ages, columns, gone, persons, typed
+from analysis.customers import ages, columns, gone, periods, persons, typed
 from analysis.customers.ids import read_ids
 from analysis.customers.typed import Dataset, ReadingNotes
 from analysis.errors import InputError, listing
 from analysis.files.spelling import fold_name
 from analysis.files.table import Table, read_table
-from analysis.settings import Settings
+from analysis.settings import Data, Settings
 
 
 def read_current(settings: Settings, history: Dataset) -> Dataset | None:
@@ -40,15 +41,17 @@ def read_current(settings: Settings, history: Dataset) -> Dataset | None:
         typed.one_currency(table, wanted[name], data)
     dates = {name: values[name] for name, column in wanted.items() if column.type == "date"}
     if history.notes.snapshot:
-        key = "data.current_date"
-        notes.snapshot = ages.settle_day(table.path, dates, data.current_date, key, True, allowed)
+        stated = data.current_date or _own_date(table, data) or data.as_of
+        notes.snapshot = ages.settle_day(
+            table.path, dates, stated, "data.current_date", True, allowed
+        )
     values |= {name: ages.to_ages(days, notes.snapshot) for name, days in dates.items()}
     supplied = {name: values[name] for name in known.supplied}
     supplied = typed.fill_blanks(table, supplied, notes, known.supplied)
 
     unknown, features = np.zeros(len(ids), dtype=bool), list(known.columns)
     customers, _ = typed.assemble(
-        ids, people, features, values, supplied, unknown, data, settings.seed
+        ids, people, features, values, supplied, unknown, data, settings.seed, {}
     )
     if (data.id or data.person) and data.outcome not in allowed:
         gone.refuse_the_history_again(table, known, customers)
@@ -59,6 +62,14 @@ def read_current(settings: Settings, history: Dataset) -> Dataset | None:
     if data.person:
         notes.further_rows = len(customers) - int(customers.person[-1]) - 1
     return Dataset(customers, notes, history.supplied_columns, history.marks)
+
+
+def _own_date(table: Table, data: Data) -> date | None:
+    """The latest day in the column that dates the history's rows, if today's file has it too."""
+    if not data.date or table.find(data.date) is None:
+        return None
+    days = periods.read_days(table, data.date, "data.date", data.date_order)
+    return None if np.isnan(days).all() else periods.to_date(np.nanmax(days))
 
 
 def _require_columns(table: Table, wanted: list[str]) -> None:

@@ -25,6 +25,10 @@ class Customers:
     - `key`: a seeded hash of who each one is.
     - `outcome`: True for a leaver. It is False for all of today's customers.
     - `weight`.
+    - With several snapshots, in days since 1970: the row's `date`, the first day of its `period`,
+      and the day from which its outcome was `known`.
+    - From orders: the `usual_gap` between them and, over the horizon, `later_spend` and
+      `came_back`. Those two are NaN until the horizon has passed.
 
     Any further column travels with its rows. Rows are sorted by `key`, never in the file's order.
     So one person's rows are adjacent, and the first rows are a random sample of all.
@@ -95,12 +99,36 @@ class Customers:
         """0, 1, 2 and so on down the rows. One person's rows, or copies of a row, share one."""
         return np.concatenate([[0], np.cumsum(self.key[1:] != self.key[:-1])])
 
+    @property
+    def is_dated(self) -> bool:
+        return "date" in self.frame
+
+    @property
+    def is_from_orders(self) -> bool:
+        return "usual_gap" in self.frame
+
+    def days(self, name: str) -> np.ndarray:
+        return self.frame[name].to_numpy()
+
+    @property
+    def is_latest(self) -> np.ndarray:
+        """The rows of the latest period, or all of them."""
+        period = self.days("period") if self.is_dated else np.zeros(len(self))
+        return period == period.max()
+
+    @cached_property
+    def group(self) -> np.ndarray:
+        """As `person`, but each of a person's dates has a number of its own."""
+        if not self.is_dated:
+            return self.person
+        return np.append(0, np.cumsum((np.diff(self.person) | np.diff(self.days("date"))) != 0))
+
     def one_row_each(self, score: np.ndarray | None = None) -> Self:
-        """A row for each person: their first or, given scores, their riskiest.
+        """A row for each person on each date: their first or, given scores, their riskiest.
 
         A person leaves if any of their rows does, and has the mean of their rows' amounts.
         """
-        person = self.person
+        person = self.group
         rows = np.bincount(person)
         order = np.arange(len(self)) if score is None else np.lexsort((-score, person))
         means = {
@@ -112,4 +140,4 @@ class Customers:
 
     def highest(self, values: np.ndarray) -> np.ndarray:
         """Each person's highest value."""
-        return np.maximum.reduceat(values, np.flatnonzero(np.diff(self.person, prepend=-1)))
+        return np.maximum.reduceat(values, np.flatnonzero(np.diff(self.group, prepend=-1)))

@@ -87,6 +87,7 @@ def refuse_marked(
 def refuse_the_history_again(table: Table, history: Customers, current: Customers) -> None:
     """Stop if most of the history's leavers are here too, with every value unchanged."""
     leavers = history.take(np.flatnonzero(history.outcome)[:1_000])
+    leavers = leavers.take(~leavers.ids.duplicated(keep="last").to_numpy())
     places = locate(leavers.ids, current.ids)
     then, now = (
         np.column_stack([each.features, *each.supplied.values()])

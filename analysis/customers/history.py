@@ -5,7 +5,7 @@ from datetime import date
 
 import numpy as np
 
-from analysis.customers import ages, columns, gone, leaks, persons, split, typed
+from analysis.customers import ages, columns, gone, leaks, periods, persons, split, typed
 from analysis.customers.columns import Column, Reading
 from analysis.customers.customers import Customers
 from analysis.customers.identifiers import identifier_reason
@@ -24,12 +24,13 @@ FEWEST = {"the history": 20, "its validation part": 10, "its test part": 2}
 
 def read_history(settings: Settings) -> Dataset:
     data, amounts = settings.data, settings.stake_columns
-    wanted = [data.outcome, *filter(None, [data.id, data.person]), *data.scores, *amounts]
-    table = read_table(data.history, wanted, data.history_sheet)
+    wanted = [data.outcome, *filter(None, [data.id, data.person, data.date])]
+    wanted += [*data.scores, *amounts]
+    table = read_table(data.source, wanted, data.history_sheet)
     for name in data.labels:
         table.require(name, "data.labels")
     history = screen(table, data, amounts, settings.seed, bool(settings.models))
-    allowed = {table.require(name, "data.allow") for name in data.allow}
+    allowed = _allowed(table, data)
     if unexplained := {n: why for n, why in history.notes.suspects.items() if n not in allowed}:
         is_amount = any(table.find(name) in unexplained for name in amounts)
         raise InputError(
@@ -60,17 +61,22 @@ def screen(table: Table, data: Data, amounts: list[str], seed: int, trains: bool
     notes = ReadingNotes(table.footer_rows, no_outcome=known.blank, other_outcome=known.other)
     if len(known.rows) < len(table.cells):
         table = table.take(known.rows)
-    ids, people = read_ids(table, data, known.rows)
-    persons.require_person(table, data, known.left)
+    days = _row_days(table, data)
+    ids, people = read_ids(table, data, known.rows, days)
+    # What repeats only because the customer does is judged on one row of each.
+    first = slice(None) if days is None else ~ids.duplicated().to_numpy()
+    persons.require_person(table.take(first), data, known.left[first])
     table = typed.without_stated_codes(table, data)
 
     headers = _supplied_headers(table, data, amounts)
     candidates = _set_aside_by_settings(table, data, notes)
     # Without an id the columns tell customers apart, so they are read even if no model needs them.
-    readings = _read(table, data, candidates if trains or not data.id else [], headers)
-    identifiers = _identifiers(table, data, {n: readings[n] for n in candidates if n in readings})
+    readings = read_columns(table, data, candidates if trains or not data.id else [], headers)
+    identifiers = _identifiers(
+        table, data, {n: readings[n] for n in candidates if n in readings}, first
+    )
     usable = [name for name in candidates if name in readings and name not in identifiers]
-    described = {n: _describe(table, n, readings[n]) for n in [*usable, *headers.values()]}
+    described = {n: describe(table, n, readings[n]) for n in [*usable, *headers.values()]}
     values = {name: typed.values_of(table, readings, c, data) for name, c in described.items()}
     del readings
     for name, column in described.items():
@@ -81,8 +87,13 @@ def screen(table: Table, data: Data, amounts: list[str], seed: int, trains: bool
     }
     constants = {name: "the same for everyone" for name in usable if _is_constant(values[name])}
     dates = {n: values[n] for n, c in described.items() if c.type == "date" and n not in constants}
-    notes.snapshot = _day(table, data, dates)
-    values |= {name: ages.to_ages(days, notes.snapshot) for name, days in dates.items()}
+    if days is None:
+        notes.snapshot = _day(table, data, dates)
+        values |= {name: ages.to_ages(each, notes.snapshot) for name, each in dates.items()}
+    else:
+        notes.snapshot = periods.to_date(days.max())
+        values |= {name: days - each for name, each in dates.items()}
+        ages.refuse_the_future(table.path, {n: values[n] for n in dates}, _allowed(table, data))
     described = {n: replace(c, is_age=notes.snapshot is not None) for n, c in described.items()}
     supplied = {name: values[header] for name, header in headers.items()}
     supplied = typed.fill_blanks(table, supplied, notes, supplied)
@@ -96,11 +107,12 @@ def screen(table: Table, data: Data, amounts: list[str], seed: int, trains: bool
     notes.left_out = identifiers | constants | dict.fromkeys(table.unreadable, "bytes or lists")
     notes.excluded |= notes.left_out
     features = [described[name] for name in usable]
+    further = {} if days is None else periods.dated(days, known.left, data.outcome_days or 0)
     customers, order = typed.assemble(
-        ids, people, features, values, supplied, known.left, data, seed
+        ids, people, features, values, supplied, known.left, data, seed, further
     )
 
-    repeats = len(customers) - int(customers.person[-1]) - 1
+    repeats = len(customers) - int(customers.group[-1]) - 1
     notes.copies, notes.further_rows = (0, repeats) if data.person else (repeats, 0)
     notes.blanks = typed.count_by_column(customers, np.isnan(customers.features))
     _require_enough(table.where(data.outcome), customers, data.positive)
@@ -115,10 +127,27 @@ def screen(table: Table, data: Data, amounts: list[str], seed: int, trains: bool
     return Dataset(customers, notes, {name: described[h] for name, h in headers.items()}, marks)
 
 
+def _allowed(table: Table, data: Data) -> set[str]:
+    return {table.require(name, "data.allow") for name in data.allow}
+
+
+def _row_days(table: Table, data: Data) -> np.ndarray | None:
+    if not data.date:
+        return None
+    days = periods.read_days(table, data.date, "data.date", data.date_order)
+    if blank := np.isnan(days).sum():
+        raise InputError(
+            table.where(data.date),
+            f"the date is blank in {blank:,} of the rows",
+            "Give every row the day that it describes.",
+        )
+    return days
+
+
 def _day(table: Table, data: Data, dates: ages.Dates) -> date | None:
     """The history's day. It must be known only if today's file is to be counted alike."""
     is_needed = bool(data.current) and bool(data.current_date or not ages.only_birthdays(dates))
-    allowed = {table.require(name, "data.allow") for name in data.allow}
+    allowed = _allowed(table, data)
     stated = data.history_date if dates else None
     return ages.settle_day(table.path, dates, stated, "data.history_date", is_needed, allowed)
 
@@ -146,6 +175,7 @@ def _set_aside_by_settings(table: Table, data: Data, notes: ReadingNotes) -> lis
         ),
         ("data.scores", data.scores, "a ready-made score, compared as a model"),
         ("data.person", [data.person] if data.person else [], "the person's id"),
+        ("data.date", [data.date] if data.date else [], "the row's date"),
         ("data.id", [data.id] if data.id else [], "the id"),
     ):
         notes.excluded |= {table.require(name, key): why for name in names}
@@ -153,7 +183,7 @@ def _set_aside_by_settings(table: Table, data: Data, notes: ReadingNotes) -> lis
     return [name for name in table.cells if name not in notes.excluded and name != outcome]
 
 
-def _read(
+def read_columns(
     table: Table, data: Data, names: list[str], headers: dict[str, str]
 ) -> dict[str, Reading]:
     text = {table.require(name, "data.text") for name in data.text}
@@ -167,17 +197,20 @@ def _read(
     return readings
 
 
-def _identifiers(table: Table, data: Data, readings: dict[str, Reading]) -> dict[str, str]:
-    allowed = {table.require(name, "data.allow") for name in data.allow}
+def _identifiers(
+    table: Table, data: Data, readings: dict[str, Reading], rows: np.ndarray | slice
+) -> dict[str, str]:
     reasons = {
-        name: identifier_reason(name, table.cells[name], next(iter(each.options.values()), None))
+        name: identifier_reason(
+            name, table.cells[name][rows], next((v[rows] for v in each.options.values()), None)
+        )
         for name, each in readings.items()
-        if each.type != "date" and name not in allowed and (each.options or each.type == "text")
+        if each.type != "date" and (each.options or each.type == "text")
     }
-    return {name: why for name, why in reasons.items() if why}
+    return {name: why for name, why in reasons.items() if why and name not in _allowed(table, data)}
 
 
-def _describe(table: Table, name: str, reading: Reading) -> Column:
+def describe(table: Table, name: str, reading: Reading) -> Column:
     if reading.type != "text":
         return Column(name, reading.type)
     cells = table.cells[name]

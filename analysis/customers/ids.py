@@ -13,27 +13,31 @@ ROUNDED = r"\d(?:[.,]\d+)?[eE]\+\d\d"
 MARKS = "[\\s!-/:-@\\[-`{-~\xa0\u200b\ufeff]+"
 
 
-def read_ids(table: Table, data: Data, rows: np.ndarray) -> tuple[pd.Series, pd.Series | None]:
+def read_ids(
+    table: Table, data: Data, rows: np.ndarray, days: np.ndarray | None = None
+) -> tuple[pd.Series, pd.Series | None]:
     """Each row's id as typed and, with `data.person`, its person's.
 
     `rows` gives their places under the header. With no id they are named "row 1" and so on,
-    which nobody can take for a customer's number.
+    which nobody can take for a customer's number. With `days`, an id may come once on each.
     """
     people = None
     if data.person:
-        people = _read(table, data.person, "data.person", data, rows)
-        _require_one_spelling(table, data.person, people, data)
+        people = read_as_ids(table, data.person, "data.person", data, rows)
+        require_one_spelling(table, data.person, people, data)
         if table.find(data.id or data.person) == table.find(data.person):
             return people, people
     if data.id is None:
         return "row " + pd.Series(rows + 1).astype("str"), None
-    ids = _read(table, data.id, "data.id", data, rows)
-    if not ids.is_unique:
+    ids = read_as_ids(table, data.id, "data.id", data, rows)
+    if (is_again := (ids if days is None else ids.to_frame().assign(day=days)).duplicated()).any():
         raise InputError(
             table.where(data.id),
-            f"ids are repeated: {listing(ids[ids.duplicated()].unique(), most=3)}",
-            "If one person can have several rows, name this column in data.person. Otherwise "
-            "export one row per customer: Excel cuts long ids short unless the column is text.",
+            f"ids are repeated{'' if days is None else ' on one date'}: "
+            f"{listing(ids[is_again].unique(), most=3)}",
+            "If one person can have several rows, name this column in data.person. If the history "
+            "has several snapshots, name their date in data.date. Otherwise export one row per "
+            "customer: Excel cuts long ids short unless the column is text.",
         )
     return ids, people
 
@@ -62,7 +66,7 @@ def locate(wanted: pd.Series, ids: pd.Series) -> np.ndarray:
     return places
 
 
-def _read(table: Table, name: str, key: str, data: Data, rows: np.ndarray) -> pd.Series:
+def read_as_ids(table: Table, name: str, key: str, data: Data, rows: np.ndarray) -> pd.Series:
     name = table.require(name, key)
     cells = table.cells[name]
     ids = as_text(cells)
@@ -83,7 +87,7 @@ def _read(table: Table, name: str, key: str, data: Data, rows: np.ndarray) -> pd
     return ids
 
 
-def _require_one_spelling(table: Table, name: str, people: pd.Series, data: Data) -> None:
+def require_one_spelling(table: Table, name: str, people: pd.Series, data: Data) -> None:
     """A repeated id is an error, but a person's may repeat, so here a slip would go unseen."""
     distinct = people.drop_duplicates()
     doubtful = distinct[

@@ -38,7 +38,7 @@ def at_true_rate(
     left, part = counted.outcome, is_test(counted).astype(int)
     rate = (np.bincount(part, left) / np.bincount(part))[part]
     weight = np.where(left, true_rate / rate, (1 - true_rate) / (1 - rate))
-    return history.assign(weight=weight[history.person] if by_person else weight)
+    return history.assign(weight=weight[history.group] if by_person else weight)
 
 
 def _leavers_are_copied(history: Customers) -> bool:

@@ -1,6 +1,7 @@
 """Who goes to validation, to test and to which fold: by hash, never by row order."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -62,9 +63,19 @@ class Split:
     """How each customer of a history gets a score from models that never saw them."""
 
     rounds: tuple[Round, ...]
-    """Each row is scored in exactly one. The last round learns from the most."""
+    """No row is scored in two. The last round learns from the most, or from the latest."""
     is_test: np.ndarray
     """The rows that have no say in any choice."""
+
+    def by(self, gather: Callable[[np.ndarray], np.ndarray]) -> "Split":
+        """For rows that have been gathered into fewer."""
+        rounds = (Round(gather(each.train), gather(each.score)) for each in self.rounds)
+        return Split(tuple(rounds), gather(self.is_test))
+
+    @property
+    def is_scored(self) -> np.ndarray:
+        """False for the earliest snapshots, which no model could have scored."""
+        return np.logical_or.reduce([each.score for each in self.rounds])
 
 
 def random_split(history: Customers) -> Split:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -28,6 +29,8 @@ class ReadingNotes:
     footer_rows: int = 0
     no_outcome: int = 0
     other_outcome: int = 0
+    too_recent: int = 0
+    """Rows whose outcome's window had not closed."""
     copies: int = 0
     further_rows: int = 0
     """With `data.person`, the rows beyond one for each person."""
@@ -51,6 +54,8 @@ class Dataset:
     supplied_columns: dict[str, Column]
     marks: dict[str, Mark]
     """The columns by which the history tells its leavers."""
+    sizes: dict[int, int] = field(default_factory=dict)
+    """The customers of each period, where the history holds only a sample of them."""
 
 
 def without_stated_codes(table: Table, data: Data) -> Table:
@@ -136,19 +141,28 @@ def assemble(
     outcome: np.ndarray,
     data: Data,
     seed: int,
+    further: Mapping[str, Any],
 ) -> tuple[Customers, np.ndarray]:
-    """The customers in the order of their keys, and that order. It uses up `values`."""
+    """The customers in the order of their keys, and that order. It uses up `values`.
+
+    `further` has any other columns of the frame.
+    """
     if data.id and people is not ids:
         of_row = split.key_of_ids(ids, seed)
     else:
         of_row = split.key_of_rows([*values.values(), *supplied.values()], outcome, seed)
     key = of_row if people is None else split.key_of_ids(people, seed)
-    order = np.lexsort((outcome, key) if people is None else (of_row, outcome, key))
+    by = [
+        *[of_row] * (people is not None),
+        outcome,
+        *([further["date"]] if "date" in further else []),
+    ]
+    order = np.lexsort((*by, key))
     matrix = np.empty((len(key), len(features)), dtype=np.float32, order="F")
     for index, column in enumerate(features):
         matrix[:, index] = values.pop(column.name)[order]
     named = {"id": ids.array} | ({} if people is None else {"person": people.array})
-    others = named | {"key": key, "outcome": outcome, "weight": np.ones(len(key))}
+    others = named | {"key": key, "outcome": outcome, "weight": np.ones(len(key)), **further}
     supplied, others = ({n: each[n][order] for n in each} for each in (supplied, others))
     return Customers.of(features, matrix, supplied, **others), order
 
