@@ -5,7 +5,17 @@ from graphlib import TopologicalSorter
 
 from analysis.shipped_files import PACKAGE
 
-LAYERS = ["files", "ranking", "customers", "models", "decision", "campaign", "present", "publish"]
+LAYERS = [
+    "files",
+    "ranking",
+    "customers",
+    "orders",
+    "models",
+    "decision",
+    "campaign",
+    "present",
+    "publish",
+]
 
 
 def imports():

@@ -1,0 +1,174 @@
+"""The active customers on a series of days, each as they were then, with what came after."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Self
+
+import numpy as np
+
+from analysis.customers.columns import Column
+from analysis.customers.customers import Customers
+from analysis.customers.periods import FEWEST, time_split, to_date
+from analysis.customers.typed import Dataset, ReadingNotes
+from analysis.errors import InputError, suggest
+from analysis.files.spelling import fold_name
+from analysis.orders.attributes import Attributes, read_attributes
+from analysis.orders.features import GAP, SINCE, features, phrases
+from analysis.orders.log import Log
+from analysis.orders.reading import LogNotes, read_log
+from analysis.settings import RECENCY, Settings
+
+SHORTEST = 3
+"""Times `lapse_days`: one to see who is active, one to learn from and one to test on."""
+TRACK_RECORD, MOST_DAYS = 12, 40
+MOST_ROWS = 2_000_000
+"""Beyond this, the past is that of a random sample of customers. Today's are all scored."""
+HALF_A_YEAR = 182
+
+
+@dataclass(frozen=True)
+class OrderFacts:
+    first: date
+    as_of: date
+    active_customers: int
+    horizon_days: int
+    came_back: float | None
+    """The share of leavers who ordered again within the horizon."""
+    sampled: float
+    """The share of customers that the history holds."""
+    notes: LogNotes
+
+
+@dataclass(frozen=True)
+class Orders:
+    settings: Settings
+    log: Log
+    attributes: Attributes
+    notes: ReadingNotes
+    log_notes: LogNotes
+    lapse_days: int
+    horizon: int
+
+    @classmethod
+    def read(cls, settings: Settings) -> Self:
+        data, stated, notes = settings.data, settings.economics.horizon_days, ReadingNotes()
+        log, log_notes = read_log(data, settings.seed)
+        lapse, length = data.lapse_days or 0, log.last - log.first + 1
+        if length < (needed := max(SHORTEST * lapse, lapse + (stated or 0))):
+            by = f"data.lapse_days at {lapse}"
+            by += f" and economics.horizon_days at {stated}" * (needed > SHORTEST * lapse)
+            raise InputError(
+                data.source,
+                f"it covers {length:,} days, and with {by} it must cover {needed:,}",
+                f"Export orders from {to_date(log.last - needed + 1)} or earlier, or set fewer days.",
+            )
+        usual = min(6 * lapse, max(HALF_A_YEAR, 2 * lapse))
+        horizon = stated or min(usual, (length // lapse - 1) * lapse)
+        attributes = read_attributes(settings, log.ids, notes)
+        return cls(settings, log, attributes, notes, log_notes, lapse, horizon)
+
+    def study(self, list_days: Sequence[int]) -> tuple[Dataset, Dataset, OrderFacts]:
+        """The history and today's customers. `list_days` are those of earlier lists."""
+        log, data = self.log, self.settings.data
+        active = {day: log.active(day, self.lapse_days) for day in self._days(list_days)}
+        sizes = {day: len(each) for day, each in active.items() if len(each)}
+        share = min(MOST_ROWS / max(sum(sizes.values()), 1), 1)
+        sample = {day: each[each < share * len(log.key)] for day, each in active.items()}
+        past, today = self.at(sample), self.at({log.last: log.active(log.last, self.lapse_days)})
+        known = [each.name for each in past.columns] + list(self.notes.excluded)
+        for key, names in {"data.labels": data.labels, "data.ignore": data.ignore}.items():
+            for name in (name for name in names if fold_name(name) not in map(fold_name, known)):
+                raise InputError(key, f'the study has no column "{name}"', suggest(name, known))
+        if not len(today) or time_split(past) is None:
+            raise InputError(
+                data.source,
+                f"too few to decide anything: {past.outcome.sum():,} lapses in {len(sizes)} periods"
+                f", and {len(today):,} active customers. It takes {FEWEST} lapses, and as many who "
+                "stayed, to learn from, and more in a later period to test on",
+                "Export a longer log, or change data.lapse_days.",
+            )
+        back = past.frame["came_back"].to_numpy()[past.outcome]
+        back = back[~np.isnan(back)]
+        facts = OrderFacts(
+            first=to_date(log.first),
+            as_of=to_date(log.last),
+            active_customers=len(today),
+            horizon_days=self.horizon,
+            came_back=float(back.mean()) if back.size else None,
+            sampled=share,
+            notes=self.log_notes,
+        )
+        today = today.assign(outcome=False)
+        present = Dataset(today, ReadingNotes(snapshot=facts.as_of), {}, {})
+        return Dataset(past, self.notes, {}, {}, sizes), present, facts
+
+    def outcomes(self, day: int, lapse_days: int) -> Customers:
+        """All who were active on an earlier list's day, by that list's own `lapse_days`."""
+        customers = self.log.active(day, lapse_days)
+        left = self.log.count(customers, day, day + lapse_days) == 0
+        return self.at({day: customers}).assign(outcome=left)
+
+    def at(self, active: dict[int, np.ndarray]) -> Customers:
+        """The snapshots of these customers on these days, as one table."""
+        parts = [self._snapshot(day, customers) for day, customers in active.items()]
+        order = np.argsort(np.concatenate(list(active.values())), kind="stable")
+        who = np.concatenate(list(active.values()))[order]
+        values, rest = (
+            {
+                n: np.concatenate([p[side].pop(n) for p in parts])[order]
+                for n in list(parts[0][side])
+            }
+            for side in (0, 1)
+        )
+        supplied = {RECENCY: values[SINCE].astype(float)}
+        supplied |= {name: each[who] for name, each in self.attributes.supplied.items()}
+        described = [
+            Column(name, "number", is_skewed=True, phrase=phrases(self.lapse_days).get(name, ""))
+            for name in values
+        ]
+        for each in self.attributes.columns:
+            own = self.attributes.values[each.name][who]
+            values[each.name] = rest["date"] - own if each.type == "date" else own
+        ignored = set(map(fold_name, self.settings.data.ignore))
+        described = [*described, *self.attributes.columns]
+        self.notes.excluded |= {
+            c.name: "listed under ignore" for c in described if fold_name(c.name) in ignored
+        }
+        described = [each for each in described if fold_name(each.name) not in ignored]
+        matrix = np.array([values.pop(each.name) for each in described], dtype=np.float32).T
+        return Customers.of(
+            described,
+            matrix,
+            supplied,
+            id=self.log.ids.array.take(who),
+            key=self.log.key[who],
+            weight=np.ones(len(who)),
+            period=rest["date"],
+            known=rest["date"] + self.lapse_days,
+            **rest,
+        )
+
+    def _snapshot(self, day: int, customers: np.ndarray) -> tuple[dict[str, np.ndarray], ...]:
+        """The features, and then all that looks ahead."""
+        log, end = self.log, day + self.horizon
+        found = features(log, customers, day, self.lapse_days, bool(self.settings.data.amount))
+        is_known = np.float32(1 if end <= log.last else np.nan)
+        return {name: each.astype(np.float32) for name, each in found.items()}, {
+            "date": np.full(len(customers), day, dtype=np.int32),
+            "outcome": log.count(customers, day, day + self.lapse_days) == 0,
+            "came_back": (log.count(customers, day, end) > 0) * is_known,
+            "later_spend": log.spend(customers, day, end) * is_known,
+            "usual_gap": found[GAP].astype(np.float32),
+        }
+
+    def _days(self, list_days: Sequence[int]) -> list[int]:
+        """Back from the last day in steps of `lapse_days`, or a little more to land on a list's."""
+        days, day, step = [], self.log.last, self.lapse_days
+        for _ in range(min(TRACK_RECORD + math.ceil(self.horizon / step), MOST_DAYS) + 1):
+            day = max(
+                (d for d in list_days if day - 2 * step < d <= day - step), default=day - step
+            )
+            days.append(day)
+        return [day for day in days[::-1] if day - step + 1 >= self.log.first] or [day]
