@@ -5,7 +5,7 @@ money is made in the top few per cent of the list, where an overfitted model is 
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -34,6 +34,8 @@ class Candidate:
     """From the prepared training rows and the seed, an estimator that is not yet fitted."""
     averages: tuple[str, ...] = ()
     """Instead of `build`: the candidates whose probabilities it averages."""
+    on_orders: dict[str, float] = field(default_factory=dict)
+    """Settings that change for features built from orders, which are few and smooth."""
 
 
 def _logistic(rows: np.ndarray, seed: int) -> BaseEstimator:
@@ -83,11 +85,19 @@ def _splines(rows: np.ndarray, seed: int) -> BaseEstimator:
     return make_pipeline(both, _logistic(rows, seed))
 
 
+RULES = {"recency": ("the recency rule", "longest since the last order, turned into a risk")}
+"""With orders: the label and the description of what stands beside the models."""
+
 CANDIDATES = {
     "logistic": Candidate("logistic regression", "one straight-line effect per column", _logistic),
     "tree": Candidate("the decision tree", "at most 24 groups, by yes/no questions", _tree),
     "forest": Candidate("the random forest", "the average of many deep trees", _forest),
-    "boosting": Candidate("gradient boosting", "small trees, each mending the last", _boosting),
+    "boosting": Candidate(
+        "gradient boosting",
+        "small trees, each mending the last",
+        _boosting,
+        on_orders={"max_iter": 60, "max_leaf_nodes": 6, "learning_rate": 0.1},
+    ),
     "svm": Candidate("the support vector machine", "a smooth boundary between outcomes", _svm),
     "splines": Candidate("spline regression", "one smooth curve per column", _splines),
     "blend": Candidate(

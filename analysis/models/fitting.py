@@ -38,7 +38,8 @@ class Fitted:
         for name in _members(names):
             build = CANDIDATES[name].build
             assert build is not None
-            estimators[name] = _fit(build(rows, seed), rows, sample)
+            changes = CANDIDATES[name].on_orders if sample.is_from_orders else {}
+            estimators[name] = _fit(build(rows, seed).set_params(**changes), rows, sample)
         return cls(tuple(names), preparation, estimators)
 
     def only(self, name: str) -> Self:

@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class BlindScores:
     scores: Scores
-    """For each model, a score for each row of the history."""
+    """For each model, a score for each row of the history that a round scored."""
     fits: tuple[Fitted, ...]
     shares: np.ndarray
     """The models of each round, and the share of the history that they scored."""
@@ -44,7 +44,7 @@ def score_blind(history: Customers, split: Split, names: Sequence[str], seed: in
         return fitted, fitted.score(history.features[round_.score], jobs=1)
 
     rounds, fits = split.rounds[::-1], []  # the longest goes first
-    scores = {name: np.empty(len(history)) for name in names}
+    scores = {name: np.full(len(history), np.nan) for name in names}
     played = Parallel(-1, prefer="threads", return_as="generator")(map(delayed(play), rounds))
     for round_, (fitted, scored) in zip(rounds, played, strict=True):
         fits.append(fitted)
