@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from analysis.decision.evaluation import Evaluation, Part
+from analysis.decision.evaluation import Calibrated, Evaluation, Part
 from analysis.ranking.crossing import Crossings, find_crossings
 from analysis.ranking.draws import Estimate
 from analysis.ranking.intervals import PairedTest, delong_test
@@ -25,28 +25,32 @@ class Choice:
     crossings: Crossings
 
 
-def choose(models: Mapping[str, Evaluation], validation: Part) -> Choice:
-    """Among models too close to call, take the best average precision.
+def pick(models: Mapping[str, Calibrated]) -> tuple[str, tuple[str, ...]]:
+    """The chosen model, and all that are too close to call. The best average precision decides.
 
     Picking the best of many noisy profits gives some of the gain back. Average precision leans
     to the top of the list, as profit does, but rests on every leaver and so is steadier.
     """
+    leader = max(models.values(), key=lambda each: round(each.profit, 6))
+    tied = tuple(name for name, each in models.items() if _gap(leader, each).low <= NOISE)
+    return max(tied, key=lambda name: models[name].average_precision), tied
+
+
+def _gap(first: Calibrated, second: Calibrated) -> Estimate:
+    lead = first.profit - second.profit
+    return Estimate.of(lead, lead + first.profit_errors - second.profit_errors)
+
+
+def choose(models: Mapping[str, Evaluation], validation: Part) -> Choice:
     metrics = {name: each.metrics.validation for name, each in models.items()}
-
-    def gap(a: str, b: str) -> Estimate:
-        lead = metrics[a].profit - metrics[b].profit
-        return Estimate.of(lead, lead + models[a].profit_errors - models[b].profit_errors)
-
-    gaps = {(a, b): gap(a, b) for a in models for b in models}
-    leader = max(metrics, key=lambda name: round(metrics[name].profit, 6))
-    tied = tuple(name for name in models if gaps[leader, name].low <= NOISE)
-    chosen = max(tied, key=lambda name: metrics[name].average_precision)
+    gaps = {(a, b): _gap(models[a], models[b]) for a in models for b in models}
+    chosen, tied = pick(models)
     best_auc, *rest = sorted(metrics, key=lambda name: -metrics[name].auc)
     against = None
     if rest:
         other = rest[0] if chosen == best_auc else chosen
-        rankings = (validation.ranking(models[name].score) for name in (best_auc, other))
-        against = other, delong_test(*rankings)
+        first, second = (validation.ranking(models[name].score) for name in (best_auc, other))
+        against = other, delong_test(first, second, validation.person)
     crossings = find_crossings(
         {name: each.sweep for name, each in models.items()},
         {name: each.sweep_resampled for name, each in models.items()},

@@ -1,7 +1,7 @@
 """One model's blind scores: calibrated on validation, and judged on either part of the history."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -29,6 +29,9 @@ class Part:
     weight_error: np.ndarray | None
     payoff: Payoff
     draws: Draws
+    period: np.ndarray | None
+    person: np.ndarray | None
+    """Both are None for a single snapshot."""
 
     @classmethod
     def of(
@@ -41,7 +44,9 @@ class Part:
     ) -> Self:
         """`rows` is a mask. The weights are scaled to `base` customers."""
         weight, person = history.weight[rows], history.person[rows]
-        error = history.frame.get("weight_error")
+        error, period = history.frame.get("weight_error"), None
+        if history.is_dated:
+            period = history.days("period")[rows] - history.days("known").max()
         return cls(
             rows,
             history.outcome[rows],
@@ -49,6 +54,8 @@ class Part:
             None if error is None else error.to_numpy()[rows],
             Payoff.of(stakes, history.supplied).take(rows),
             Draws.of(person - person[0], seed),
+            period,
+            person if history.is_dated else None,
         )
 
     def sample(self, risk: np.ndarray) -> ScoredSample:
@@ -60,6 +67,7 @@ class Part:
             self.outcome,
             self.draws.block,
             self.weight_error,
+            self.period,
         )
 
     def population(self, risk: np.ndarray) -> Population:
@@ -94,43 +102,56 @@ class ModelMetrics:
 
 
 @dataclass(frozen=True)
-class Evaluation:
+class Calibrated:
+    """All that the choice of a model needs to know of it. The figures are of validation."""
+
     score: np.ndarray
     risk: np.ndarray
     calibration: Calibration
+    profit: float
+    profit_errors: np.ndarray
+    average_precision: float
+
+    @classmethod
+    def of(cls, score: np.ndarray, ranking: Ranking, validation: Part, policy: Policy) -> Self:
+        weight = validation.weight / validation.weight.mean()
+        calibration = Calibration.fit(score[validation.rows], validation.outcome, weight)
+        risk = calibration(score).round(RISK_DIGITS)
+        # Models are compared on the same periods, so the swing between those is no part of a gap.
+        seen = replace(validation, period=None).population(risk)
+        plan, precision = policy.plan(seen), float(ranking.sweep.average_precision)
+        errors = forecast_errors(seen, plan)
+        return cls(score, risk, calibration, plan.totals.profit, errors, precision)
+
+
+@dataclass(frozen=True)
+class Evaluation(Calibrated):
+    """And all that the report shows of it."""
+
     metrics: ModelMetrics
     sweep: Sweep
     """On validation, thinned, and then the same for each resample."""
     sweep_resampled: Sweep
-    profit_errors: np.ndarray
 
-    @classmethod
-    def of(
-        cls,
-        score: np.ndarray,
-        validation: Part,
-        test: Part,
-        folds: list[np.ndarray],
-        policy: Policy,
-    ) -> Self:
-        """`folds` are masks over the validation part."""
-        weight = validation.weight / validation.weight.mean()
-        calibration = Calibration.fit(score[validation.rows], validation.outcome, weight)
-        risk, ranking = calibration(score).round(RISK_DIGITS), validation.ranking(score)
-        seen, resampled = validation.population(risk), ranking.resample(validation.draws)
-        plan = policy.plan(seen)
-        metrics = ModelMetrics(
-            validation=Metrics.of(ranking.sweep, plan.totals.profit),
-            test=Metrics.of(
-                test.ranking(score).sweep, policy.plan(test.population(risk)).totals.profit
-            ),
-            auc=delong_interval(ranking),
-            average_precision=bootstrap_intervals(ranking.sweep, resampled)[1],
-            fold_aucs=_fold_aucs(score[validation.rows], validation, folds),
-            curve=ranking.curve(),
-        )
-        errors = forecast_errors(seen, plan)
-        return cls(score, risk, calibration, metrics, ranking.sweep.thinned(), resampled, errors)
+
+def evaluate(
+    score: np.ndarray, validation: Part, test: Part, folds: list[np.ndarray], policy: Policy
+) -> Evaluation:
+    """`folds` are masks over the validation part."""
+    ranking = validation.ranking(score)
+    model = Calibrated.of(score, ranking, validation, policy)
+    resampled, on_test = ranking.resample(validation.draws), test.population(model.risk)
+    metrics = ModelMetrics(
+        validation=Metrics.of(ranking.sweep, model.profit),
+        test=Metrics.of(test.ranking(score).sweep, policy.plan(on_test).totals.profit),
+        auc=delong_interval(ranking, validation.person),
+        average_precision=bootstrap_intervals(ranking.sweep, resampled)[1],
+        fold_aucs=_fold_aucs(score[validation.rows], validation, folds),
+        curve=ranking.curve(),
+    )
+    return Evaluation(
+        **vars(model), metrics=metrics, sweep=ranking.sweep.thinned(), sweep_resampled=resampled
+    )
 
 
 def _fold_aucs(score: np.ndarray, validation: Part, folds: list[np.ndarray]) -> tuple[float, ...]:

@@ -1,7 +1,8 @@
 """How far a campaign's profit may fall from its forecast.
 
 The range has two parts: the error of a forecast that rests on a limited past, and the luck of who
-leaves and who is kept. The save rate itself is taken as assumed.
+leaves and who is kept. With several snapshots, the first takes in the swing between periods. The
+save rate itself is taken as assumed.
 """
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from analysis.decision.policy import Plan
 from analysis.decision.population import Population, shift_odds
 from analysis.decision.sample import ScoredSample
+from analysis.decision.swing import swing
 from analysis.ranking.draws import RESAMPLES, Estimate
 
 CAMPAIGNS_PER_RESAMPLE = 8
@@ -61,7 +63,8 @@ def forecast_errors(population: Population, plan: Plan) -> np.ndarray:
     if top.weight_error is not None and top.outcome.any():
         error = np.average(top.weight_error, weights=top.weight * top.outcome + 1e-300)
         errors += plan.totals.saved * np.expm1(error * random.standard_normal(RESAMPLES))
-    return errors
+    errors += plan.totals.saved * population.value_error * random.standard_normal(RESAMPLES)
+    return errors + swing(population, plan)
 
 
 def _typical_weight(sample: ScoredSample, outcome: bool) -> float:

@@ -52,20 +52,17 @@ class Population:
     draws: Draws
     by_risk: bool = False
     """Sort by risk even where amounts differ, as the usual recipe does."""
+    value_error: float = 0.0
+    """The relative error of values that were measured."""
 
     @classmethod
-    def of(
-        cls,
-        past: ScoredSample,
-        draws: Draws,
-        today: ScoredSample | None = None,
-        is_barred: np.ndarray | None = None,
-    ) -> Self:
-        if today is None:
-            return cls(GainsTable(past), None, None, draws)
+    def of(cls, past: ScoredSample, draws: Draws) -> Self:
+        return cls(GainsTable(past), None, None, draws)
+
+    def with_today(self, today: ScoredSample, is_barred: np.ndarray | None = None) -> Self:
         is_barred = np.zeros(len(today.risk), dtype=bool) if is_barred is None else is_barred
-        return cls(
-            GainsTable(past), GainsTable(today.take(~is_barred)), today.take(is_barred), draws
+        return replace(
+            self, current=GainsTable(today.take(~is_barred)), barred=today.take(is_barred)
         )
 
     @property
@@ -113,6 +110,15 @@ class Population:
             return replace(sample, payoff=replace(sample.payoff, **{field: moved}))
 
         return self._changed(move)
+
+    def with_sure_saves(self) -> Self:
+        """The same forecast, without the luck of who is kept: every leaver brings in their share."""
+
+        def sure(sample: ScoredSample) -> ScoredSample:
+            payoff = replace(sample.payoff, value=sample.payoff.saving, save_rate=1.0)
+            return replace(sample, payoff=payoff)
+
+        return self._changed(sure)
 
     def at_rate(self, rate: float) -> Self:
         """If this share left, and the model's risks had been moved to match."""

@@ -25,6 +25,8 @@ class ScoredSample:
     """For the past: the block in which each customer is resampled."""
     weight_error: np.ndarray | None = None
     """The relative error of a weight that undoes our own calls."""
+    period: np.ndarray | None = None
+    """For a past of several snapshots: each row's, in days from the day that is forecast."""
 
     def take(self, rows: np.ndarray | slice) -> Self:
         arrays = {

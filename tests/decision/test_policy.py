@@ -21,7 +21,8 @@ def population(risk, left, payoff=CALL, base=None, today=None, barred=None):
     past = ScoredSample(
         np.array(risk), payoff, np.ones(len(risk)), np.array(left, bool), draws.block
     )
-    return Population.of(past.scaled_to(base or len(risk)), draws, today, barred)
+    population = Population.of(past.scaled_to(base or len(risk)), draws)
+    return population if today is None else population.with_today(today, barred)
 
 
 def test_break_even():
