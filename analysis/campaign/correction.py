@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.campaign.follow_up import Joined
 from analysis.campaign.save_rate import Z
 from analysis.customers.customers import Customers
+from analysis.ranking.draws import Estimate
 
 LEAST_WEIGHT = 1e-3
 
@@ -22,24 +22,32 @@ class Correction:
     save_rate: float
     measured: bool
     """False when no control group has measured the rate, and the assumed one is used."""
+    not_undone: tuple[str, ...]
+    """Earlier periods with calls, whose folders `previous` does not name."""
 
 
-def correct(history: Customers, joined: Joined) -> tuple[Customers, Correction]:
-    """The history with new weights, and a column `weight_error` for how sure they are."""
-    measured = joined.save_rate
-    save_rate = min(measured.value if measured else joined.previous.save_rate, 1 - LEAST_WEIGHT)
-    left = history.outcome[joined.rows]
+def correct(
+    history: Customers,
+    rows: np.ndarray,
+    risk: np.ndarray,
+    save_rate: float,
+    measured: Estimate | None,
+) -> Customers:
+    """The history with new weights, and a column `weight_error` for how sure they are.
+
+    `rows` are those who were called, and `risk` is what the list gave them.
+    """
+    save_rate, left = min(save_rate, 1 - LEAST_WEIGHT), history.outcome[rows]
     weight = history.weight.copy()
     if left.any() and not left.all():
         would_have_left = min(left.sum() / (1 - save_rate), len(left))
-        risk = joined.risk[~left]
-        loyal = (1 - risk) / (1 - risk + max(save_rate, 0) * risk)
-        weight[joined.rows[left]] *= would_have_left / left.sum()
-        weight[joined.rows[~left]] *= np.maximum(
+        loyal = (1 - risk[~left]) / (1 - risk[~left] + max(save_rate, 0) * risk[~left])
+        weight[rows[left]] *= would_have_left / left.sum()
+        weight[rows[~left]] *= np.maximum(
             loyal * (len(left) - would_have_left) / loyal.sum(), LEAST_WEIGHT
         )
-    error = np.zeros(len(history))  # the standard error of the logarithm of a leaver's weight
+    # The standard error of the logarithm of a leaver's weight.
+    error = np.array(history.frame.get("weight_error", np.zeros(len(history))))
     if measured and measured.high < 1:
-        error[joined.rows] = np.log((1 - measured.low) / (1 - measured.high)) / (2 * Z)
-    correction = Correction(len(left), save_rate, measured is not None)
-    return history.assign(weight=weight, weight_error=error), correction
+        error[rows] = np.log((1 - measured.low) / (1 - measured.high)) / (2 * Z)
+    return history.assign(weight=weight, weight_error=error)

@@ -9,7 +9,6 @@ from scipy.stats import binomtest
 from analysis.campaign.previous import Previous
 from analysis.campaign.save_rate import Trial, estimate_save_rate
 from analysis.customers.customers import Customers
-from analysis.customers.ids import locate
 from analysis.decision.payoff import Payoff
 from analysis.errors import InputError
 from analysis.ranking.calibration import multiply_odds, odds_ratio
@@ -33,8 +32,6 @@ class Joined:
     controls: int
     """As listed. `trial` counts those who were found."""
     trial: Trial
-    save_rate: Estimate | None
-    """Pooled over all periods."""
 
 
 @dataclass(frozen=True)
@@ -94,9 +91,7 @@ class FollowUp:
 
 
 def join(previous: Previous, history: Customers, settings: Settings) -> Joined:
-    by_person = settings.by_person and "person" in previous.listed
-    wanted, ids = ("person", history.people) if by_person else ("id", history.ids)
-    listed = previous.listed.assign(row=locate(previous.listed[wanted], ids))
+    listed = previous.listed.assign(row=previous.rows_in(history, settings.by_person))
     called, held = (listed[listed["action"] == a] for a in (settings.rules.action, "control"))
     found, held_found = called[called["row"] >= 0], held[held["row"] >= 0]
     if settings.rules.experiments:
@@ -116,7 +111,6 @@ def join(previous: Previous, history: Customers, settings: Settings) -> Joined:
         calls=len(called),
         controls=len(held),
         trial=trial,
-        save_rate=estimate_save_rate([*previous.trials, trial]),
     )
 
 
@@ -125,27 +119,32 @@ def _require_most(listed: int, found: int, previous: Previous, settings: Setting
     is_accepted = settings.campaign.accept_missing and found
     if found < NEARLY_ALL * listed and not is_accepted:
         raise InputError(
-            settings.data.history,
+            settings.data.source,
             f"only {found:,} of the {listed:,} ids listed in {previous.period} have an outcome",
             "Export all of last period's customers, leavers too, with the same ids. If the rest "
             "are missing by chance alone, set campaign.accept_missing: true.",
         )
 
 
-def follow_up(joined: Joined, history: Customers, settings: Settings) -> FollowUp:
-    """`history` is already corrected for the calls, so its rate is what no calls would give."""
+def follow_up(
+    joined: Joined, trials: tuple[Trial, ...], history: Customers, settings: Settings
+) -> FollowUp:
+    """`history` is already corrected for the calls, so its rate is what no calls would give.
+
+    `trials` are those of all periods, this one's last.
+    """
     previous, trial = joined.previous, joined.trial
     known = FollowUp(
         period=previous.period,
         calls=joined.calls,
         controls=joined.controls,
-        trials=(*previous.trials, trial),
+        trials=trials,
         promised=previous.profit,
         promised_precision=previous.precision,
         promised_rate=previous.outcome_rate,
         promised_save_rate=previous.save_rate,
         outcome_rate=history.rate,
-        save_rate=joined.save_rate,
+        save_rate=estimate_save_rate(trials),
     )
     # Realised profit rests on this period's groups alone. A pooled rate would credit this
     # period with the success of earlier ones.
@@ -162,7 +161,8 @@ def follow_up(joined: Joined, history: Customers, settings: Settings) -> FollowU
         return known
 
     left, calls = history.outcome[joined.rows], joined.calls
-    margins = Payoff.of(settings.stakes, history.supplied).margin
+    margin = settings.stakes.get("margin", 0.0)
+    margins = history.supplied[margin] if isinstance(margin, str) else margin
     value = _mean(joined.value, left)
     margin = _mean(np.broadcast_to(margins, len(history))[joined.rows], ~left)
 

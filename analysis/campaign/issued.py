@@ -1,5 +1,6 @@
 """Which of a period's lists went out. A rerun keeps the earlier ones under superseded/."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,17 +11,29 @@ from analysis.errors import InputError
 from analysis.records import SUMMARY, SUPERSEDED, digest, read_summary
 
 
-def find_issued(folder: Path, stated: Path | None) -> tuple[Path, Path]:
-    """The summary and the list of the run that was issued. `stated` is `issued_list`."""
+def issued_lists(folders: Sequence[Path], stated: Sequence[Path]) -> list[tuple[Path, Path, Path]]:
+    """Each folder, with the summary and the list that it issued. `stated` is `issued_list`."""
+    records = {folder: _records(folder) for folder in folders}
+    found = {}
+    for path in stated:
+        path = path.with_suffix(".csv") if path.suffix == ".xlsx" else path
+        folder, summary = _run_that_wrote(path, records)
+        found[folder] = summary, path
+    return [(each, *(found.get(each) or _only_list(each, records[each]))) for each in folders]
+
+
+def _records(folder: Path) -> dict[Path, Any]:
+    """Each summary of the folder's period -> its record of the list, the latest first."""
     earlier = sorted(folder.glob(f"{SUPERSEDED}/*/{SUMMARY}"), key=_number, reverse=True)
     runs = {path: read_summary(path) for path in [folder / SUMMARY, *earlier]}
     # A folder that --out reuses also keeps the runs of other periods.
     period = runs[folder / SUMMARY].get("period")
-    records = {
+    return {
         path: run["list"] for path, run in runs.items() if "list" in run and run["period"] == period
     }
-    if stated:
-        return _stated(folder, stated, records)
+
+
+def _only_list(folder: Path, records: dict[Path, Any]) -> tuple[Path, Path]:
     if not records:
         raise InputError(
             folder / SUMMARY,
@@ -58,19 +71,20 @@ def read_list(path: Path) -> pd.DataFrame:
     )
 
 
-def _stated(folder: Path, stated: Path, records: dict[Path, Any]) -> tuple[Path, Path]:
-    stated = stated.with_suffix(".csv") if stated.suffix == ".xlsx" else stated
+def _run_that_wrote(stated: Path, records: dict[Path, dict[Path, Any]]) -> tuple[Path, Path]:
+    """Its period's folder, and its summary."""
     found = digest(stated)
-    if not (summaries := [path for path, record in records.items() if record["sha256"] == found]):
+    runs = [
+        (f, path) for f in records for path in records[f] if records[f][path]["sha256"] == found
+    ]
+    if not runs:
         raise InputError(
             f"issued_list ({stated})",
-            f"no run in {folder} wrote this very file",
+            f"no run in {', '.join(map(str, records))} wrote this very file",
             "If issued_list is left from last time, remove it. Otherwise name the list as it was "
             "written, and point previous to a folder with its summary.",
         )
-    return next(
-        (each for each in summaries if each.parent.samefile(stated.parent)), summaries[0]
-    ), stated
+    return next((each for each in runs if each[1].parent.samefile(stated.parent)), runs[0])
 
 
 def _find(folder: Path, record: dict[str, Any]) -> Path | None:

@@ -37,11 +37,11 @@ class OptOuts:
 
 
 def read_opt_outs(
-    path: Source, names: Sequence[str], history: Customers, current: Customers, accept: bool
+    path: Source, names: Sequence[str], past_ids: pd.Series, current: Customers, accept: bool
 ) -> OptOuts:
     """`names` are those of the id's column and the person's. `accept` lifts the stops."""
-    today = _ids(current)
-    known = pd.concat([today, _ids(history)])
+    today = all_ids(current)
+    known = pd.concat([today, past_ids])
     cells = _candidates(read_sheets(path, names), names, known)
     cells["is_today"], is_barred = _match(cells["text"], today, (pd.Series.copy, loosely, _digits))
     looks_like_one = cells["is_own"] & _looks_like_an_id(cells["text"], known)
@@ -101,7 +101,7 @@ def _cells(sheets: list[Rows], names: Sequence[str]) -> Iterator[tuple[int, str,
                     yield number, text, place in columns or len(row) != width
 
 
-def _ids(customers: Customers) -> pd.Series:
+def all_ids(customers: Customers) -> pd.Series:
     return pd.concat([customers.ids, *([] if customers.people is None else [customers.people])])
 
 

@@ -1,15 +1,18 @@
-"""Last period's summary, and the very list that it issued."""
+"""Earlier periods' summaries, and the very lists that they issued."""
 
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from analysis.campaign.issued import find_issued, read_list
+from analysis.campaign.issued import issued_lists, read_list
 from analysis.campaign.save_rate import Trial
-from analysis.campaign.sequence import check_sequence
 from analysis.customers.customers import Customers
+from analysis.customers.ids import locate
+from analysis.customers.periods import to_day
 from analysis.errors import InputError
 from analysis.ranking.draws import Estimate
 from analysis.records import SUMMARY, read_summary
@@ -29,19 +32,36 @@ class Previous:
     cost: float
     trials: tuple[Trial, ...]
     """The counts of all periods before it."""
+    folder: Path
+    summary: dict[str, Any]
+    day: int | None
+    """The day that its customers were described on, if it is on record."""
+
+    def rows_in(self, customers: Customers, by_person: bool) -> np.ndarray:
+        """Where each row of the list is among these customers, or -1."""
+        if by_person and "person" in self.listed and customers.people is not None:
+            return locate(self.listed["person"], customers.people)
+        return locate(self.listed["id"], customers.ids)
 
 
-def read_previous(settings: Settings, history: Customers) -> Previous | None:
-    if (folder := settings.previous) is None:
-        return None
+def read_previous(settings: Settings) -> list[Previous]:
+    """Oldest first."""
+    found = [
+        _read(settings, *each) for each in issued_lists(settings.previous, settings.issued_list)
+    ]
+    if len({each.period for each in found}) < len(found):
+        raise InputError("previous", "it names one period twice", "Keep one folder for each.")
+    return sorted(found, key=lambda each: (each.day or 0, len(each.trials)))
+
+
+def _read(settings: Settings, folder: Path, summary_path: Path, list_path: Path) -> Previous:
     try:
-        summary_path, list_path = find_issued(folder, settings.issued_list)
         summary = read_summary(summary_path)
         _check_it_can_be_joined(settings, folder, summary)
-        check_sequence(settings, folder, summary, history)
+        day = summary["list"].get("date") or summary["settings"]["data"].get("current_date")
         promise = summary["operating_points"]["recommended"]
         economics = summary["settings"]["economics"]
-        stakes = {field: economics[key] for key, field in settings.rules.levers.items()}
+        stakes = {field: economics.get(key) for key, field in settings.rules.levers.items()}
         return Previous(
             period=summary["period"],
             listed=read_list(list_path).filter(["id", "person", "risk", "value", "action"]),
@@ -51,8 +71,11 @@ def read_previous(settings: Settings, history: Customers) -> Previous | None:
             save_rate=stakes.get("save_rate", 1.0),
             cost=stakes.get("cost", 0.0),
             trials=tuple(Trial(**each) for each in summary.get("follow_up", {}).get("trials", [])),
+            folder=folder,
+            summary=summary,
+            day=day and to_day(date.fromisoformat(day)),
         )
-    except (KeyError, TypeError) as error:
+    except (KeyError, TypeError, ValueError) as error:
         raise InputError(
             folder / SUMMARY, f"it lacks or garbles {error}", "Restore it from git."
         ) from None

@@ -13,6 +13,7 @@ import pandas as pd
 from analysis.customers.ages import EPOCH
 from analysis.customers.columns import NEW_LEVEL, Column
 from analysis.customers.customers import Customers
+from analysis.settings import RECENCY
 
 REASONS = 3
 SMALLEST_SHARE = 0.05
@@ -32,7 +33,10 @@ def explain(
     typical = [_typical(c, history.features[:MOST_ROWS, i]) for i, c in enumerate(listed.columns)]
     falls = np.zeros(features.shape)
     for index, usual in enumerate(typical):
-        if (differs := features[:, index] != usual).any():
+        column, differs = listed.columns[index], features[:, index] != usual
+        if column.is_skewed:
+            differs = (features[:, index] < usual) & bool(column.phrase)
+        if differs.any():
             changed = features[differs]
             changed[:, index] = usual
             falls[differs, index] = actual[differs] - score(changed)
@@ -48,9 +52,21 @@ def explain(
 
 def explain_score(name: str, scores: np.ndarray) -> np.ndarray:
     """A ready-made score is its own reason."""
-    phrases = np.full((len(scores), REASONS), "", dtype=object)
-    phrases[:, 0] = [f"{name} is {plain(score)}" for score in scores]
-    return phrases
+    return np.array([f"{name} is {plain(score)}" for score in scores], dtype=object)
+
+
+def rhythm(listed: Customers) -> np.ndarray:
+    """With orders, the first reason: how often each customer orders, and how long it has been."""
+
+    def said(gap: float, since: float) -> str:
+        last = _days(since) if since else "under a day ago"
+        if np.isnan(gap):
+            return f"Has ordered only once lately; that was {last}"
+        every = f"{gap:.0f} days" if gap >= 1.5 else "day"
+        return f"Usually orders every {every}; the last was {last}"
+
+    pairs = zip(listed.frame["usual_gap"].tolist(), listed.supplied[RECENCY].tolist(), strict=True)
+    return np.array([said(*each) for each in pairs], dtype=object)
 
 
 def plain(number: float) -> str:
@@ -72,6 +88,8 @@ def _typical(column: Column, values: np.ndarray) -> float:
 
 def _phrase(column: Column, value: float, typical: float) -> str:
     name = column.name.replace("_", " ").strip()
+    if column.phrase:
+        return f"{column.phrase.format(f'{value:,.0f}')} (typically {typical:,.0f})"
     if np.isnan(value):
         return f"{name} is blank"
     if column.type == "text":

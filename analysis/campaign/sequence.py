@@ -26,15 +26,17 @@ Summary = dict[str, Any]
 def check_sequence(settings: Settings, folder: Path, summary: Summary, history: Customers) -> None:
     """Stop if `folder`, whose run is `summary`, is not the period that `history` follows."""
     new_export = "Point data.history to an export of what happened since."
-    ours = digest(file) if (file := settings.files.get("history")) else ""
+    ours = digest(file) if isinstance(file := settings.data.source, Path) else ""
     if summary["period"] == settings.period:
         cause, remedy = f"it is this same period, {settings.period}", "Move period on."
-    elif summary["inputs"]["history"] == ours:
+    elif _past(summary) == ours and not history.is_dated:
         cause = "that period read this same history, so it cannot hold the new outcomes"
         remedy = new_export
     elif settings.campaign.accept_previous:
         return
-    elif _has_the_same_outcomes(folder, summary, history, settings.rules.experiments):
+    elif not history.is_dated and _has_the_same_outcomes(
+        folder, summary, history, settings.rules.experiments
+    ):
         cause = "that period read this same history, saved another way: the same customers left"
         remedy = f"{new_export} {IF_IT_IS_RIGHT}"
     elif later := next(_periods_between(folder, summary, settings.period, ours), None):
@@ -43,6 +45,11 @@ def check_sequence(settings: Settings, folder: Path, summary: Summary, history: 
     else:
         return
     raise InputError(f"previous ({folder})", cause, remedy)
+
+
+def _past(summary: Summary) -> str:
+    """The hash of the file that its past came from."""
+    return summary["inputs"].get("orders") or summary["inputs"]["history"]
 
 
 def _has_the_same_outcomes(
@@ -71,7 +78,7 @@ def _periods_between(folder: Path, summary: Summary, period: str, history: str) 
             is_between = _in_order(summary["period"], other["period"], period) and all(
                 other["settings"][key] == summary["settings"][key] for key in ("title", "kind")
             )
-            is_a_draft = other["inputs"]["history"] in (history, summary["inputs"]["history"])
+            is_a_draft = _past(other) in (history, _past(summary))
             is_later = is_between or summary["period"] in chain
             if (
                 is_later

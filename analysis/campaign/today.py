@@ -38,11 +38,16 @@ class FinalModel:
         return Scored(rows, raw, self.to_risk(raw).round(RISK_DIGITS))
 
     def explain(self, listed: Scored, history: Customers) -> np.ndarray:
-        if (fitted := self.fitted) is None:
-            return reasons.explain_score(self.name, listed.score)
-        return reasons.explain(
-            listed.customers, history, lambda each: fitted.score(each)[self.name]
-        )
+        customers, fitted = listed.customers, self.fitted
+        said = [reasons.rhythm(customers)] if customers.is_from_orders else []
+        if fitted:
+            said += list(
+                reasons.explain(customers, history, lambda e: fitted.score(e)[self.name]).T
+            )
+        elif not said:
+            said = [reasons.explain_score(self.name, listed.score)]
+        blank = [np.full(len(customers), "", dtype=object)] * reasons.REASONS
+        return np.column_stack([*said, *blank][: reasons.REASONS])
 
     @classmethod
     def fit(
@@ -56,16 +61,21 @@ class FinalModel:
         seed: int,
     ) -> tuple[Self, Scored, np.ndarray]:
         """The model, today's customers as it scores them, and the risks that a sample of them get
-        from the models that scored the history."""
+        from the models that scored the history.
+
+        With several periods it is just the next in their series, and is calibrated as they were.
+        """
         sample = current.take(slice(MOST_ROWS))  # random, since rows are in hash order
         if name in blind.scores:
             fitted = Fitted.to(history, [name], seed)
-            raw, earlier = fitted.score(current.features)[name], blind.score_alike(name, sample)
+            raw = fitted.score(current.features)[name]
+            earlier = raw[: len(sample)] if history.is_dated else blind.score_alike(name, sample)
         else:
             fitted, raw, earlier = None, current.supplied[name], sample.supplied[name]
         refit = raw[: len(sample)]
         if by_person:
             refit, earlier = sample.highest(refit), sample.highest(earlier)
-        to_risk = RefitCalibration.fit(calibration, refit, earlier) if fitted else calibration
+        is_refit = fitted and not history.is_dated
+        to_risk = RefitCalibration.fit(calibration, refit, earlier) if is_refit else calibration
         model = cls(name, fitted, to_risk, by_person)
         return model, model.score(current, raw), calibration(earlier).round(RISK_DIGITS)

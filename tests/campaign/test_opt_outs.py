@@ -17,7 +17,7 @@ def numbered(frame, spell=str):
 def barred(tmp_path, name, spell=str, accept=False):
     read = inputs(tmp_path, numbered(past(400), spell), numbered(present(400), spell))
     today = read.present.customers
-    found = read_opt_outs(tmp_path / name, ["customer_id"], read.past.customers, today, accept)
+    found = read_opt_outs(tmp_path / name, ["customer_id"], read.past.customers.ids, today, accept)
     return set(today.ids[found.barred])
 
 

@@ -1,0 +1,150 @@
+"""The quarterly loop: find each earlier list's outcomes, check its promise, and undo its calls."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+
+import numpy as np
+
+from analysis.campaign.correction import Correction, correct
+from analysis.campaign.follow_up import FollowUp, follow_up, join
+from analysis.campaign.previous import Previous
+from analysis.campaign.save_rate import estimate_save_rate
+from analysis.campaign.sequence import check_sequence
+from analysis.customers.customers import Customers
+from analysis.customers.periods import to_date
+from analysis.errors import InputError
+from analysis.orders.snapshots import Orders
+from analysis.ranking.draws import Estimate
+from analysis.settings import Settings
+
+
+@dataclass(frozen=True)
+class OpenList:
+    """A list whose outcomes are not all known yet."""
+
+    period: str
+    closes: date
+
+
+@dataclass(frozen=True)
+class Earlier:
+    previous: Previous
+    outcomes: Customers | None
+    """Those from whom the list was drawn, with what happened. None if it is too soon."""
+    closes: int = 0
+
+
+def find_outcomes(
+    lists: Sequence[Previous], history: Customers, orders: Orders | None, settings: Settings
+) -> list[Earlier]:
+    """`history` has one row for each whom a list could name, on each date."""
+    if not lists:
+        return []
+    check_sequence(settings, lists[-1].folder, lists[-1].summary, history)
+    if orders:
+        return [_in_the_log(each, orders) for each in lists]
+    if not history.is_dated or history.ids.is_unique and not settings.rules.experiments:
+        return [Earlier(lists[-1], history)]
+    days, span = np.unique(history.days("period")), settings.data.outcome_days or 0
+    found = []
+    for each in (each for each in lists if each.day or each is lists[-1]):
+        day = int(days[np.abs(days - (each.day or days[-1])).argmin()])
+        gap = min(np.diff(days), default=span)
+        if each.day and each.day - day > gap / 2:
+            found.append(Earlier(each, None, each.day + span))
+        elif not each.day or day - each.day <= gap / 2:  # otherwise the history starts after it
+            rows = history.days("period") == day
+            found.append(Earlier(replace(each, day=day), history.take(rows)))
+    return found
+
+
+def _in_the_log(previous: Previous, orders: Orders) -> Earlier:
+    day, where = previous.day, f"previous ({previous.folder})"
+    if day is None:
+        remedy = "Remove it: only a study of orders, or one with data.current_date, records that."
+        raise InputError(where, "the day of its list is not known", remedy)
+    if day >= orders.log.last:
+        raise InputError(
+            where,
+            f"its list was drawn up on {to_date(day)}, and these orders count only up to "
+            f"{to_date(orders.log.last)}",
+            "Export a newer log, and move or remove data.as_of.",
+        )
+    span = previous.summary["settings"]["data"].get("lapse_days", orders.lapse_days)
+    is_closed = day + span <= orders.log.last
+    return Earlier(previous, orders.outcomes(day, span) if is_closed else None, day + span)
+
+
+def open_lists(earlier: Sequence[Earlier]) -> tuple[OpenList, ...]:
+    waiting = (each for each in earlier if each.outcomes is None)
+    return tuple(OpenList(each.previous.period, to_date(each.closes)) for each in waiting)
+
+
+def on_an_open_list(earlier: Sequence[Earlier], today: Customers, by_person: bool) -> np.ndarray:
+    """Listing them again would spoil that list's measurement."""
+    is_listed = np.zeros(len(today), dtype=bool)
+    for previous in (each.previous for each in earlier if each.outcomes is None):
+        rows = previous.rows_in(today, by_person)[previous.listed["action"] != "reserve"]
+        is_listed[rows[rows >= 0]] = True
+    return is_listed
+
+
+def close_the_loop(
+    earlier: Sequence[Earlier], history: Customers, settings: Settings
+) -> tuple[Customers, FollowUp | None, Correction | None]:
+    """The history as if nobody had been called, and the latest promise that can be checked."""
+    closed = [(each, each.outcomes) for each in earlier if each.outcomes is not None]
+    joins = [join(each.previous, outcomes, settings) for each, outcomes in closed]
+    checked = {each.trial.period: each.trial for each in joins}
+    stored = {trial.period: trial for each in earlier for trial in each.previous.trials}
+    others = [trial for period, trial in stored.items() if period not in checked]
+    trials = (*others, *checked.values())
+    measured, followed, correction = estimate_save_rate(trials), None, None
+    if closed:
+        last, outcomes = closed[-1]
+        if settings.rules.experiments:
+            outcomes, _ = _undo(last.previous, outcomes, measured, settings)
+        followed = follow_up(joins[-1], trials, outcomes, settings)
+    if earlier and settings.rules.experiments:
+        counted, called = history.one_row_each() if settings.by_person else history, 0
+        for each in earlier:
+            counted, more = _undo(each.previous, counted, measured, settings)
+            called += more
+        rows = history.group if settings.by_person else slice(None)
+        changed = counted.frame.filter(["weight", "weight_error"])
+        history = history.assign(**{name: changed[name].to_numpy()[rows] for name in changed})
+        correction = Correction(
+            called,
+            measured.value if measured else earlier[-1].previous.save_rate,
+            measured is not None,
+            tuple(each.period for each in others if each.called and history.is_dated),
+        )
+    return history, followed, correction
+
+
+def _undo(
+    previous: Previous, history: Customers, measured: Estimate | None, settings: Settings
+) -> tuple[Customers, int]:
+    """Correct each snapshot by the share of its window that the list's own overlaps.
+
+    Also returns how many of those called were found.
+    """
+    snapshots = [(np.arange(len(history)), 1.0)]
+    if history.is_dated and previous.day:
+        period, span = (
+            history.days("period"),
+            settings.data.lapse_days or settings.data.outcome_days,
+        )
+        overlaps = {day: 1 - abs(day - previous.day) / span for day in np.unique(period)}
+        snapshots = [(np.flatnonzero(period == d), s) for d, s in overlaps.items() if s > 0]
+    is_called = (previous.listed["action"] == settings.rules.action).to_numpy()
+    is_found = np.zeros(len(is_called), dtype=bool)
+    for rows, overlap in snapshots:
+        places = previous.rows_in(history.take(rows), settings.by_person)
+        here = is_called & (places >= 0)
+        rate = overlap * (measured.value if measured else previous.save_rate)
+        risk = previous.listed["risk"].to_numpy(float)[here]
+        history = correct(history, rows[places[here]], risk, rate, measured)
+        is_found |= here
+    return history, int(is_found.sum())
