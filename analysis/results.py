@@ -10,6 +10,7 @@ from analysis.campaign.call_list import ListFacts
 from analysis.campaign.correction import Correction
 from analysis.campaign.drift import Shift
 from analysis.campaign.follow_up import FollowUp
+from analysis.campaign.loop import OpenList
 from analysis.campaign.profile import Trait
 from analysis.campaign.save_rate import foresee
 from analysis.customers.typed import ReadingNotes
@@ -19,6 +20,8 @@ from analysis.decision.payoff import Payoff
 from analysis.decision.points import OperatingPoint
 from analysis.decision.scenarios import Alternatives, AucLimits, Rare
 from analysis.decision.what_if import WhatIf
+from analysis.orders.loss import Loss
+from analysis.orders.snapshots import OrderFacts
 from analysis.ranking.draws import Estimate
 from analysis.settings import Settings
 
@@ -110,6 +113,10 @@ class Results:
     traits: tuple[Trait, ...]
     follow_up: FollowUp | None = None
     correction: Correction | None = None
+    open_lists: tuple[OpenList, ...] = ()
+    orders: OrderFacts | None = None
+    loss: Loss | None = None
+    backtest: pd.DataFrame | None = None
     list_facts: ListFacts | None = None
     drift: tuple[Shift, ...] = ()
     call_list: pd.DataFrame | None = None

@@ -2,24 +2,24 @@
 
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
 
 from analysis.campaign import drift
 from analysis.campaign.call_list import ListFacts, draw_up, in_order
-from analysis.campaign.correction import Correction, correct
-from analysis.campaign.follow_up import FollowUp, follow_up, join
+from analysis.campaign.loop import close_the_loop, on_an_open_list, open_lists
 from analysis.campaign.profile import traits
 from analysis.campaign.scored import Scored
 from analysis.campaign.today import FinalModel
+from analysis.comparison import Comparison
 from analysis.customers.customers import Customers
-from analysis.customers.split import Split, random_split
+from analysis.customers.periods import split_of, to_day, training_rows
+from analysis.customers.split import Split
 from analysis.decision import points, scenarios
-from analysis.decision.choice import Choice, choose
-from analysis.decision.evaluation import Evaluation, Part
+from analysis.decision.backtest import Backtest
 from analysis.decision.forecast import profit_range
 from analysis.decision.payoff import Payoff
 from analysis.decision.policy import Policy
@@ -27,9 +27,11 @@ from analysis.decision.population import Population
 from analysis.decision.sample import GainsTable, ScoredSample
 from analysis.decision.sensitivity import average_prices, sensitivity
 from analysis.decision.what_if import what_if
+from analysis.errors import InputError
 from analysis.inputs import Inputs
-from analysis.models.candidates import CANDIDATES
+from analysis.models.candidates import CANDIDATES, RULES
 from analysis.models.fitting import MOST_TRAINING_ROWS
+from analysis.models.lapse_cost import LapseCost, valued
 from analysis.models.leaning import refuse_if_too_good
 from analysis.models.threads import side_by_side
 from analysis.models.validation import BlindScores, score_blind
@@ -39,128 +41,125 @@ from analysis.settings import Settings
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Comparison:
-    """The history as the models scored it blind, and the choice among them."""
-
-    customers: Customers
-    """As the list counts them: with `data.person`, one row each."""
-    blind: BlindScores
-    validation: Part
-    test: Part
-    everyone: Part
-    models: dict[str, Evaluation]
-    choice: Choice
-    too_good: list[str]
-
-    @property
-    def chosen(self) -> Evaluation:
-        return self.models[self.choice.chosen]
-
-
 @side_by_side()
-def run_study(inputs: Inputs, make_split: Callable[[Customers], Split] = random_split) -> Results:
+def run_study(inputs: Inputs, make_split: Callable[[Customers], Split] = split_of) -> Results:
     settings, capacity = inputs.settings, inputs.settings.economics.capacity
     policy = Policy(np.inf if capacity is None else capacity, settings.control_share)
+    current = inputs.present.customers if inputs.present else None
 
-    # Check last period's promise, and undo its calls before anything is learnt.
-    history, followed, correction = _follow_up(inputs)
+    # Check the earlier promises, and undo their calls before anything is learnt.
+    history, followed, correction = close_the_loop(inputs.earlier, inputs.past.customers, settings)
+
+    # With orders, measure what a lapse costs.
+    measure, cost = _measure_of_a_lapse(history, inputs)
+    if cost and current:
+        history, current = valued(history, cost), valued(current, cost)
 
     # Score everyone blind, calibrate and choose. Only validation informs a choice.
-    compared = _compare(history, make_split(history), policy, inputs)
+    split = make_split(history)
+    blind = score_blind(history, split, settings.models, settings.seed)
+    scores = blind.scores | {name: history.supplied[name] for name in settings.scores}
+    counted, among = history, split
+    if settings.by_person:
+        counted, among = history.one_row_each(), split.by(history.highest)
+        scores = {name: history.highest(each) for name, each in scores.items()}
+    compared = Comparison.of(counted, scores, among, policy, settings, inputs.base)
+    too_good = []
+    if not inputs.orders:  # whose features cannot leak
+        aucs = {name: each.metrics.validation.auc for name, each in compared.models.items()}
+        unseen, data = split.rounds[-1].score, settings.data
+        too_good = refuse_if_too_good(
+            data.source, aucs, blind.fits[-1], history, unseen, data.allow
+        )
+
+    # With several periods, do the same on each one's first day, and see what came of it.
+    record = None
+    if history.is_dated:
+        log.info("Replaying each past period")
+        default = (settings.models or settings.scores)[-1]
+        record = Backtest(
+            counted,
+            scores,
+            among.is_scored,
+            policy,
+            settings.stakes,
+            settings.seed,
+            default,
+            measure,
+        ).run(inputs.past.sizes)
 
     # Forecast from every blind score, for today's customers if there are any.
-    if inputs.present:
-        results = _for_today(history, inputs.present.customers, compared, policy, inputs)
+    past = compared.everyone.population(compared.chosen.risk)
+    past = replace(past, value_error=cost.loss.error if cost else 0.0)
+    if current:
+        results = _for_today(history, current, blind, compared, past, policy, inputs)
     else:
-        results = _forecast(
-            compared.everyone.population(compared.chosen.risk), compared, policy, inputs
-        )
+        results = _forecast(past, compared, policy, inputs)
         priority = compared.everyone.payoff.priority(compared.chosen.risk)
         is_listed = priority >= results.forecast.recommended.threshold
         results = replace(results, traits=traits(compared.customers, is_listed))
-    return replace(results, follow_up=followed, correction=correction, scores=_scores(compared))
+    return replace(
+        results,
+        data=replace(results.data, too_good=tuple(too_good)),
+        follow_up=followed,
+        correction=correction,
+        open_lists=open_lists(inputs.earlier),
+        orders=inputs.orders,
+        loss=cost.loss if cost else None,
+        backtest=record,
+        scores=compared.table(),
+    )
 
 
-def _follow_up(inputs: Inputs) -> tuple[Customers, FollowUp | None, Correction | None]:
-    settings, history, correction = inputs.settings, inputs.past.customers, None
-    if not inputs.previous:
-        return history, None, None
-    counted = history.one_row_each() if settings.by_person else history
-    joined = join(inputs.previous, counted, settings)
-    if settings.rules.experiments:
-        counted, correction = correct(counted, joined)
-        rows = history.person if settings.by_person else slice(None)
-        history = history.assign(
-            **{n: counted.frame[n].to_numpy()[rows] for n in ("weight", "weight_error")}
+def _measure_of_a_lapse(
+    history: Customers, inputs: Inputs
+) -> tuple[Callable[[int], LapseCost | None] | None, LapseCost | None]:
+    """How to measure it on any day, and what it is today. Both are None if values are given."""
+    orders, margin = inputs.orders, inputs.settings.economics.margin
+    if orders is None or margin is None:
+        return None, None
+    measure = partial(LapseCost.measure, history, horizon=orders.horizon_days, margin=margin)
+    if (cost := measure(to_day(orders.as_of))) is None:
+        raise InputError(
+            inputs.settings.data.source,
+            f"too few lapses lie {orders.horizon_days} days back to measure what one costs",
+            "Export a longer log, shorten economics.horizon_days, or give economics.customer_value "
+            "in place of economics.margin.",
         )
-    return history, follow_up(joined, counted, settings), correction
-
-
-def _compare(history: Customers, split: Split, policy: Policy, inputs: Inputs) -> Comparison:
-    settings, data = inputs.settings, inputs.settings.data
-    blind = score_blind(history, split, settings.models, settings.seed)
-    log.info("Comparing the models")
-    counted = history.one_row_each() if settings.by_person else history
-    count = history.highest if settings.by_person else np.asarray
-    is_test = count(split.is_test)
-    validation, test, everyone = (
-        Part.of(counted, rows, settings.stakes, inputs.base, settings.seed)
-        for rows in (~is_test, is_test, np.ones_like(is_test))
-    )
-    folds = [count(each.score)[~is_test] for each in split.rounds]
-    scores = blind.scores | {name: history.supplied[name] for name in data.scores}
-    tasks = (
-        delayed(Evaluation.of)(count(s), validation, test, folds, policy) for s in scores.values()
-    )
-    models = dict(zip(scores, Parallel(-1, prefer="threads")(tasks), strict=True))
-    aucs = {name: each.metrics.validation.auc for name, each in models.items()}
-    too_good = refuse_if_too_good(
-        data.history, aucs, blind.fits[-1], history, split.rounds[-1].score, data.allow
-    )
-    return Comparison(
-        counted, blind, validation, test, everyone, models, choose(models, validation), too_good
-    )
+    return measure, cost
 
 
 def _for_today(
-    history: Customers, current: Customers, compared: Comparison, policy: Policy, inputs: Inputs
+    history: Customers,
+    current: Customers,
+    blind: BlindScores,
+    compared: Comparison,
+    past: Population,
+    policy: Policy,
+    inputs: Inputs,
 ) -> Results:
-    """Refit on all history, score today's customers, check them for drift, and draw up the list."""
+    """Fit the chosen model again, score today's customers, and draw up the list."""
     log.info("Ranking today's customers")
     settings, chosen, opt_outs = inputs.settings, compared.chosen, inputs.opt_outs
+    if history.is_dated:
+        history = history.take(training_rows(history, np.inf))
     model, today, risk_now = FinalModel.fit(
         compared.choice.chosen,
         history,
         current,
-        compared.blind,
+        blind,
         chosen.calibration,
         settings.by_person,
         settings.seed,
     )
-    is_barred = opt_outs.barred if opt_outs else np.zeros(len(current), dtype=bool)
-    is_barred = current.highest(is_barred) if settings.by_person else is_barred
-    sample = _sample(today, settings)
-    population = Population.of(
-        compared.everyone.sample(chosen.risk), compared.everyone.draws, sample, is_barred
-    )
-
-    def decide(some: Scored) -> tuple[np.ndarray, float]:
-        theirs = _sample(some, settings).scaled_to(inputs.base)
-        plan = policy.plan(replace(population, current=GainsTable(theirs), barred=None))
-        listed, nobody = (
-            round(plan.listed * len(some.risk) / inputs.base),
-            np.zeros(len(some.risk), bool),
-        )
-        return some.customers.key[
-            in_order(some, theirs.payoff, nobody, listed, settings.period)
-        ], plan.totals.profit
-
-    some = slice(drift.MOST_ROWS)  # a random sample, since rows are in hash order
-    before = Scored(compared.customers.take(some), chosen.score[some], chosen.risk[some])
-    shifts = drift.Drift(history.take(some), current.take(some), model.score, decide).check(
-        settings.data.current, before, risk_now, settings.data.accept_drift
-    )
+    opted_out = opt_outs.barred if opt_outs else np.zeros(len(current), dtype=bool)
+    opted_out = current.highest(opted_out) if settings.by_person else opted_out
+    waiting = on_an_open_list(inputs.earlier, today.customers, settings.by_person) & ~opted_out
+    sample, is_barred = _sample(today, settings), opted_out | waiting
+    population = past.with_today(sample, is_barred)
+    shifts: tuple[drift.Shift, ...] = ()
+    if not inputs.orders:
+        shifts = _drift(history, current, model, risk_now, compared, population, policy, inputs)
 
     plan = policy.plan(population)
     rows, table = draw_up(
@@ -175,8 +174,9 @@ def _for_today(
         contacts=round(plan.totals.contacts),
         controls=round(plan.controls),
         reserves=len(rows) - round(plan.listed),
-        barred=int(is_barred.sum()),
+        barred=int(opted_out.sum()),
         barred_unknown=opt_outs.unknown if opt_outs else 0,
+        waiting=int(waiting.sum()),
     )
     return replace(
         _forecast(population, compared, policy, inputs),
@@ -186,6 +186,39 @@ def _for_today(
         call_list=table.assign(
             **{f"reason_{n + 1}": pd.Series(each, dtype="str") for n, each in enumerate(why.T)}
         ),
+    )
+
+
+def _drift(
+    history: Customers,
+    current: Customers,
+    model: FinalModel,
+    risk_now: np.ndarray,
+    compared: Comparison,
+    population: Population,
+    policy: Policy,
+    inputs: Inputs,
+) -> tuple[drift.Shift, ...]:
+    """Today against the history or, if it has several periods, against the latest."""
+    settings, chosen = inputs.settings, compared.chosen
+
+    def decide(some: Scored) -> tuple[np.ndarray, float]:
+        theirs = _sample(some, settings).scaled_to(inputs.base)
+        plan = policy.plan(replace(population, current=GainsTable(theirs), barred=None))
+        listed = round(plan.listed * len(some.risk) / inputs.base)
+        nobody = np.zeros(len(some.risk), bool)
+        rows = in_order(some, theirs.payoff, nobody, listed, settings.period)
+        return some.customers.key[rows], plan.totals.profit
+
+    def some(customers: Customers) -> np.ndarray:
+        """A random sample, since rows are in hash order."""
+        return np.flatnonzero(customers.is_latest)[: drift.MOST_ROWS]
+
+    rows = some(compared.customers)
+    before = Scored(compared.customers.take(rows), chosen.score[rows], chosen.risk[rows])
+    then, now = history.take(some(history)), current.take(some(current))
+    return drift.Drift(then, now, model.score, decide).check(
+        settings.data.current, before, risk_now, settings.data.accept_drift
     )
 
 
@@ -215,7 +248,8 @@ def _forecast(
         settings=settings,
         data=_data_facts(compared, inputs),
         metrics={name: each.metrics for name, each in compared.models.items()},
-        trained={n: (CANDIDATES[n].label, CANDIDATES[n].description) for n in settings.models},
+        trained={n: (CANDIDATES[n].label, CANDIDATES[n].description) for n in settings.models}
+        | (RULES if inputs.orders else {}),
         choice=compared.choice,
         forecast=Forecast(
             population.rate,
@@ -252,20 +286,5 @@ def _data_facts(compared: Comparison, inputs: Inputs) -> DataFacts:
         else None,
         history=inputs.past.notes,
         current=inputs.present.notes if inputs.present else None,
-        too_good=tuple(compared.too_good),
+        too_good=(),
     )
-
-
-def _scores(compared: Comparison) -> pd.DataFrame:
-    """The table of scores.csv."""
-    customers = compared.customers
-    columns = {
-        **customers.frame.filter(["id", "person"]),
-        "part": pd.array(["validation", "test"], dtype="str").take(compared.test.rows.astype(int)),
-        "outcome": customers.outcome.astype(np.int8),
-        "weight": customers.weight,
-        "value": compared.everyone.payoff.value,
-    }
-    for name, model in compared.models.items():
-        columns |= {name: model.score, f"{name}_risk": model.risk}
-    return pd.DataFrame(columns, copy=False)

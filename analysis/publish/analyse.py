@@ -29,7 +29,7 @@ def analyse(
         return replace(entry, results=replace(entry.results, settings=settings))
     results = api.run(settings)
     if fingerprint(settings) != inputs:
-        raise InputError(settings.data.history, "an input changed while it was read", "Run again.")
+        raise InputError(settings.data.source, "an input changed while it was read", "Run again.")
     log.info("Writing the tables")
     tables = write_tables(results.scores, results.call_list, settings.rules.list_name, staged)
     entry = cache.Entry(results.without_customers(), tables)

@@ -13,6 +13,8 @@ MOST_SETTINGS = 4
 FILES = {
     "history": "the history",
     "current": "today's customers",
+    "orders": "the orders",
+    "customers": "the file of customers",
     "do_not_call": "the opt-outs",
     "previous": "the period followed up",
 }

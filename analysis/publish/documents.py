@@ -58,5 +58,5 @@ def document_facts(results: Results, inputs: dict[str, str]) -> dict[str, str | 
         "commit": git.commit(),
         "hashes": ", ".join(f"{name} {each[:SHORT_HASH]}" for name, each in inputs.items()),
         "versions": ", ".join(f"{name} {version}" for name, version in versions().items()),
-        "is.synthetic": is_sample(settings.files["history"]),
+        "is.synthetic": is_sample(next(iter(settings.files.values()))),
     }

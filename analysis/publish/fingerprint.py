@@ -5,7 +5,7 @@ import json
 from importlib.metadata import version
 from typing import Any
 
-from analysis.campaign.issued import find_issued
+from analysis.campaign.issued import issued_lists
 from analysis.records import digest
 from analysis.settings import Settings
 from analysis.shipped_files import PACKAGE
@@ -15,7 +15,7 @@ CHANGES_NO_FIGURE = ("present", "plots.py", "samples", "shipped")
 PATHS: dict[str, Any] = {
     "previous": True,
     "issued_list": True,
-    "data": {"history", "current"},
+    "data": {"history", "current", "orders", "customers"},
     "campaign": {"do_not_call"},
 }
 WORDING: dict[str, Any] = {"title": True, "economics": {"window", "currency"}}
@@ -28,10 +28,10 @@ def stated(settings: Settings) -> dict[str, Any]:
 
 def fingerprint(settings: Settings) -> dict[str, str]:
     files = settings.files
-    if settings.previous:
-        files["previous"], files["previous_list"] = find_issued(
-            settings.previous, settings.issued_list
-        )
+    earlier = issued_lists(settings.previous, settings.issued_list)
+    for number, (_, summary, listed) in enumerate(earlier[::-1], start=1):
+        key = "previous" if number == 1 else f"previous_{number}"
+        files[key], files[f"{key}_list"] = summary, listed
     hashes = {name: digest(path) for name, path in files.items()}
     return hashes | {"settings": _hash(stated(settings)), "code": code_hash()}
 

@@ -75,10 +75,10 @@ def run(
 
 def _check_the_folder(settings: Settings, out: Path, formats: Sequence[str]) -> None:
     read = list(settings.files.values())
-    for path in ignore_if_exposed(filter(None, [*read, settings.issued_list])):
-        if not is_sample(settings.files["history"]):
+    for path in ignore_if_exposed([*read, *settings.issued_list]):
+        if not is_sample(read[0]):
             log.warning("Git holds %s, and so its customers. Take it out: git rm --cached", path)
-    read += [settings.previous / SUMMARY] if settings.previous else []
+    read += [each / SUMMARY for each in settings.previous]
     written = {(out / name).resolve() for name in folder.OUTPUTS}
     for path in read:
         if path.resolve() in written:
@@ -90,5 +90,11 @@ def _check_the_folder(settings: Settings, out: Path, formats: Sequence[str]) -> 
     lists = [f"{settings.rules.list_name}.{suffix}" for suffix in ("csv", "xlsx")]
     documents = [f"report.{suffix}" for suffix in formats]
     folder.refuse_to_overwrite(
-        out, ["scores.csv", SUMMARY, *documents, *(lists if settings.data.current else [])]
+        out,
+        [
+            "scores.csv",
+            SUMMARY,
+            *documents,
+            *(lists if settings.data.current or settings.data.orders else []),
+        ],
     )

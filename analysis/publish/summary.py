@@ -53,7 +53,22 @@ def summary_text(results: Results, inputs: dict[str, str], tables: dict[str, str
         name = f"{settings.rules.list_name}.csv"
         counts = {key: getattr(facts, key) for key in ("contacts", "controls", "reserves")}
         summary["list"] = {"file": name, "sha256": tables[name]} | counts
+        if data.current and data.current.snapshot and results.settings.data.date:
+            summary["list"]["date"] = data.current.snapshot.isoformat()
         summary["drift"] = list(map(_shift, results.drift))
+    if orders := results.orders:
+        summary["orders"] = {
+            "as_of": orders.as_of.isoformat(),
+            "active_customers": orders.active_customers,
+            "came_back": None if orders.came_back is None else rounded(orders.came_back),
+            "horizon_days": orders.horizon_days,
+            "mean_loss": rounded(results.loss.margin, 2) if results.loss else None,
+        }
+    if results.backtest is not None:
+        rows = _records(_backtest(results.backtest)).items()
+        summary["backtest"] = [_whole({"date": str(day)} | row) for day, row in rows]
+    if results.open_lists:
+        summary["open_lists"] = {e.period: e.closes.isoformat() for e in results.open_lists}
     if results.follow_up:
         summary["follow_up"] = _follow_up(results.follow_up)
     summary = _whole(summary) | {
@@ -66,6 +81,12 @@ def summary_text(results: Results, inputs: dict[str, str], tables: dict[str, str
 
 def _records(frame: pd.DataFrame) -> dict[str, Any]:
     return frame.astype(object).where(frame.notna(), None).to_dict("index")
+
+
+def _backtest(frame: pd.DataFrame) -> pd.DataFrame:
+    digits = {"outcome_rate": RATE_DIGITS, "auc": RATE_DIGITS}
+    numbers = frame.select_dtypes(float)
+    return frame.assign(**{n: [rounded(e, digits.get(n, 0)) for e in numbers[n]] for n in numbers})
 
 
 def _whole(node: Any) -> Any:
