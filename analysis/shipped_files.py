@@ -5,7 +5,7 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
 ROOT = PACKAGE / "shipped" if (PACKAGE / "shipped").is_dir() else PACKAGE.parent
-SAMPLES = ("grocer", "grocer-next", "loans")
+SAMPLES = ("grocer", "grocer-next", "loans", "orders")
 
 
 def sample(name: str) -> Path:
@@ -14,5 +14,5 @@ def sample(name: str) -> Path:
 
 def is_sample(history: Path) -> bool:
     """Known by its bytes, so that no setting can mark real data as synthetic, or the reverse."""
-    files = (sample(name) / "history.csv" for name in SAMPLES)
+    files = (sample(name) / each for name in SAMPLES for each in ("history.csv", "orders.csv.gz"))
     return any(file.is_file() and filecmp.cmp(history, file, shallow=False) for file in files)

@@ -35,7 +35,7 @@ def python(unpacked, *arguments):
 def test_it_holds_the_samples_and_no_other_table(unpacked):
     tables = {each.relative_to(unpacked).as_posix() for each in unpacked.rglob("*.csv")}
     samples = (f"{name}/{file}" for name in ("grocer", "loans") for file in ("history", "current"))
-    assert tables == {f"analysis/shipped/data/{each}.csv" for each in samples}
+    assert tables == {f"analysis/shipped/data/{e}.csv" for e in [*samples, "orders/customers"]}
 
 
 OWN = """

@@ -3,26 +3,33 @@
 import shutil
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from analysis.publish.run import run
 from analysis.records import SUMMARY
-from analysis.samples import grocer, loans
+from analysis.samples import grocer, loans, orders
 from analysis.settings import load
 from analysis.shipped_files import sample
 
 CUSTOMERS = 10_000
 LOANS = 1_000
+SHOPPERS = 2_000
 TRUE_SAVE_RATE = 0.30
 
 
 def save(frame: pd.DataFrame, name: str, file: str) -> None:
-    frame.to_csv(sample(name) / file, index=False, lineterminator="\n")
+    packed: Any = {"method": "gzip", "mtime": 0} if file.endswith(".gz") else None
+    frame.to_csv(sample(name) / file, index=False, lineterminator="\n", compression=packed)
 
 
 def main() -> None:
+    shop = orders.Shop.of(SHOPPERS, seed=1)
+    save(shop.orders(seed=1).sort_values(["customer_id", "ordered_at"]), "orders", "orders.csv.gz")
+    save(shop.customers(), "orders", "customers.csv")
+
     save(loans.applications(LOANS, seed=1), "loans", "history.csv")
     applicants = loans.applications(LOANS, seed=2, first_id=LOANS + 1)
     save(applicants.drop(columns="defaulted"), "loans", "current.csv")

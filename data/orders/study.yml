@@ -1,0 +1,17 @@
+# A synthetic grocer's orders. Paths are relative to this file.
+title: MercaFresh retention study
+period: 2027-01-orders
+
+data:
+  orders: orders.csv.gz  # a row for each order
+  customers: customers.csv  # a row for each customer, as things stand today
+  id: customer_id
+  date: ordered_at
+  amount: total
+  lapse_days: 28  # a customer leaves by not ordering for this long
+
+economics:
+  capacity: 100  # the most calls that the team can make
+  contact_cost: 4  # one call
+  margin: 25%  # the share of sales that is margin
+  save_rate: 0.30  # the share of leavers reached that a call keeps
