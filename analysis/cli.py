@@ -67,7 +67,10 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     init = commands.add_parser("init", help="write a commented study.yml and a report.qmd here")
-    init.add_argument("file", nargs="?", type=Path, help="past customers; without it, the sample")
+    init.add_argument("file", nargs="?", type=Path, help="orders or past customers; else a sample")
+    init.add_argument(
+        "--orders", action="store_true", help="it is a log of orders; default: guessed"
+    )
     init.add_argument("--kind", choices=KINDS, help="default: guessed from the outcome's name")
     init.add_argument("--outcome", metavar="COLUMN", help="default: guessed")
     init.set_defaults(command=_init)
@@ -100,7 +103,7 @@ def _parser() -> argparse.ArgumentParser:
 def _init(options: argparse.Namespace) -> None:
     from analysis.publish.init import start
 
-    print(start(options.file, options.kind, options.outcome))
+    print(start(options.file, options.kind, options.outcome, options.orders))
 
 
 def _run(options: argparse.Namespace) -> None:

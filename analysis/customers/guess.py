@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import date
-from pathlib import Path
 
 import numpy as np
 
@@ -13,15 +12,18 @@ from analysis.customers.identifiers import ID_NAMES, identifier_reason
 from analysis.customers.outcome import read_outcome
 from analysis.customers.outcome_guess import Candidate
 from analysis.customers.oversampling import at_true_rate
+from analysis.customers.periods import MOST_PERIODS
 from analysis.customers.persons import NUMBER, PERSON_NAMES, find_person
 from analysis.errors import InputError
 from analysis.files.spelling import named_like
-from analysis.files.table import Table, filled, read_table
+from analysis.files.table import Table, filled
 from analysis.kinds import KINDS
 from analysis.settings import DEFAULT_SEED, Data
 
 ROW_NAMES = r"row|rownumber|index|unnamed|line|column 1"
 RECORDS = r"account|loan|contract|policy|subscription|card|application|member\w*|loyalty"
+ID_PATTERNS = (PERSON_NAMES, rf"^(?:{RECORDS}) ?(?:{NUMBER})$", ID_NAMES)
+REPEATED = 0.2
 HINTS, PROOF = 2, 3
 """With this many columns of another kind of study the kind is in doubt, or is that one."""
 
@@ -34,6 +36,8 @@ class Guess:
     sheet: str | None
     id: str | None
     person: str | None
+    dated_by: str | None
+    """The column that dates each snapshot, if there are several."""
     outcome: Candidate | None
     candidates: list[Candidate]
     has_dates: bool
@@ -44,8 +48,7 @@ class Guess:
     """What the first run will stop at."""
 
 
-def guess(path: Path, kind: str | None, column: str | None) -> Guess:
-    table = read_table(path, [column] if column else [])
+def guess(table: Table, kind: str | None, column: str | None) -> Guess:
     candidates = outcome_guess.candidates(table)
     if column:
         outcome: Candidate | None = outcome_guess.describe(
@@ -54,15 +57,18 @@ def guess(path: Path, kind: str | None, column: str | None) -> Guess:
     else:
         outcome = outcome_guess.choose(table, candidates, kind)
     kind = kind or (outcome and outcome.kind) or _kind_by_columns(table)
-    id_, dates = _id(table), _dates(table)
+    dates = _dates(table)
+    snapshots = _snapshots(table, dates)
+    id_, dated_by = snapshots or (_id(table), None)
     found = Guess(
         kind=kind,
         sheet=table.sheet,
         id=id_,
-        person=find_person(table, id_, None),
+        person=None if snapshots else find_person(table, id_, None),
+        dated_by=dated_by,
         outcome=outcome,
         candidates=candidates,
-        has_dates=bool(dates),
+        has_dates=bool(dates) and not snapshots,
         day=ages.snapshot_day(dates),
     )
     if outcome and outcome.positive:
@@ -77,6 +83,7 @@ def _screened(table: Table, found: Guess, outcome: Candidate) -> Guess:
     data = Data(
         history=table.path,
         id=found.id,
+        date=found.dated_by,
         outcome=outcome.column,
         positive=outcome.positive,
         negative=outcome.negative,
@@ -84,7 +91,8 @@ def _screened(table: Table, found: Guess, outcome: Candidate) -> Guess:
     try:
         known = read_outcome(table, data)
         rows = table.take(known.rows)
-        found = replace(found, person=found.person or find_person(rows, found.id, known.left))
+        if not (found.person or found.dated_by):
+            found = replace(found, person=find_person(rows, found.id, known.left))
         history = screen(table, data.model_copy(update={"person": found.person}), [], DEFAULT_SEED)
         found = replace(found, ignore=history.notes.suspects)
         at_true_rate(table.where(outcome.column), history.customers, None, by_person=False)
@@ -120,6 +128,16 @@ def _dates(table: Table) -> dict[str, np.ndarray]:
     return dates
 
 
+def _snapshots(table: Table, dates: dict[str, np.ndarray]) -> tuple[str, str] | None:
+    """The columns of the id and the date, if each id comes once on each of a few dates."""
+    few = [name for name in dates if table.cells[name].nunique() <= MOST_PERIODS]
+    for name in (n for each in ID_PATTERNS for n in table.cells if few and named_like(n, each)):
+        if name not in dates and table.cells[name].duplicated().mean() >= REPEATED:
+            for day in (day for day in few if not table.cells.duplicated([name, day]).any()):
+                return name, day
+    return None
+
+
 def _id(table: Table) -> str | None:
     """A column named like an id, or else text that differs in every row. Never a row number."""
     whole = [
@@ -128,8 +146,7 @@ def _id(table: Table) -> str | None:
         if cells.nunique() > 0.9 * len(cells) and not named_like(name, ROW_NAMES)
     ]
     unique = [name for name in whole if table.cells[name].is_unique]
-    patterns = (PERSON_NAMES, rf"^(?:{RECORDS}) ?(?:{NUMBER})$", ID_NAMES)
-    if by_name := [name for each in patterns for name in unique if named_like(name, each)]:
+    if by_name := [name for each in ID_PATTERNS for name in unique if named_like(name, each)]:
         return by_name[0]
     for name in unique:
         cells = table.cells[name]
@@ -137,5 +154,5 @@ def _id(table: Table) -> str | None:
         if is_text and "identifier" in (identifier_reason(name, cells, None) or ""):
             return name
     # An id that a few rows repeat is still the id. The run will say what to do about those.
-    named = (name for each in patterns[1:] for name in whole if named_like(name, each))
+    named = (name for each in ID_PATTERNS[1:] for name in whole if named_like(name, each))
     return next((name for name in named if not named_like(name, PERSON_NAMES)), None)

@@ -9,7 +9,7 @@ import pandas as pd
 from analysis.customers.split import key_of_ids
 
 DAYS = 1 << 17
-"""More than any day since 1970. A place in the log is a customer's number times this, plus a day."""
+"""More than any day since 1970. A place is a customer's number times this, plus a day."""
 UNITS = 10_000
 """Money is summed in whole ten-thousandths, so that no total depends on any other customer's."""
 

@@ -24,7 +24,6 @@ LARGEST_AMOUNT = 1e12
 class LogNotes:
     """Counts of the rows that reading met, up to the last day that counts."""
 
-    rows: int
     guests: int
     refunds: int
     undated: int
@@ -36,10 +35,11 @@ class LogNotes:
     footer_rows: int
 
 
-def read_log(data: Data, seed: int) -> tuple[Log, LogNotes]:
+def read_log(data: Data, seed: int, table: Table | None = None) -> tuple[Log, LogNotes]:
+    """`table` spares the reading, if the file has been read already."""
     assert data.id and data.date and data.lapse_days
     wanted = [data.id, data.date, *data.amount]
-    table = read_table(data.source, wanted, data.history_sheet, is_log=True)
+    table = table or read_table(data.source, wanted, data.history_sheet, is_log=True)
     id_, date = table.require(data.id, "data.id"), table.require(data.date, "data.date")
     amounts = [table.require(name, "data.amount") for name in data.amount]
     table = replace(table, cells=table.cells[list(dict.fromkeys([id_, date, *amounts]))])
@@ -65,7 +65,6 @@ def read_log(data: Data, seed: int) -> tuple[Log, LogNotes]:
     names, customer = _customers(table, id_, data)
     amount = _amounts(table, amounts, data)
     notes = LogNotes(
-        rows=len(days),
         guests=int((customer < 0).sum()),
         refunds=int((amount < 0).sum()),
         undated=undated,

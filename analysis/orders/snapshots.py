@@ -62,7 +62,7 @@ class Orders:
             raise InputError(
                 data.source,
                 f"it covers {length:,} days, and with {by} it must cover {needed:,}",
-                f"Export orders from {to_date(log.last - needed + 1)} or earlier, or set fewer days.",
+                f"Export orders from {to_date(log.last - needed + 1)} on, or set fewer days.",
             )
         usual = min(6 * lapse, max(HALF_A_YEAR, 2 * lapse))
         horizon = stated or min(usual, (length // lapse - 1) * lapse)

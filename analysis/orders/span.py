@@ -1,4 +1,4 @@
-"""The days that a log really covers. A day that is missing would make every customer look lapsed."""
+"""The days that a log really covers. Missing days would make every customer look lapsed."""
 
 import numpy as np
 import pandas as pd
