@@ -12,6 +12,7 @@ from analysis.present.charts.money import (
     profit_by_threshold,
     promise_to_outcome,
 )
+from analysis.present.charts.periods import track_record
 
 __all__ = [
     "auc_and_profit",
@@ -25,5 +26,6 @@ __all__ = [
     "rare_precision",
     "roc",
     "roc_by_hand",
+    "track_record",
     "yes_no",
 ]

@@ -43,6 +43,8 @@ class DataFacts:
     current: ReadingNotes | None
     too_good: tuple[str, ...]
     """The allowed columns on which an all but perfect model leans."""
+    of_today: tuple[str, ...]
+    """With orders: the allowed columns of the file of customers."""
 
     @property
     def validation(self) -> int:

@@ -275,6 +275,7 @@ def _forecast(
 
 def _data_facts(compared: Comparison, inputs: Inputs) -> DataFacts:
     rows = inputs.past.customers
+    learnt_from = training_rows(rows, np.inf).sum() if rows.is_dated else len(rows)
     return DataFacts(
         customers=len(compared.customers),
         leavers=int(compared.customers.outcome.sum()),
@@ -282,9 +283,10 @@ def _data_facts(compared: Comparison, inputs: Inputs) -> DataFacts:
         base=inputs.base,
         columns=tuple(sorted((column.name for column in rows.columns), key=str.casefold)),
         training_limit=MOST_TRAINING_ROWS
-        if len(rows) > MOST_TRAINING_ROWS and rows.columns
+        if learnt_from > MOST_TRAINING_ROWS and rows.columns
         else None,
         history=inputs.past.notes,
         current=inputs.present.notes if inputs.present else None,
         too_good=(),
+        of_today=tuple(c.name for c in rows.columns if inputs.orders and not c.is_skewed),
     )

@@ -112,7 +112,7 @@ class Population:
         return self._changed(move)
 
     def with_sure_saves(self) -> Self:
-        """The same forecast, without the luck of who is kept: every leaver brings in their share."""
+        """The same forecast, without the luck of who is kept."""
 
         def sure(sample: ScoredSample) -> ScoredSample:
             payoff = replace(sample.payoff, value=sample.payoff.saving, save_rate=1.0)

@@ -85,7 +85,7 @@ def _splines(rows: np.ndarray, seed: int) -> BaseEstimator:
     return make_pipeline(both, _logistic(rows, seed))
 
 
-RULES = {"recency": ("the recency rule", "longest since the last order, turned into a risk")}
+RULES = {"recency": ("recency alone", "days since the last order, as a risk")}
 """With orders: the label and the description of what stands beside the models."""
 
 CANDIDATES = {

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from typing import Any
 
 from analysis.files.spelling import fold_name
@@ -43,6 +44,10 @@ def series(items: Sequence[str], most: int | None = None) -> str:
     if most and len(items) > most + 1:
         items = [*items[:most], f"{len(items) - most:,} more"]
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def day(when: date) -> str:
+    return f"{when.day} {when:%b %Y}"
 
 
 def quoted(text: str) -> str:

@@ -1,12 +1,17 @@
 """What the sections, the tables and the charts must agree on."""
 
+import pandas as pd
+
 from analysis.campaign.follow_up import FollowUp
 from analysis.campaign.profile import Trait
 from analysis.campaign.reasons import plain
+from analysis.orders.reading import LogNotes
 from analysis.present.formats import Formatter, adding_up, quoted
 from analysis.ranking.confusion import Confusion
 from analysis.ranking.crossing import Crossing
 from analysis.results import Results
+
+RECORD_AMOUNTS = ("promised_profit", "profit", "recency_rule_profit")
 
 
 def featured_crossing(results: Results) -> Crossing | None:
@@ -44,6 +49,33 @@ def gap_parts(fmt: Formatter, follow_up: FollowUp) -> dict[str, float]:
     digits = max(map(fmt.digits, ends))
     total = fmt.shown(ends[1]) - fmt.shown(ends[0])
     return dict(zip(parts, adding_up(list(parts.values()), total, digits), strict=True))
+
+
+def promises(results: Results) -> pd.DataFrame:
+    """The past periods in which the study would have acted."""
+    if results.backtest is None:
+        return pd.DataFrame(columns=[*RECORD_AMOUNTS, "profit_low", "profit_high"])
+    return results.backtest[results.backtest["contacts"] > 0]
+
+
+def record_totals(fmt: Formatter) -> dict[str, float]:
+    """Of those periods, each the sum of the amounts as they are printed."""
+    made = promises(fmt.results)
+    return {name: sum(map(fmt.shown, made[name].dropna())) for name in RECORD_AMOUNTS}
+
+
+def log_counts(notes: LogNotes) -> dict[str, int]:
+    """What reading the orders met -> in how many rows."""
+    found = {
+        "guests with no id, left out": notes.guests,
+        "refunds, which lower spend and are no orders": notes.refunds,
+        "blank amounts, counted as orders of nothing": notes.blank_amounts,
+        "no date, left out": notes.undated,
+        "dates far from all the rest, left out": notes.strays,
+        "a last day that is only partly there, left out": notes.partial_day,
+        "totals or notes, left out": notes.footer_rows,
+    }
+    return {what: rows for what, rows in found.items() if rows}
 
 
 def trait_phrase(fmt: Formatter, trait: Trait) -> str:

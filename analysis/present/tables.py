@@ -8,9 +8,26 @@ from IPython.display import Markdown
 
 from analysis.decision.points import OperatingPoint
 from analysis.present import escape
-from analysis.present.formats import Formatter, capital, count, percent, quoted, series
-from analysis.present.names import gap_parts, trait_phrase
+from analysis.present.formats import (
+    Formatter,
+    capital,
+    count,
+    counted,
+    day,
+    percent,
+    quoted,
+    series,
+)
+from analysis.present.names import (
+    RECORD_AMOUNTS,
+    gap_parts,
+    log_counts,
+    promises,
+    record_totals,
+    trait_phrase,
+)
 from analysis.present.what_if import panel
+from analysis.ranking.draws import Estimate
 from analysis.ranking.example import ten_customers
 from analysis.results import Results
 
@@ -107,6 +124,30 @@ def gap(results: Results) -> Markdown | None:
     return _table(columns, [first, *rows, total], bold=len(rows) + 1)
 
 
+def track_record(results: Results) -> Markdown | None:
+    fmt, made = Formatter(results), promises(results)
+    w, amounts = fmt.words, RECORD_AMOUNTS[: 3 if results.orders else 2]
+    rows = [
+        [
+            day(when),
+            count(row["contacts"]),
+            f"{count(row['promised_leavers'])} / {count(row['leavers'])}",
+            fmt.span(Estimate(*row[["promised_profit", "profit_low", "profit_high"]])),
+            *map(fmt.money, row[list(amounts)]),
+        ]
+        for when, (_, row) in zip(made.index, made.iterrows(), strict=True)
+    ]
+    total = ["All", "", "", "", *(fmt.exactly(record_totals(fmt)[name]) for name in amounts)]
+    columns = {
+        "List of": 7,
+        capital(w.calls): -4,
+        f"{capital(w.leavers)} in it: forecast / found": -8,
+    }
+    columns |= {"Likely range": -11, "Promised": -6, "Delivered": -6}
+    columns |= {"By the recency rule": -7} if results.orders else {}
+    return _table(columns, [*rows, total], bold=len(rows)) if rows else None
+
+
 def traits(results: Results) -> Markdown | None:
     fmt = Formatter(results)
     rows = [
@@ -148,7 +189,8 @@ def model_details(results: Results) -> Markdown:
         ]
         for name, model in results.metrics.items()
     ]
-    columns = {"Model": 9, "What it is": 17, "AUC, 95% interval": -5, "AUC over the folds": -5}
+    parts = "folds" if results.backtest is None else "periods"
+    columns = {"Model": 9, "What it is": 17, "AUC, 95% interval": -5, f"AUC over the {parts}": -5}
     return _table(columns | {"Average precision (95% interval)": -8}, rows)
 
 
@@ -187,10 +229,12 @@ def reading(results: Results) -> Markdown | None:
         largest_first = sorted(counts, key=lambda name: (-counts[name], name))
         return series([f"{quoted(n)} ({count(counts[n])})" for n in largest_first], MOST_NAMED)
 
-    rows = []
+    met = log_counts(results.orders.notes) if results.orders else {}
+    rows = [["Orders", capital(what), counted(each, "row")] for what, each in met.items()]
     for file, notes in {"History": results.data.history, "Today": results.data.current}.items():
         found = notes and {
             "Rows with neither outcome, left out": notes.no_outcome + notes.other_outcome,
+            "Rows too recent to have an outcome, left out": notes.too_recent,
             "Totals or notes, left out": notes.footer_rows,
             "Copies of another row, kept together": notes.copies,
             "Blanks, used as information": named(notes.blanks),
@@ -203,7 +247,7 @@ def reading(results: Results) -> Markdown | None:
             for what, e in (found or {}).items()
             if e
         ]
-    return _table({"File": 2, "Found": 6, "How many": 12}, rows) if rows else None
+    return _table({"File": 2, "Found": 9, "How many": 9}, rows) if rows else None
 
 
 def example(results: Results) -> Markdown:

@@ -7,15 +7,22 @@ from pathlib import Path
 from analysis.present.escape import one_line
 from analysis.present.facts import facts
 from analysis.present.formats import counted
+from analysis.present.names import log_counts
 from analysis.results import Results
 
 LINES = {
     "nobody": "{word.Call} nobody: no {word.call} is both possible and expected to pay.",
+    "cheaper_would_pay": "The first calls would pay at a cost below {paying_cost} each.",
     "losing": "Stop and review: the evidence says that the {word.calls} lose money.",
     "unprofitable": "The model lists {n_contacted}, but the past shows no profit in that.",
     "paying": "{word.Call} {n_contacted}, for a {word.profit} of about {profit} "
     "(likely {profit_range}).",
     "controlled": "Hold {controls} more back at random, to measure the effect.",
+    "orders": "The orders count up to {as_of}.",
+    "has_record": "Over {n_promises} it would have promised {record_promised}, and delivered "
+    "{record_delivered}.",
+    "lists_open": "Too soon to check every list: the window of {open_lists}. Keep it in previous.",
+    "some_not_undone": "The calls of {not_undone} are not undone. Add that folder to previous.",
     "promise_checked": "For {last_period} we promised {promised}, and realised {realised} "
     "(likely {realised_range}).",
     "save_rate_rejected": "The evidence rejects the assumed save rate of {save_rate}: it measures "
@@ -51,11 +58,15 @@ def closing_words(results: Results, out: Path, superseded: Path | None) -> str:
 def _left_out(results: Results) -> Iterator[str]:
     """What the run set aside on its own judgement."""
     history = results.data.history
+    for what, rows in log_counts(results.orders.notes).items() if results.orders else ():
+        yield f"In {counted(rows, 'row')} of the orders: {what}."
+    if history.too_recent:
+        yield f"Left out {counted(history.too_recent, 'row')} too recent to have an outcome."
     for name, why in history.left_out.items():
         yield f'Left out "{one_line(name)}": {why}.'
     if history.no_outcome or history.other_outcome:
-        rows = counted(history.no_outcome + history.other_outcome, "row")
-        yield f"Left out {rows} of the history with neither outcome."
+        unknown = counted(history.no_outcome + history.other_outcome, "row")
+        yield f"Left out {unknown} of the history with neither outcome."
     if results.follow_up and results.follow_up.not_joined and results.settings.rules.experiments:
         ids = counted(results.follow_up.not_joined, "id")
         yield f"Left out {ids} of the last list with no outcome."

@@ -1,9 +1,9 @@
-"""The named facts and flags that the sections use. docs/report.md lists them.
+"""The named facts and flags that the sections use. docs/facts.md lists them.
 
 Every name is always there. A fact is plain text, and is empty where it does not apply.
 """
 
-from analysis.present.facts import appendix, decision, evidence, last_period, options
+from analysis.present.facts import appendix, decision, evidence, last_period, options, periods
 from analysis.present.formats import Formatter
 from analysis.results import Results
 
@@ -12,7 +12,7 @@ def facts(results: Results) -> dict[str, str | bool]:
     """Facts by their names, flags under `is.NAME`, and the study's words under `word.NAME`."""
     fmt = Formatter(results)
     found: dict[str, str | bool] = {}
-    for module in (decision, last_period, options, evidence, appendix):
+    for module in (decision, last_period, periods, options, evidence, appendix):
         found |= module.facts(fmt)
         found |= {f"is.{name}": bool(flag) for name, flag in module.flags(fmt).items()}
     return {**found, **{f"word.{name}": word for name, word in fmt.words.all().items()}}

@@ -21,7 +21,9 @@ def facts(fmt: Formatter) -> dict[str, str]:
         f"{quoted(fmt.column(e.name or 'risk'))} ({percent(e.list_change)})" for e in results.drift
     ]
     return {
-        "n_past_customers": counted(data.customers, f"past {w.customer}"),
+        "n_past_customers": counted(
+            data.customers, f"past {w.customer if results.backtest is None else 'case'}"
+        ),
         "outcome_rate": percent(data.outcome_rate),
         "true_rate": percent(stated.true_rate or data.outcome_rate),
         "validation_size": count(data.validation),
@@ -66,15 +68,17 @@ def flags(fmt: Formatter) -> dict[str, object]:
         "few_leavers": data.leavers < FEW_LEAVERS,
         "suspects_allowed": data.history.suspects,
         "too_good": data.too_good,
-        "no_leak_found": data.columns and not data.history.suspects and not data.too_good,
+        "no_leak_found": data.columns
+        and not (data.history.suspects or data.too_good or results.orders),
         "ready_made": stated.scores,
         "trained": data.columns,
         "some_excluded": data.history.excluded,
         "drifted": results.drift,
+        "steady": results.list_facts and not (results.drift or results.orders),
         "opt_outs": results.list_facts and results.settings.campaign.do_not_call,
         "corrected": results.correction and results.correction.called,
         "sampled": data.training_limit,
         "several_rows": data.history.further_rows or data.current and data.current.further_rows,
-        "dated": data.history.snapshot,
+        "dated": data.history.snapshot and not stated.date,
         "days_stated": stated.history_date and (stated.current_date or not stated.current),
     }

@@ -1,5 +1,7 @@
 """Facts and flags of the recommendation."""
 
+import math
+
 from analysis.present.formats import Formatter, capital, count, counted, percent, quoted, series
 from analysis.present.names import trait_phrase, whole_counts
 
@@ -15,6 +17,7 @@ def facts(fmt: Formatter) -> dict[str, str]:
     doubled, trait = results.alternatives.twice_the_capacity, next(iter(results.traits), None)
     accepted = [quoted(fmt.column(each.name or "risk")) for each in results.drift if each.matters]
     zero = results.sensitivity["zero"].get("save_rate", -1)
+    edge = results.sensitivity["edge"].get("contact_cost", 0)
     return {
         "model": fmt.model(results.choice.chosen),
         "Model": capital(fmt.model(results.choice.chosen)),
@@ -50,6 +53,7 @@ def facts(fmt: Formatter) -> dict[str, str]:
         "save_rate": percent(prices.save_rate),
         "break_even": percent(forecast.break_even) if 0 < forecast.break_even < 1 else "0%",
         "break_even_save_rate": percent(zero) if zero >= 0 else "",
+        "paying_cost": fmt.price(math.floor(100 * edge) / 100) if edge >= 0.01 else "",
         "accepted_drift": series(accepted, most=2),
         "trait": trait_phrase(fmt, trait) if trait else "",
         "trait_name": fmt.column(trait.column) if trait else "",
@@ -80,6 +84,8 @@ def flags(fmt: Formatter) -> dict[str, object]:
         "never_pays": could_not_pay and forecast.break_even >= 1,
         "too_little_risk": could_not_pay and not forecast.per_customer and forecast.break_even < 1,
         "too_little_value": could_not_pay and forecast.per_customer,
+        "cheaper_would_pay": could_not_pay
+        and results.sensitivity["edge"].get("contact_cost", 0) >= 0.01,
         "capped": settings.economics.capacity is not None,
         "capacity_binding": forecast.binds,
         "ends_at_break_even": acts and not forecast.binds,

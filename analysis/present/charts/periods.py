@@ -1,0 +1,56 @@
+"""The charts over time."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from analysis.present.charts.chart import WIDE, chart, is_narrow, ticks
+from analysis.present.charts.labels import Label
+from analysis.present.colours import Colours
+from analysis.present.formats import Formatter, capital
+from analysis.present.names import promises
+
+
+@chart(WIDE, 2.6)
+def track_record(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
+    """Each past period's promise and its range, against what the list would have delivered."""
+    made = promises(fmt.results)
+    if made.empty:
+        return []
+    x, low = np.arange(len(made)), made["profit_low"]
+    ax.bar(x, made["profit_high"] - low, 0.5, low, color=(colour["primary"], 0.16), label="Likely")
+    ax.hlines(made["promised_profit"], x - 0.25, x + 0.25, colour["primary"], label="Promised")
+    style: dict[str, Any] = {"ls": "none", "mec": "white", "zorder": 4}
+    ax.plot(
+        x, made["profit"], marker="D", ms=7, color=colour["secondary"], label="Delivered", **style
+    )
+    if fmt.results.orders:
+        ax.plot(
+            x,
+            made["recency_rule_profit"],
+            "o",
+            color=colour["tertiary"],
+            label="Recency rule",
+            **style,
+        )
+    ax.axhline(0, color=colour["tertiary"], lw=0.6)
+    name_places(ax, [f"{each.day} {each:%b}\n{each.year}" for each in made.index])
+    ax.set_ylabel(capital(fmt.words.profit))
+    ax.use_sticky_edges = False
+    ticks(ax.yaxis, fmt.tick)
+    legend_above(ax)
+    return []
+
+
+def name_places(ax: Axes, names: list[str]) -> None:
+    """Name the periods along the axis: the latest, and as many others as there is room for."""
+    step = -(-len(names) // (4 if is_narrow(ax) else 9))
+    places = range(len(names) - 1, -1, -step)
+    ax.set_xticks(places, [names[each] for each in places])
+    ax.set_xlim(-0.7, len(names) - 0.3)
+
+
+def legend_above(ax: Axes) -> None:
+    columns = 2 if is_narrow(ax) else 4
+    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=columns, frameon=False, borderpad=0)

@@ -1,0 +1,82 @@
+"""Facts and flags of a study over several periods: its track record, and its orders."""
+
+from datetime import date
+
+from analysis.campaign.save_rate import Z
+from analysis.present.formats import Formatter, count, counted, day, percent, series
+from analysis.present.names import promises, record_totals
+
+
+def facts(fmt: Formatter) -> dict[str, str]:
+    return _track_record(fmt) | _orders(fmt)
+
+
+def _track_record(fmt: Formatter) -> dict[str, str]:
+    results, made = fmt.results, promises(fmt.results)
+    tested = [] if results.backtest is None else results.backtest["model"].notna()
+    rates = [0] if results.backtest is None else results.backtest["outcome_rate"]
+    totals = record_totals(fmt)
+    waiting = [f"{each.period} closes on {day(each.closes)}" for each in results.open_lists]
+    return {
+        "n_tested_periods": counted(sum(tested), "past period"),
+        "n_promises": counted(len(made), "past period"),
+        "promises_held": count(
+            made["profit"].between(made["profit_low"], made["profit_high"]).sum()
+        ),
+        "record_promised": fmt.exactly(totals["promised_profit"]),
+        "record_delivered": fmt.exactly(totals["profit"]),
+        "record_by_rule": fmt.exactly(totals["recency_rule_profit"]),
+        "lowest_rate": percent(min(rates)),
+        "highest_rate": percent(max(rates)),
+        "open_lists": series(waiting, most=2),
+        "n_waiting": counted(results.list_facts.waiting if results.list_facts else 0, "customer"),
+        "not_undone": series(results.correction.not_undone) if results.correction else "",
+    }
+
+
+def _orders(fmt: Formatter) -> dict[str, str]:
+    results, orders, loss = fmt.results, fmt.results.orders, fmt.results.loss
+    stayed, lapsed = (round(loss.sales_if_stayed), round(loss.sales)) if loss else (0, 0)
+    mean, error = (loss.margin, Z * loss.error * loss.margin) if loss else (0, 0)
+    low, high = (
+        fmt.price(round(each, 0 if mean >= 10 else 2))
+        for each in (max(mean - error, 0), mean + error)
+    )
+    return {
+        "lapse_days": counted(results.settings.data.lapse_days or 0, "day"),
+        "first_day": day(orders.first if orders else date.min),
+        "as_of": day(orders.as_of if orders else date.min),
+        "horizon": counted(orders.horizon_days if orders else 0, "day"),
+        "came_back": percent(orders.came_back or 0) if orders else "",
+        "sales_if_stayed": fmt.price(stayed),
+        "sales_if_lapsed": fmt.price(lapsed),
+        "sales_lost": fmt.price(stayed - lapsed),
+        "sales_margin": percent(results.settings.economics.margin or 0),
+        "mean_loss": fmt.price(round(mean, 0 if mean >= 10 else 2)),
+        "mean_loss_range": f"{low} to {high}",
+        "sampled_customers": percent(orders.sampled) if orders else "",
+    }
+
+
+def flags(fmt: Formatter) -> dict[str, object]:
+    results, record, orders = fmt.results, fmt.results.backtest, fmt.results.orders
+    made, loss = len(promises(results)), results.loss
+    could_promise = record is not None and record["promised_profit"].notna().any()
+    return {
+        "backtested": record is not None,
+        "swing_measured": record is not None and record["model"].count() > 1,
+        "has_record": made,
+        "record_empty": could_promise and not made,
+        "record_too_short": record is not None and not could_promise,
+        "orders": orders,
+        "most_come_back": orders and (orders.came_back or 0) > 0.5,
+        "returns_known": orders
+        and orders.came_back is not None
+        and orders.horizon_days > (results.settings.data.lapse_days or 0),
+        "loss_measured": loss,
+        "lapse_costs": loss and loss.margin,
+        "customers_sampled": orders and orders.sampled < 1,
+        "present_allowed": orders and results.data.of_today,
+        "lists_open": results.open_lists,
+        "some_not_undone": results.correction and results.correction.not_undone,
+    }
