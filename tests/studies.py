@@ -15,6 +15,7 @@ import analysis
 from analysis import cli
 from analysis.inputs import read_inputs
 from analysis.samples import grocer
+from analysis.samples.orders import Shop
 from analysis.settings import load
 
 BASE = {
@@ -102,3 +103,39 @@ def public(name):
     if not folder:
         pytest.skip("MERCAFRESH_PUBLIC_DATA does not point to the public files")
     return Path(folder) / name
+
+
+def shop_orders(count=700, seed=1, days=280):
+    return Shop.of(count, seed, days=days).orders(seed)
+
+
+def of_orders(orders, data=(), economics=(), **changes):
+    """A study as a dict."""
+    columns = {"id": "customer_id", "date": "ordered_at", "amount": "total", "lapse_days": 28}
+    prices = {
+        "margin": 0.25,
+        "horizon_days": 84,
+        "contact_cost": 2,
+        "save_rate": 0.3,
+        "capacity": 60,
+    }
+    return {
+        "title": "A study",
+        "period": "Q1",
+        "models": ["logistic"],
+        "data": {"orders": orders} | columns | dict(data),
+        "economics": prices | dict(economics),
+    } | changes
+
+
+def analyse_dict(folder, study, code=0):
+    """Through the command line, with each DataFrame saved as CSV. Returns the summary."""
+    folder.mkdir(parents=True, exist_ok=True)
+    data = dict(study["data"])
+    for name, table in data.items():
+        if isinstance(table, pd.DataFrame):
+            table.to_csv(folder / f"{name}.csv", index=False)
+            data[name] = f"{name}.csv"
+    (folder / "study.yml").write_text(yaml.safe_dump(study | {"data": data}), encoding="utf-8")
+    assert cli.main(["analyse", str(folder / "study.yml"), "--out", str(folder / "out")]) == code
+    return None if code else json.loads((folder / "out" / "summary.json").read_bytes())

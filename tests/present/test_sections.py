@@ -208,6 +208,18 @@ def test_the_lending_sample_adds_up_and_its_labels_are_apart():
     assert_no_label_overlaps(results)
 
 
+def test_the_track_record_of_the_sample_adds_up_and_its_labels_are_apart():
+    results = analysis.run(sample("orders") / "study.yml")
+    rows = [
+        line.split(" | ")
+        for line in tables.track_record(results).data.replace("\\", "").splitlines()
+    ]
+    *periods, total = (number(row[5]) for row in rows[2:])
+    assert sum(periods) == total == number(facts(results)["record_delivered"])
+    assert "most who lapse come back" in prose(results)
+    assert_no_label_overlaps(results)
+
+
 def test_the_parts_of_last_periods_gap_add_up_as_printed(tmp_path):
     changes = followed(tmp_path, 0.2)
     text = prose(run(tmp_path, changes.pop("history"), **changes), "sections/_last-period.qmd")

@@ -1,0 +1,116 @@
+"""A history of several ready-made snapshots."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from analysis import cli
+from analysis.customers.periods import split_of
+from analysis.samples import loans
+from analysis.settings import read_yaml
+from tests.prose import prose
+from tests.studies import LENDING, analyse, inputs, past, present, read_list, refusal, run
+
+DATED = {"date": "day", "outcome_days": 30}
+START = np.datetime64("2026-01-01")
+
+
+def snapshots(rates, size=1500):
+    return pd.concat(
+        past(size, seed, rate=rate).assign(day=START + 30 * seed) for seed, rate in enumerate(rates)
+    )
+
+
+def test_no_model_learns_from_an_outcome_that_was_not_known(tmp_path):
+    data = DATED | {"outcome_days": 75}
+    history = inputs(tmp_path, snapshots([0.2] * 6, 500), data=data).past.customers
+    split, day = split_of(history), history.days("date")
+    assert [(day[r.score].min() - day[r.train].max()) for r in split.rounds] == [90] * 3
+    assert set(day[split.is_test]) == {day.max()}
+
+
+def test_the_range_is_wider_where_periods_differ(tmp_path):
+    def width(rates):
+        results = run(tmp_path, snapshots(rates, 3000), data=DATED, economics={"capacity": 900})
+        assert "allows for the swing" in prose(results) and results.data.base == 3000
+        return results.forecast.recommended.profit.high - results.forecast.recommended.profit.low
+
+    assert width([0.2, 0.1, 0.32, 0.12, 0.3, 0.1, 0.2]) > 1.8 * width([0.2] * 7)
+    assert "does not allow for a swing" in prose(run(tmp_path))
+
+
+def test_a_customer_seen_many_times_counts_once_in_an_interval(tmp_path):
+    def width(copies):
+        history = pd.concat(past(1500).assign(day=START + 30 * n) for n in range(copies + 2))
+        row = run(tmp_path, history, data=DATED).models["validation"].loc["logistic"]
+        return row["auc_high"] - row["auc_low"]
+
+    assert width(5) == pytest.approx(width(1), rel=0.1)
+
+
+def test_loans_of_every_day_are_gathered_and_open_ones_left_out(tmp_path):
+    history = loans.applications(8000, 1).assign(day=START - np.arange(8000) % 1000)
+    data = {
+        "id": "loan_id",
+        "outcome": "defaulted",
+        "date": "day",
+        "outcome_days": 200,
+        "as_of": "2026-01-01",
+    }
+    results = run(tmp_path, history, data=data, **LENDING)
+    assert {each.day for each in results.backtest.index} == {1}
+    assert results.data.history.too_recent == 8 * 200
+    assert "takes 900 days" in refusal(
+        tmp_path, history, data=data | {"outcome_days": 900}, **LENDING
+    )
+
+
+@pytest.mark.parametrize(
+    ("change", "data", "told"),
+    [
+        (lambda f: f, {}, "data.date"),
+        (lambda f: f, {"date": "day"}, "data.outcome_days is missing"),
+        (lambda f: pd.concat([f, f[:1]]), DATED, "repeated on one date"),
+        (
+            lambda f: f.assign(last_order=START + np.arange(len(f)) % 90),
+            DATED,
+            "later than the row",
+        ),
+    ],
+)
+def test_what_would_mislead_is_refused(tmp_path, change, data, told):
+    assert told in refusal(tmp_path, change(snapshots([0.2] * 3, 500)), data=data)
+
+
+def test_a_list_is_followed_up_in_the_snapshot_of_its_own_day(tmp_path):
+    history = snapshots([0.2] * 5)
+    today = history[history["day"] == START + 90]
+    analyse(
+        tmp_path / "a",
+        history[history["day"] < START + 90],
+        today.drop(columns="churned"),
+        data=DATED,
+    )
+    later = analyse(
+        tmp_path / "b",
+        history,
+        present(1500, 9).assign(day=START + 150),
+        data=DATED,
+        period="Q2",
+        previous="../a/out",
+    )
+    called = today["customer_id"].isin(read_list(tmp_path / "a").query("action == 'call'")["id"])
+    assert (
+        later["follow_up"]["trials"][0]["called_left"] == (today["churned"][called] == "yes").sum()
+    )
+
+
+def test_init_finds_the_snapshots_and_one_date_is_one_snapshot(tmp_path):
+    snapshots([0.2] * 3, 500).to_csv("export.csv", index=False)
+    assert cli.main(["init", "export.csv"]) == 0
+    data = read_yaml(Path("study.yml"))["data"]
+    assert (data["id"], data["date"], data["person"]) == ("customer_id", "day", "")
+    dated, plain = run(tmp_path, past().assign(day=START), data=DATED), run(tmp_path, past())
+    assert dated.operating_points.equals(plain.operating_points)
