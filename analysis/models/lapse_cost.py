@@ -17,17 +17,44 @@ from analysis.models.preparation import Preparation
 from analysis.orders.loss import Loss
 from analysis.settings import LAPSE_COST
 
-MOST_ODDS = 20
+LOG_ODDS = (-6, 3)
+FLOOR = 0.05
 TOP = 0.995
 """No value exceeds this quantile of the leavers', since few so large were ever seen to lapse."""
-PENALTY = 1e-3
+PENALTY = 0.01
+
+
+@dataclass(frozen=True)
+class Likeness:
+    """The three measures by which customers are alike: spend, orders and the log odds of lapsing.
+
+    With more, a regression on a short log runs wild for a customer who is unlike any in it.
+    """
+
+    preparation: Preparation
+    odds: LogisticRegression
+    floor: float
+    """Added to spend, so that a refund of everything is not infinitely little."""
+
+    @classmethod
+    def fit(cls, past: Customers) -> Self:
+        preparation = Preparation.fit(past)
+        odds = LogisticRegression(solver="newton-cholesky")
+        odds.fit(preparation(past.features), past.outcome, past.weight)
+        return cls(preparation, odds, FLOOR * float(past.frame["usual_spend"].median()) or 1)
+
+    def __call__(self, customers: Customers) -> np.ndarray:
+        batches = np.array_split(customers.features, len(customers) // MOST_TRAINING_ROWS + 1)
+        odds = np.concatenate([self.odds.decision_function(self.preparation(e)) for e in batches])
+        spend, orders = customers.frame[["usual_spend", "usual_orders"]].to_numpy(float).T
+        sizes = np.log1p(spend / self.floor), np.log(orders)
+        return np.column_stack([*sizes, np.clip(odds, *LOG_ODDS)])
 
 
 @dataclass(frozen=True)
 class LapseCost:
     loss: Loss
-    preparation: Preparation
-    odds: LogisticRegression
+    likeness: Likeness
     spend: PoissonRegressor
     """A customer's sales if they do not lapse, in units of the average."""
     recovered: PoissonRegressor | None
@@ -43,11 +70,9 @@ class LapseCost:
         left, sales = past.outcome, np.maximum(past.frame["later_spend"].to_numpy(float), 0)
         if not has_enough(left) or not sales[~left].any():
             return None
-        preparation = Preparation.fit(past)
-        rows = preparation(past.features)
-        odds = LogisticRegression(solver="newton-cholesky").fit(rows, left, past.weight)
-        log_odds = odds.decision_function(rows)
-        weight = past.weight * np.where(left, 1, np.exp(np.minimum(log_odds, np.log(MOST_ODDS))))
+        likeness = Likeness.fit(past)
+        rows = likeness(past)
+        weight = past.weight * np.where(left, 1, np.exp(rows[:, -1]))
         weight[~left] *= weight[left].sum() / weight[~left].sum()
         unit = np.average(sales[~left], weights=weight[~left])
         spend = _poisson(rows[~left], sales[~left] / unit, weight[~left])
@@ -56,30 +81,24 @@ class LapseCost:
         lost = max(surplus.sum() / weight[left].sum(), 0)
         # A customer who is in many snapshots counts once.
         spread = np.linalg.norm(np.bincount(past.person, surplus - lost * weight * left))
-        actual = float(np.average(sales[left], weights=weight[left]))
         error = min(spread / weight[left].sum() / lost, 1) if lost else 0
-        recovered = None
+        actual, recovered = float(np.average(sales[left], weights=weight[left])), None
         if actual:
-            sizes = np.column_stack([np.log(usual), log_odds])
-            recovered = _poisson(sizes[left], (sales / unit / usual)[left], (weight * usual)[left])
+            recovered = _poisson(rows[left], (sales / unit / usual)[left], (weight * usual)[left])
         loss = Loss(actual + lost, actual, margin * lost, float(error))
-        fitted = cls(loss, preparation, odds, spend, recovered)
+        fitted = cls(loss, likeness, spend, recovered)
         shape = fitted._lost(rows[left])
         ceiling = float(np.quantile(shape, TOP))
         mean = np.average(np.minimum(shape, ceiling), weights=weight[left])
         return replace(fitted, scale=min(lost / (mean or 1), unit) * margin, ceiling=ceiling)
 
     def __call__(self, customers: Customers) -> np.ndarray:
-        batches = np.array_split(customers.features, len(customers) // MOST_TRAINING_ROWS + 1)
-        lost = np.concatenate([self._lost(self.preparation(each)) for each in batches])
+        lost = self._lost(self.likeness(customers))
         return (self.scale * np.minimum(lost, self.ceiling)).round(2)
 
     def _lost(self, rows: np.ndarray) -> np.ndarray:
-        usual = self.spend.predict(rows)
-        if self.recovered is None:
-            return usual
-        sizes = np.column_stack([np.log(usual), self.odds.decision_function(rows)])
-        return usual * np.maximum(1 - self.recovered.predict(sizes), 0)
+        back = 0 if self.recovered is None else self.recovered.predict(rows)
+        return self.spend.predict(rows) * np.maximum(1 - back, 0)
 
 
 def valued(customers: Customers, cost: LapseCost | None) -> Customers:

@@ -15,7 +15,7 @@ from analysis.customers.typed import Dataset, ReadingNotes
 from analysis.errors import InputError, suggest
 from analysis.files.spelling import fold_name
 from analysis.orders.attributes import Attributes, read_attributes
-from analysis.orders.features import GAP, SINCE, features, phrases
+from analysis.orders.features import GAP, LONGEST, SINCE, features, phrases
 from analysis.orders.log import Log
 from analysis.orders.reading import LogNotes, read_log
 from analysis.settings import RECENCY, Settings
@@ -151,8 +151,8 @@ class Orders:
         )
 
     def _snapshot(self, day: int, customers: np.ndarray) -> tuple[dict[str, np.ndarray], ...]:
-        """The features, and then all that looks ahead."""
-        log, end = self.log, day + self.horizon
+        """The features, and then the columns that no model sees."""
+        log, end, span = self.log, day + self.horizon, LONGEST * self.lapse_days
         found = features(log, customers, day, self.lapse_days, bool(self.settings.data.amount))
         is_known = np.float32(1 if end <= log.last else np.nan)
         return {name: each.astype(np.float32) for name, each in found.items()}, {
@@ -161,6 +161,9 @@ class Orders:
             "came_back": (log.count(customers, day, end) > 0) * is_known,
             "later_spend": log.spend(customers, day, end) * is_known,
             "usual_gap": found[GAP].astype(np.float32),
+            "orders_seen": log.count(customers, day - span, day).astype(np.int32),
+            "usual_orders": found[f"orders_in_{span}_days"].astype(np.float32),
+            "usual_spend": found.get(f"spend_in_{span}_days", 0 * customers).astype(np.float32),
         }
 
     def _days(self, list_days: Sequence[int]) -> list[int]:

@@ -170,3 +170,13 @@ def test_the_public_logs_rank_about_as_well_as_the_reference(
     results = analysis.run(of_orders(public(file), data, {"horizon_days": None}, models=None))
     assert str(results.orders.as_of) == as_of
     assert results.backtest["auc"].tail(6).mean() >= blend - 0.01
+
+
+def test_a_few_refunds_lower_the_values_a_little():
+    refunds = ORDERS.sample(frac=0.06, random_state=0).assign(total=lambda f: -f["total"])
+    clean, refunded = (
+        analysis.run(of_orders(each, {"as_of": "2026-08-01"})).scores["value"]
+        for each in (ORDERS, pd.concat([ORDERS, refunds]))
+    )
+    assert 0.8 < refunded.nlargest(100).mean() / clean.nlargest(100).mean() < 1.15
+    assert np.corrcoef(clean, refunded)[0, 1] > 0.8
