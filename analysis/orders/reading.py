@@ -29,10 +29,12 @@ class LogNotes:
     undated: int
     blank_amounts: int
     strays: int
-    """Rows dated far before or after all the rest."""
+    """Rows dated far before the orders, or after them."""
     partial_day: int
-    """The rows of a last day that is only partly there."""
+    """The rows of last days that are only partly there."""
     footer_rows: int
+    closure: int
+    """The most days running on which nobody ordered."""
 
 
 def read_log(data: Data, seed: int, table: Table | None = None) -> tuple[Log, LogNotes]:
@@ -54,33 +56,39 @@ def read_log(data: Data, seed: int, table: Table | None = None) -> tuple[Log, Lo
             "Name the column that dates every order in data.date.",
         )
     as_of = to_day(data.as_of) if data.as_of else None
-    is_allowed = date in map(table.find, data.allow)
-    first, last, strays = span.settle(table.where(date), days, as_of, data.lapse_days, is_allowed)
-    partial = 0
-    if as_of is None and span.is_partial(table.cells[date], table.cells[id_], days, last):
-        partial, last = int((days == last).sum()), last - 1
-    if not (counts := (days >= first) & (days <= last)).all():
+    if not (counts := days <= (as_of or np.inf)).all():
         table, days = table.take(counts), days[counts]
+    if not counts.any():
+        raise InputError(table.where(date), "no order is dated up to data.as_of", "Move that on.")
 
     names, customer = _customers(table, id_, data)
     amount = _amounts(table, amounts, data)
-    notes = LogNotes(
-        guests=int((customer < 0).sum()),
-        refunds=int((amount < 0).sum()),
-        undated=undated,
-        blank_amounts=int(np.isnan(amount).sum()) if amounts else 0,
-        strays=strays,
-        partial_day=partial,
-        footer_rows=table.footer_rows,
-    )
-    if not (~(amount <= 0) & (customer >= 0)).any():
+    if not (is_order := ~(amount <= 0) & (customer >= 0)).any():
         raise InputError(
             table.path,
             "no row is an order, with a customer's id and an amount above zero",
             "Check data.id and data.amount. Sales must be positive, and refunds negative.",
         )
-    del table
-    rows = customer >= 0 if notes.guests else slice(None)
+    # Refunds trail on after the last order, so only orders say which days are covered.
+    ordered, is_allowed = np.where(is_order, days, np.nan), date in map(table.find, data.allow)
+    first, end, closure = span.settle(
+        table.where(date), ordered, as_of, data.lapse_days, is_allowed
+    )
+    last = as_of or span.last_whole_day(table.cells[date], customer, ordered, end)
+    counts = (days >= first) & (days <= last)
+    partial = int(((days > last) & (days <= end)).sum())
+    notes = LogNotes(
+        guests=int((counts & (customer < 0)).sum()),
+        refunds=int((counts & (amount < 0)).sum()),
+        undated=undated,
+        blank_amounts=int((counts & np.isnan(amount)).sum()) if amounts else 0,
+        strays=int((~counts).sum()) - partial,
+        partial_day=partial,
+        footer_rows=table.footer_rows,
+        closure=closure,
+    )
+    del table, ordered
+    rows = slice(None) if (counts := counts & (customer >= 0)).all() else counts
     days = days[rows].astype(np.int32)
     return Log.of(names, customer[rows], days, amount[rows], (first, last), seed), notes
 
@@ -91,6 +99,10 @@ def _customers(table: Table, name: str, data: Data) -> tuple[pd.Series, np.ndarr
     cells = pd.Series(distinct)
     words = as_text(cells)
     is_customer = ~words.str.lower().isin([*MISSING_WORDS, *GUESTS, *map(fold_label, data.blanks)])
+    # A till may book every guest under a number such as 0, which then has far the most rows.
+    rows = np.bincount(codes + 1, minlength=len(cells) + 1)[1:]
+    is_code = words.str.fullmatch(r"(?:0+|-1|9{3,})(?:\.0)?").to_numpy()
+    is_customer &= ~(is_code & (rows > 3 * rows[is_customer & ~is_code].max(initial=0)))
     table = replace(table, cells=cells[is_customer].to_frame(name).reset_index(drop=True))
     names = ids.read_as_ids(table, name, "data.id", data, np.arange(len(cells)))
     # A program that meets guests among numbered customers may save 17 as 17.0.

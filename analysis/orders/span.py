@@ -18,13 +18,12 @@ CLOCK = r"(?i)(\d{1,2}):(\d\d)(?::\d\d(?:[.,]\d+)?)? ?([ap]m)?"
 def settle(
     where: str, days: np.ndarray, as_of: int | None, lapse_days: int, is_allowed: bool
 ) -> tuple[int, int, int]:
-    """The first day, the last, and how many rows lie far outside them.
+    """The first day, the last, and the most days running with no order. Strays are passed over.
 
     `is_allowed` lets a long stretch without orders through.
     """
-    counts = np.bincount(days[(days > 0) & (days <= (as_of or np.inf))].astype(np.int32))
-    if not (open_days := np.flatnonzero(counts)).size:
-        raise InputError(where, "no order is dated up to data.as_of", "Move it on, or remove it.")
+    counts = np.bincount(days[days > 0].astype(np.int32))
+    open_days = np.flatnonzero(counts)
     longest = max(LONGEST_CLOSURE, lapse_days // 2)
     runs = np.split(open_days, np.flatnonzero(np.diff(open_days) > longest + 1) + 1)
     real = [run for run in runs if counts[run].sum() > MOST_STRAYS] or runs
@@ -44,26 +43,30 @@ def settle(
             "Export a newer log, or move data.as_of back. If the shop really was shut, list this "
             "column under data.allow.",
         )
-    return first, as_of or last, int(counts.sum() - counts[first : last + 1].sum())
+    return first, last, int(np.diff(np.concatenate(real), prepend=first - 1).max()) - 1
 
 
-def is_partial(stamps: pd.Series, ids: pd.Series, days: np.ndarray, last: int) -> bool:
-    """Whether the log was exported during its last day.
+def last_whole_day(stamps: pd.Series, customer: np.ndarray, days: np.ndarray, end: int) -> int:
+    """An export may stop during a day, or trail off in a few late orders.
 
-    That day then has far fewer customers than its weekday had before, or ends hours early.
+    Such a day has far fewer customers than its weekday had before, or ends hours early.
     """
-    rows = np.flatnonzero((days >= last - 7 * WEEKS) & (days <= last))
-    recent = pd.DataFrame({"day": days[rows], "id": ids.iloc[rows].array})
-    buyers = recent.groupby("day")["id"].nunique()
-    usual = buyers.reindex(last - 7 * np.arange(1, WEEKS + 1), fill_value=0).median()
-    if buyers[last] < min(usual / 2, usual - 3 * np.sqrt(usual)):
-        return True
-    minutes, is_last = _minutes(stamps.iloc[rows]), days[rows] == last
-    is_alike = (last - days[rows]) % 7 == 0
+    rows = np.flatnonzero((days >= end - 14 * WEEKS) & (days <= end))
+    buyers = pd.Series(customer[rows]).groupby(days[rows]).nunique()
+    for last in range(end, end - 7 * WEEKS, -1):
+        usual = buyers.reindex(last - 7.0 * np.arange(1, WEEKS + 1), fill_value=0).median()
+        if buyers.get(last, 0) >= min(usual / 2, usual - 3 * np.sqrt(usual)):
+            break
+    is_cut = last == end and _ends_early(stamps.iloc[rows], end - days[rows], buyers[end])
+    return last - is_cut
+
+
+def _ends_early(stamps: pd.Series, ago: np.ndarray, buyers: int) -> bool:
+    minutes, is_last, is_alike = _minutes(stamps), ago == 0, ago % 7 == 0
     if not (before := minutes[is_alike & ~is_last]).size:
         return False
     later = (before > minutes[is_last].max()).mean()
-    return bool(later > 0.05 and (1 - later) ** buyers[last] < BY_CHANCE)
+    return bool(later > 0.05 and (1 - later) ** buyers < BY_CHANCE)
 
 
 def _minutes(stamps: pd.Series) -> np.ndarray:

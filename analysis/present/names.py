@@ -71,8 +71,8 @@ def log_counts(notes: LogNotes) -> dict[str, int]:
         "refunds, which lower spend and are no orders": notes.refunds,
         "blank amounts, counted as orders of nothing": notes.blank_amounts,
         "no date, left out": notes.undated,
-        "dates far from all the rest, left out": notes.strays,
-        "a last day that is only partly there, left out": notes.partial_day,
+        "dates outside the run of orders, left out": notes.strays,
+        "last days that are only partly there, left out": notes.partial_day,
         "totals or notes, left out": notes.footer_rows,
     }
     return {what: rows for what, rows in found.items() if rows}

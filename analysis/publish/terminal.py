@@ -10,6 +10,7 @@ from analysis.present.formats import counted
 from analysis.present.names import log_counts
 from analysis.results import Results
 
+WEEK = 7
 LINES = {
     "nobody": "{word.Call} nobody: no {word.call} is both possible and expected to pay.",
     "cheaper_would_pay": "The first calls would pay at a cost below {paying_cost} each.",
@@ -60,6 +61,8 @@ def _left_out(results: Results) -> Iterator[str]:
     history = results.data.history
     for what, rows in log_counts(results.orders.notes).items() if results.orders else ():
         yield f"In {counted(rows, 'row')} of the orders: {what}."
+    if results.orders and (closure := results.orders.notes.closure) >= WEEK:
+        yield f"Nobody ordered for {closure} days running. If the export lacks them, add them."
     if history.too_recent:
         yield f"Left out {counted(history.too_recent, 'row')} too recent to have an outcome."
     for name, why in history.left_out.items():

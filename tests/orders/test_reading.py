@@ -56,6 +56,13 @@ FORMS = {
         pd.concat([o[:300].assign(customer_id=""), o, o[:300].assign(customer_id="Guest")])
     ),
     "a stray date": lambda o: pd.concat([o, o[:1].assign(ordered_at=pd.Timestamp("2062-01-01"))]),
+    "guests under 0": lambda o: pd.concat([o, o[::4].assign(customer_id="0")]),
+    "late orders": lambda o: pd.concat(
+        [o, o[-2:].assign(ordered_at=o["ordered_at"].max() + DAY * np.array([8, 9]))]
+    ),
+    "late refunds": lambda o: pd.concat(
+        [o, o[-300:].assign(ordered_at=lambda f: f["ordered_at"] + 20 * DAY, total=-5)]
+    ),
     "a morning more": lambda o: pd.concat(
         [with_times(o), o[-30:].assign(ordered_at=pd.Timestamp("2027-01-01 09:00"))]
     ),
