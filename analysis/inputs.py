@@ -1,7 +1,7 @@
 """Everything that a study reads. It needs no model, so a fault in a file is reported at once."""
 
 import logging
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from analysis.campaign.loop import Earlier, find_outcomes
 from analysis.campaign.opt_outs import OptOuts, all_ids, read_opt_outs
@@ -9,11 +9,11 @@ from analysis.campaign.previous import read_previous
 from analysis.customers.current import read_current
 from analysis.customers.customers import Customers
 from analysis.customers.history import read_history
-from analysis.customers.periods import FEWEST, time_split, to_date, to_day
+from analysis.customers.maturity import known_by
 from analysis.customers.typed import Dataset
 from analysis.errors import InputError
 from analysis.orders.snapshots import OrderFacts, Orders
-from analysis.settings import Data, Settings
+from analysis.settings import Settings
 
 log = logging.getLogger(__name__)
 
@@ -34,6 +34,7 @@ def read_inputs(settings: Settings) -> Inputs:
     log.info("Reading the customers")
     data, campaign, lists = settings.data, settings.campaign, read_previous(settings)
     orders, facts, present = Orders.read(settings) if data.orders else None, None, None
+    today = None
     if orders:
         past, present, facts = orders.study([each.day for each in lists if each.day])
     else:
@@ -41,9 +42,10 @@ def read_inputs(settings: Settings) -> Inputs:
     counted = past.customers.one_row_each() if settings.by_person else past.customers
     if not orders and counted.is_dated:
         present = read_current(settings, past)
-        past = _known_by_today(data, past, present)
+        today = data.as_of or (present.notes.snapshot if present else None)
+        past = known_by(today, past, data)
         counted = past.customers.one_row_each() if settings.by_person else past.customers
-    earlier = find_outcomes(lists, counted, orders, settings)
+    earlier = find_outcomes(lists, counted, orders, today, settings)
     present = present or read_current(settings, past)
     opt_outs = None
     if present and campaign.do_not_call:
@@ -57,27 +59,6 @@ def read_inputs(settings: Settings) -> Inputs:
     return Inputs(
         settings, past, present, facts, earlier, opt_outs, _base(settings, counted, present)
     )
-
-
-def _known_by_today(data: Data, past: Dataset, present: Dataset | None) -> Dataset:
-    """Without the rows whose window is still open: their "no" may yet become a "yes"."""
-    history, today = past.customers, data.as_of or (present and present.notes.snapshot)
-    if today:
-        is_known = history.days("known") <= to_day(today)
-        past.notes.too_recent, history = int((~is_known).sum()), history.take(is_known)
-    days = past.customers.days("period")
-    if days.min() < days.max() and time_split(history) is None or not len(history):
-        raise InputError(
-            data.source,
-            f"its dates run from {to_date(days.min())} to {to_date(days.max())}, and an outcome "
-            f"takes {data.outcome_days:,} days to be known. So no period can be tested on a model "
-            f"that had {FEWEST} of each outcome to learn from",
-            "Export a longer history, or check data.outcome_days. For a study that does not test "
-            "on later periods, keep one row for each id and take out data.date.",
-        )
-    if days.min() == days.max():  # a single snapshot
-        history = replace(history, frame=history.frame.drop(columns=["date", "period", "known"]))
-    return replace(past, customers=history)
 
 
 def _base(settings: Settings, past: Customers, present: Dataset | None) -> int:

@@ -70,7 +70,9 @@ SNAPSHOTS = """
   outcome_days:  # how many days after that its outcome is known"""
 DAYS = """
   history_date: {day}  # the day that the history describes; move it on each period
-  current_date:  # likewise for today's file; needed only if its dates do not tell"""
+  current_date:  # likewise for today's file; needed only if its dates do not tell
+  date:  # instead, if each row has a day of its own, such as a loan's: that column
+  outcome_days:  # and how many days after it the outcome is known"""
 MOST_CANDIDATES = 8
 
 

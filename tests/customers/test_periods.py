@@ -62,6 +62,8 @@ def test_loans_of_every_day_are_gathered_and_open_ones_left_out(tmp_path):
     results = run(tmp_path, history, data=data, **LENDING)
     assert {each.day for each in results.backtest.index} == {1}
     assert results.data.history.too_recent == 8 * 200
+    unripe = history.assign(defaulted=history["defaulted"].mask(history["day"] > START - 150, "no"))
+    assert "Set data.as_of" in refusal(tmp_path, unripe, data=data | {"as_of": None}, **LENDING)
     assert "takes 900 days" in refusal(
         tmp_path, history, data=data | {"outcome_days": 900}, **LENDING
     )
