@@ -12,7 +12,7 @@ from analysis.campaign.previous import Previous
 from analysis.campaign.save_rate import estimate_save_rate
 from analysis.campaign.sequence import check_sequence
 from analysis.customers.customers import Customers
-from analysis.customers.periods import to_date
+from analysis.customers.periods import to_date, to_day
 from analysis.errors import InputError
 from analysis.orders.snapshots import Orders
 from analysis.ranking.draws import Estimate
@@ -36,7 +36,11 @@ class Earlier:
 
 
 def find_outcomes(
-    lists: Sequence[Previous], history: Customers, orders: Orders | None, settings: Settings
+    lists: Sequence[Previous],
+    history: Customers,
+    orders: Orders | None,
+    today: date | None,
+    settings: Settings,
 ) -> list[Earlier]:
     """`history` has one row for each whom a list could name, on each date."""
     if not lists:
@@ -52,6 +56,12 @@ def find_outcomes(
         day = int(days[np.abs(days - (each.day or days[-1])).argmin()])
         gap = min(np.diff(days), default=span)
         if each.day and each.day - day > gap / 2:
+            if not today or each.day + span <= to_day(today):
+                raise InputError(
+                    settings.data.source,
+                    f"it has no snapshot of {to_date(each.day)}, the day of {each.period}'s list",
+                    "Add that snapshot, with its outcomes. If it is too soon, set data.as_of.",
+                )
             found.append(Earlier(each, None, each.day + span))
         elif not each.day or day - each.day <= gap / 2:  # otherwise the history starts after it
             rows = history.days("period") == day
@@ -118,9 +128,17 @@ def close_the_loop(
             called,
             measured.value if measured else earlier[-1].previous.save_rate,
             measured is not None,
-            tuple(each.period for each in others if each.called and history.is_dated),
+            _left_out(earlier) if history.is_dated else (),
         )
     return history, followed, correction
+
+
+def _left_out(earlier: Sequence[Earlier]) -> tuple[str, ...]:
+    """The periods with calls that these lists know of, and that are not among them."""
+    lists = [each.previous for each in earlier]
+    known = [trial.period for each in lists for trial in each.trials if trial.called]
+    known += [period for each in lists for period in each.summary.get("open_lists", {})]
+    return tuple(p for p in dict.fromkeys(known) if p not in [each.period for each in lists])
 
 
 def _undo(

@@ -80,8 +80,10 @@ def _periods_between(folder: Path, summary: Summary, period: str, history: str) 
             )
             is_a_draft = _past(other) in (history, _past(summary))
             is_later = is_between or summary["period"] in chain
+            days = [each.get("list", {}).get("date") for each in (summary, other)]
             if (
-                is_later
+                (days[0] < days[1] if all(days) else True)
+                and is_later
                 and "list" in other
                 and not is_a_draft
                 and period not in [other["period"], *chain]

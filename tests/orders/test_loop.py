@@ -53,11 +53,15 @@ def test_every_list_is_measured_and_undone_even_off_the_grid(tmp_path):
 
 
 def test_an_open_list_is_named_and_its_customers_wait(tmp_path, capsys):
+    later = ORDERS[ORDERS["ordered_at"] > "2026-12-01"]
+    later = later.assign(ordered_at=later["ordered_at"] + pd.Timedelta(days=30))
     period(tmp_path, "Q1", ORDERS, "2026-12-20")
     summary = period(tmp_path, "Q2", ORDERS, "2026-12-31", ["Q1"])
     assert summary["open_lists"] == {"Q1": "2027-01-17"} and "follow_up" not in summary
     assert "closes on 17 Jan 2027" in capsys.readouterr().out
     first, second = (read_list(tmp_path / name) for name in ("Q1", "Q2"))
     assert not second["id"].isin(first.query("action != 'reserve'")["id"]).any()
-    period(tmp_path, "Q3", ORDERS, "2026-12-20", ["Q1"], code=2)
+    period(tmp_path, "Q4", pd.concat([ORDERS, later]), "2027-01-30", ["Q2"])
+    assert "calls of Q1 are not undone" in capsys.readouterr().out
+    period(tmp_path, "Q5", ORDERS, "2026-12-31", ["Q4"], code=2)
     assert "Export a newer log" in capsys.readouterr().err
