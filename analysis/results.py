@@ -70,6 +70,8 @@ class Forecast:
     """For lending: the result of approving everyone, which is minus that of declining everyone."""
     on_test: Estimate
     """The profit if the test part alone were the evidence: the independent check."""
+    by_its_risks: float
+    """The leavers among those acted on, by their risks alone and before the past corrects that."""
 
     @property
     def recommended(self) -> OperatingPoint:

@@ -259,6 +259,7 @@ def _forecast(
             found,
             -float(population.forecast(population.base).profit),
             on_test,
+            float(policy.net(population.expect(found["recommended"].listed)).leavers),
         ),
         profit_curve=points.profit_curve(
             policy, population, [each.listed for each in found.values()]

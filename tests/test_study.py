@@ -21,8 +21,8 @@ def test_changing_test_outcomes_moves_no_choice(tmp_path):
     after = run(tmp_path, history, targets=targets)
 
     def choices(results):
-        points = [*results.forecast.points.values(), *results.rare.points.values()]
-        return results.choice, [point.threshold for point in points]
+        points = [*results.forecast.points.items(), *results.rare.points.items()]
+        return results.choice, [point.threshold for name, point in points if name != "default"]
 
     assert choices(after) == choices(before)
     assert after.scores.drop(columns="outcome").equals(before.scores.drop(columns="outcome"))

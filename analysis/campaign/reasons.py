@@ -12,10 +12,11 @@ import pandas as pd
 
 from analysis.customers.ages import EPOCH
 from analysis.customers.columns import NEW_LEVEL, Column
-from analysis.customers.customers import Customers
+from analysis.customers.customers import SUPPLIED, Customers
 from analysis.settings import RECENCY
 
 REASONS = 3
+FEW = ("", "once", "twice")
 SMALLEST_SHARE = 0.05
 """A fall of less than this share of the customer's largest is not worth saying."""
 MOST_ROWS = 200_000
@@ -58,15 +59,15 @@ def explain_score(name: str, scores: np.ndarray) -> np.ndarray:
 def rhythm(listed: Customers) -> np.ndarray:
     """With orders, the first reason: how often each customer orders, and how long it has been."""
 
-    def said(gap: float, since: float) -> str:
-        last = _days(since) if since else "under a day ago"
-        if np.isnan(gap):
-            return f"Has ordered only once lately; that was {last}"
+    def said(gap: float, orders: int, since: float) -> str:
+        last = _days(since) if since else "on the day of this list"
+        if orders < len(FEW):
+            return f"Has ordered only {FEW[orders]} lately; the last was {last}"
         every = f"{gap:.0f} days" if gap >= 1.5 else "day"
         return f"Usually orders every {every}; the last was {last}"
 
-    pairs = zip(listed.frame["usual_gap"].tolist(), listed.supplied[RECENCY].tolist(), strict=True)
-    return np.array([said(*each) for each in pairs], dtype=object)
+    columns = listed.frame[["usual_gap", "orders_seen", SUPPLIED + RECENCY]]
+    return np.array([said(*each) for each in columns.itertuples(index=False)], dtype=object)
 
 
 def plain(number: float) -> str:

@@ -36,8 +36,8 @@ def read_ids(
             f"ids are repeated{'' if days is None else ' on one date'}: "
             f"{listing(ids[is_again].unique(), most=3)}",
             "If one person can have several rows, name this column in data.person. Only a history "
-            "may have several snapshots, with their date in data.date. Otherwise export one row per "
-            "customer: Excel cuts long ids short unless the column is text.",
+            "may have several snapshots, with their date in data.date. Otherwise export one row "
+            "per customer: Excel cuts long ids short unless the column is text.",
         )
     return ids, people
 

@@ -58,10 +58,11 @@ def promises(results: Results) -> pd.DataFrame:
     return results.backtest[results.backtest["contacts"] > 0]
 
 
-def record_totals(fmt: Formatter) -> dict[str, float]:
-    """Of those periods, each the sum of the amounts as they are printed."""
-    made = promises(fmt.results)
-    return {name: sum(map(fmt.shown, made[name].dropna())) for name in RECORD_AMOUNTS}
+def record_amounts(fmt: Formatter) -> tuple[pd.DataFrame, int]:
+    """The money of those periods, all rounded alike so that it adds up, and to how many digits."""
+    amounts = promises(fmt.results)[[*RECORD_AMOUNTS, "profit_low", "profit_high"]].astype(float)
+    digits = fmt.digits(amounts["promised_profit"].abs().max() if len(amounts) else 0)
+    return amounts.round(digits), digits
 
 
 def log_counts(notes: LogNotes) -> dict[str, int]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 import pandas as pd
 from IPython.display import Markdown
@@ -23,11 +24,10 @@ from analysis.present.names import (
     gap_parts,
     log_counts,
     promises,
-    record_totals,
+    record_amounts,
     trait_phrase,
 )
 from analysis.present.what_if import panel
-from analysis.ranking.draws import Estimate
 from analysis.ranking.example import ten_customers
 from analysis.results import Results
 
@@ -126,25 +126,28 @@ def gap(results: Results) -> Markdown | None:
 
 def track_record(results: Results) -> Markdown | None:
     fmt, made = Formatter(results), promises(results)
-    w, amounts = fmt.words, RECORD_AMOUNTS[: 3 if results.orders else 2]
+    (amounts, digits), w = record_amounts(fmt), fmt.words
+    money, names = (
+        partial(fmt.money, digits=digits),
+        list(RECORD_AMOUNTS[: 2 + bool(results.orders)]),
+    )
     rows = [
         [
             day(when),
             count(row["contacts"]),
             f"{count(row['promised_leavers'])} / {count(row['leavers'])}",
-            fmt.span(Estimate(*row[["promised_profit", "profit_low", "profit_high"]])),
-            *map(fmt.money, row[list(amounts)]),
+            " to ".join(map(money, shown[["profit_low", "profit_high"]])),
+            "no" if not row["profit_low"] <= row["profit"] <= row["profit_high"] else "yes",
+            *map(money, shown[names]),
         ]
-        for when, (_, row) in zip(made.index, made.iterrows(), strict=True)
+        for when, (_, row), (_, shown) in zip(
+            made.index, made.iterrows(), amounts.iterrows(), strict=True
+        )
     ]
-    total = ["All", "", "", "", *(fmt.exactly(record_totals(fmt)[name]) for name in amounts)]
-    columns = {
-        "List of": 7,
-        capital(w.calls): -4,
-        f"{capital(w.leavers)} in it: forecast / found": -8,
-    }
-    columns |= {"Likely range": -11, "Promised": -6, "Delivered": -6}
-    columns |= {"By the recency rule": -7} if results.orders else {}
+    total = ["All", "", "", "", "", *map(money, amounts[names].sum())]
+    columns = {"List of": 8, capital(w.calls): -5, f"{capital(w.leavers)}: forecast / found": -9}
+    columns |= {"Likely range": -13, "Held": -3, "Promised": -6, "Delivered": -6}
+    columns |= {"Recency rule": -6} if results.orders else {}
     return _table(columns, [*rows, total], bold=len(rows)) if rows else None
 
 

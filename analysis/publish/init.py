@@ -85,6 +85,8 @@ def _advice_on_a_log(found: orders.LogGuess) -> Iterator[str]:
         yield (
             f"Of the gaps between a customer's orders, {found.gaps_within:.0%} are within "
             f"{found.lapse_days} days, so that is proposed for data.lapse_days."
+            + " The log is too short for more."
+            * (found.gaps_within < orders.USUAL)
         )
     if found.trouble:
         yield f"To settle first: {found.trouble}"

@@ -4,10 +4,11 @@ import shutil
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from analysis import cli
-from analysis.build import CHART_MARK
-from analysis.publish import documents, folder
+from analysis.build import BUILD, CHART_MARK, LOCK
+from analysis.publish import folder, quarto
 from tests.studies import analyse, past, present, write
 
 
@@ -16,14 +17,16 @@ def charts(monkeypatch):
     """The names of the charts that a stand-in for Quarto draws."""
     names = ["roc.svg", "gains.svg"]
 
-    def render(results, inputs, formats, staged, home):
-        (staged / "charts").mkdir()
+    def render(program, project, to, home, stop):
+        with FileLock(project / LOCK):
+            if stop.is_set():
+                return
+        made = (project.parent / "summary.json").read_text()
         for name in names:
-            (staged / "charts" / name).write_text(f"{CHART_MARK} {inputs['history']}\n")
-        (staged / "report.pdf").write_text(f"Typst {inputs['history']}")
-        return staged / "charts"
+            (project / BUILD / "figures" / name).write_text(f"{CHART_MARK} {made}")
+        (project / f"report.{project.name}").write_text(f'Typst id="what-if-data" {made}')
 
-    monkeypatch.setattr(documents, "render", render)
+    monkeypatch.setattr(quarto, "render", render)
     return names
 
 

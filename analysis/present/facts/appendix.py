@@ -28,6 +28,7 @@ def facts(fmt: Formatter) -> dict[str, str]:
         "true_rate": percent(stated.true_rate or data.outcome_rate),
         "validation_size": count(data.validation),
         "test_size": count(data.test),
+        "leavers_by_risks": count(results.forecast.by_its_risks),
         "test_profit": fmt.money(results.forecast.on_test.value),
         "test_profit_range": fmt.span(results.forecast.on_test),
         # The appendix is for the analyst, so it names columns as the file does.
@@ -64,6 +65,9 @@ def flags(fmt: Formatter) -> dict[str, object]:
     forecast = results.forecast
     return {
         "test_differs": not forecast.recommended.profit.holds(forecast.on_test.value),
+        "risks_corrected": results.list_facts
+        and abs(forecast.by_its_risks - forecast.recommended.leavers)
+        > max(0.05 * forecast.by_its_risks, 1),
         "oversampled": stated.true_rate,
         "few_leavers": data.leavers < FEW_LEAVERS,
         "suspects_allowed": data.history.suspects,

@@ -107,10 +107,13 @@ def flags(fmt: Formatter) -> dict[str, object]:
     )
     rate, share = results.forecast.rate, results.forecast.recommended.listed / results.data.base
     at_crossing = crossing and rate * crossing.recall + (1 - rate) * crossing.false_positive_rate
+    any_acts = any(each.validation.profit for each in metrics.values())
     is_open = len(metrics) > 1 and not crossing
     aucs = {name: each.validation.auc for name, each in metrics.items()}
     return {
         "one_model": len(metrics) == 1,
+        "no_model_acts": not any_acts,
+        "money_compared": any_acts and len(metrics) > 1,
         "tied": len(choice.tied) > 1,
         "clear_winner": len(choice.tied) == 1 < len(metrics),
         "some_backwards": any(each.auc.high < 0.5 for each in metrics.values()),

@@ -4,7 +4,7 @@ from datetime import date
 
 from analysis.campaign.save_rate import Z
 from analysis.present.formats import Formatter, count, counted, day, percent, series
-from analysis.present.names import promises, record_totals
+from analysis.present.names import promises, record_amounts
 
 
 def facts(fmt: Formatter) -> dict[str, str]:
@@ -15,7 +15,8 @@ def _track_record(fmt: Formatter) -> dict[str, str]:
     results, made = fmt.results, promises(fmt.results)
     tested = [] if results.backtest is None else results.backtest["model"].notna()
     rates = [0] if results.backtest is None else results.backtest["outcome_rate"]
-    totals = record_totals(fmt)
+    amounts, digits = record_amounts(fmt)
+    totals = {name: fmt.money(each, digits) for name, each in amounts.sum().items()}
     waiting = [f"{each.period} closes on {day(each.closes)}" for each in results.open_lists]
     return {
         "n_tested_periods": counted(sum(tested), "past period"),
@@ -23,9 +24,9 @@ def _track_record(fmt: Formatter) -> dict[str, str]:
         "promises_held": count(
             made["profit"].between(made["profit_low"], made["profit_high"]).sum()
         ),
-        "record_promised": fmt.exactly(totals["promised_profit"]),
-        "record_delivered": fmt.exactly(totals["profit"]),
-        "record_by_rule": fmt.exactly(totals["recency_rule_profit"]),
+        "record_promised": totals["promised_profit"],
+        "record_delivered": totals["profit"],
+        "record_by_rule": totals["recency_rule_profit"],
         "lowest_rate": percent(min(rates)),
         "highest_rate": percent(max(rates)),
         "open_lists": series(waiting, most=2),
