@@ -139,7 +139,7 @@ class Formatter:
         digits = self.digits(amount) if digits is None else digits
         if abs(amount) >= MILLION and digits <= -4:
             return self._signed(round(amount, digits) / MILLION, max(6 + digits, 0)) + "m"
-        return self._signed(round(amount, digits), 2 if digits > 0 else 0)
+        return self._signed(round(amount, digits), 2 if digits > 0 and amount else 0)
 
     def span(self, estimate: Estimate) -> str:
         digits = self.digits(max(abs(estimate.value), (estimate.high - estimate.low) / 2))
