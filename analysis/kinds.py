@@ -3,22 +3,33 @@
 To add one, give it an entry here and its words in `analysis.present.words`.
 """
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
 
+def share_of_column(stake: str) -> tuple[float, str]:
+    """
+    >>> share_of_column("4,5 % of LOAN"), share_of_column("LOAN")
+    ((0.045, 'LOAN'), (1.0, 'LOAN'))
+    """
+    found = re.fullmatch(r"(?i)(\d+(?:[.,]\d+)?) ?% of +(.+)", stake)
+    return (float(found[1].replace(",", ".")) / 100, found[2]) if found else (1.0, stake)
+
+
 @dataclass(frozen=True)
 class Stake:
-    field: Literal["value", "save_rate", "cost", "margin"]
+    field: Literal["value", "save_rate", "cost", "margin", "offer", "take_up"]
     """The field of `Payoff` that it fills."""
     hint: str
     """What `init` writes beside it."""
+    is_needed: bool = True
 
 
 @dataclass(frozen=True)
 class Kind:
     stakes: dict[str, Stake]
-    """The keys that `economics` must have."""
+    """The keys of `economics` that fill the payoff."""
     action: str
     """What is done to someone on the list. It also names the list's file."""
     experiments: bool
@@ -48,9 +59,11 @@ class Kind:
 KINDS = {
     "retention": Kind(
         stakes={
-            "contact_cost": Stake("cost", "what one call costs, with any voucher"),
+            "contact_cost": Stake("cost", "what one call costs"),
             "customer_value": Stake("value", "the margin from keeping one leaver, or its column"),
             "save_rate": Stake("save_rate", "the share of leavers that a call keeps, from 0 to 1"),
+            "offer_cost": Stake("offer", "optional: paid for each who takes the offer", False),
+            "take_up": Stake("take_up", "with it: the share of loyal customers who do", False),
         },
         action="call",
         experiments=True,
@@ -61,7 +74,7 @@ KINDS = {
     ),
     "lending": Kind(
         stakes={
-            "default_loss": Stake("value", "what one default loses, or its column"),
+            "default_loss": Stake("value", "what one default loses: 5000, a column, or 45% of one"),
             "good_margin": Stake("margin", "what one good loan earns, or its column"),
         },
         action="decline",

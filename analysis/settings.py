@@ -25,7 +25,7 @@ from pydantic import (
 )
 
 from analysis.errors import InputError, suggest
-from analysis.kinds import KINDS, Kind
+from analysis.kinds import KINDS, Kind, share_of_column
 from analysis.source import InMemory, Source
 
 MODELS = ("logistic", "tree", "forest", "boosting", "svm", "splines", "blend")
@@ -186,6 +186,7 @@ class SharedEconomics(Section):
 
 
 _STAKE_TYPES: dict[str, Any] = {"value": Amount, "margin": Amount, "cost": Cost, "save_rate": Rate}
+_STAKE_TYPES |= {"offer": Cost, "take_up": Rate}
 _STAKES: dict[str, Any] = {
     key: (_STAKE_TYPES[field] | None, None)
     for kind in KINDS.values()
@@ -229,9 +230,18 @@ class Settings(Section):
         return KINDS[self.kind]
 
     @property
+    def levers(self) -> dict[str, str]:
+        """Each key of `economics` that is in use -> its field of the payoff."""
+        return {
+            key: stake.field
+            for key, stake in self.rules.stakes.items()
+            if stake.is_needed or getattr(self.economics, key) is not None
+        }
+
+    @property
     def stakes(self) -> dict[str, float | str]:
         """Each field of the payoff -> its amount, or the column that holds it."""
-        stakes = {field: getattr(self.economics, key) for key, field in self.rules.levers.items()}
+        stakes = {field: getattr(self.economics, key) for key, field in self.levers.items()}
         return stakes if self.economics.margin is None else stakes | {"value": LAPSE_COST}
 
     @property
@@ -241,7 +251,8 @@ class Settings(Section):
 
     @property
     def stake_columns(self) -> list[str]:
-        return [s for s in self.stakes.values() if isinstance(s, str) and s != LAPSE_COST]
+        named = (s for s in self.stakes.values() if isinstance(s, str) and s != LAPSE_COST)
+        return list(dict.fromkeys(share_of_column(each)[1] for each in named))
 
     @property
     def files(self) -> dict[str, Path]:
@@ -321,7 +332,11 @@ class Settings(Section):
                 "Keep margin to measure that from the orders, or customer_value to state it."
             )
         names = {"customer_value": "margin"} if self.data.amount else {}
-        empty = [f"economics.{names.get(k, k)}" for k in levers if self.stakes[levers[k]] is None]
+        unset = [key for key, field in self.levers.items() if self.stakes[field] is None]
+        unset += sorted({"offer_cost", "take_up"} - set(self.levers)) * (
+            "offer_cost" in self.levers or "take_up" in self.levers
+        )
+        empty = [f"economics.{names.get(key, key)}" for key in unset]
         if empty:
             raise ValueError(f"no value for {', '.join(empty)}\nFill in your own figures.")
         return self

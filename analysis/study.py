@@ -264,7 +264,7 @@ def _forecast(
         profit_curve=points.profit_curve(
             policy, population, [each.listed for each in found.values()]
         ),
-        sensitivity=sensitivity(policy, population, prices, settings.rules.levers),
+        sensitivity=sensitivity(policy, population, prices, settings.levers),
         cut_offs=scenarios.cut_offs(policy, population),
         alternatives=scenarios.compare(policy, population),
         auc_limits=scenarios.auc_limits(policy, population, validation.past.sample, test),

@@ -7,7 +7,8 @@ document.addEventListener("DOMContentLoaded", () => {
   const answer = document.getElementById("what-if-answer");
   const chart = document.getElementById("what-if-chart");
   const boxes = [...form.querySelectorAll("input[type=text]")];
-  const most = (box) => (box.name === "save_rate" ? 100 : 1e12);
+  const isRate = (box) => ["save_rate", "take_up"].includes(box.name);
+  const most = (box) => (isRate(box) ? 100 : 1e12);
   const slider = (box) => form.querySelector(`[data-for="${box.name}"]`);
 
   const sentence = (name, parts = {}) =>
@@ -22,7 +23,7 @@ document.addEventListener("DOMContentLoaded", () => {
   // 7,5 and 7.5 are the same. A mark before exactly three digits is one of thousands.
   function read(box) {
     const text = box.value.replace(/[\s%'’]/g, "").replace(data.currency, "");
-    const grouped = box.name !== "save_rate" && text.match(/^([1-9]\d{0,2}(?:([.,])\d{3})(?:\2\d{3})*)(?:(?!\2)[.,](\d*))?$/);
+    const grouped = !isRate(box) && text.match(/^([1-9]\d{0,2}(?:([.,])\d{3})(?:\2\d{3})*)(?:(?!\2)[.,](\d*))?$/);
     if (grouped) return Number(`${grouped[1].replace(/[.,]/g, "")}.${grouped[3] ?? ""}`);
     return /^(\d+[.,]?\d*|[.,]\d+)$/.test(text) ? Number(text.replace(",", ".")) : NaN;
   }
@@ -39,8 +40,9 @@ document.addEventListener("DOMContentLoaded", () => {
       table.listed.map(
         (_, row) =>
           prices.save_rate * prices.value * table[`${prefix}saved`][row] -
+          prices.save_rate * prices.offer * (table[`${prefix}kept`] ?? table[`${prefix}saved`])[row] -
           prices.cost * table[`${prefix}cost`][row] -
-          prices.margin * table[`${prefix}forgone`][row],
+          (prices.margin + prices.take_up * prices.offer) * table[`${prefix}forgone`][row],
       );
     const [expected, curve] = [profits("expected_"), profits("")];
     const calls = Math.min(table.contacts[expected.indexOf(Math.max(...expected))], capacity);
@@ -100,7 +102,7 @@ document.addEventListener("DOMContentLoaded", () => {
     }
     const prices = { ...data.prices };
     for (const box of boxes.filter((each) => each.name in prices && each.value !== each.defaultValue)) {
-      prices[box.name] = typed[box.name] / (box.name === "save_rate" ? 100 : 1);
+      prices[box.name] = typed[box.name] / (isRate(box) ? 100 : 1);
     }
     const [table, capacity] = [data.tables[form.elements.rate.selectedIndex], Math.floor(typed.capacity)];
     const result = price(table, prices, capacity);

@@ -161,29 +161,28 @@ def follow_up(
         return known
 
     left, calls = history.outcome[joined.rows], joined.calls
-    margin = settings.stakes.get("margin", 0.0)
-    margins = history.supplied[margin] if isinstance(margin, str) else margin
+    stakes = {"value": 0.0, "margin": settings.stakes.get("margin", 0.0)}
+    margins = Payoff.of(stakes, history.supplied).margin
     value = _mean(joined.value, left)
     margin = _mean(np.broadcast_to(margins, len(history))[joined.rows], ~left)
 
     def profit(precision: float, save_rate: float) -> float:
-        payoff = Payoff(value, save_rate, previous.cost, margin)
+        payoff = replace(previous.prices, value=value, save_rate=save_rate, margin=margin)
         return float(calls * payoff.gain(precision))
 
     at_new_rate = multiply_odds(previous.precision, odds_ratio(previous.outcome_rate, history.rate))
     from_rate = profit(at_new_rate, previous.save_rate) - profit(
         previous.precision, previous.save_rate
     )
+    at_stake = calls * (value - previous.prices.offer)
     as_assumed, realised = profit(precision, previous.save_rate), profit(precision, own.value)
     low, high = realised_range(trial) if settings.rules.experiments else (0.0, 0.0)
     return replace(
         known,
         own_save_rate=own,
-        if_no_effect=-calls * previous.cost,
+        if_no_effect=profit(precision, 0),
         precision=precision,
-        realised=Estimate(
-            realised, realised - low * calls * value, realised + high * calls * value
-        ),
+        realised=Estimate(realised, realised - low * at_stake, realised + high * at_stake),
         gap=Gap(from_rate, as_assumed - previous.profit.value - from_rate, realised - as_assumed),
     )
 

@@ -13,6 +13,7 @@ from analysis.campaign.save_rate import Trial
 from analysis.customers.customers import Customers
 from analysis.customers.ids import locate
 from analysis.customers.periods import to_day
+from analysis.decision.payoff import Payoff
 from analysis.errors import InputError
 from analysis.ranking.draws import Estimate
 from analysis.records import SUMMARY, read_summary
@@ -28,14 +29,18 @@ class Previous:
     precision: float
     outcome_rate: float
     """The leaving rate that the forecast rested on."""
-    save_rate: float
-    cost: float
+    prices: Payoff
+    """Its save rate, its cost and its offer. Values are in the list."""
     trials: tuple[Trial, ...]
     """The counts of all periods before it."""
     folder: Path
     summary: dict[str, Any]
     day: int | None
     """The day that its customers were described on, if it is on record."""
+
+    @property
+    def save_rate(self) -> float:
+        return float(self.prices.save_rate)
 
     def rows_in(self, customers: Customers, by_person: bool) -> np.ndarray:
         """Where each row of the list is among these customers, or -1."""
@@ -61,15 +66,18 @@ def _read(settings: Settings, folder: Path, summary_path: Path, list_path: Path)
         day = summary["list"].get("date") or summary["settings"]["data"].get("current_date")
         promise = summary["operating_points"]["recommended"]
         economics = summary["settings"]["economics"]
-        stakes = {field: economics.get(key) for key, field in settings.rules.levers.items()}
+        prices = {
+            field: economics[key]
+            for key, field in settings.rules.levers.items()
+            if key in economics and field not in ("value", "margin")
+        }
         return Previous(
             period=summary["period"],
             listed=read_list(list_path).filter(["id", "person", "risk", "value", "action"]),
             profit=Estimate(promise["profit"], promise["profit_low"], promise["profit_high"]),
             precision=promise["precision"],
             outcome_rate=summary["forecast_outcome_rate"],
-            save_rate=stakes.get("save_rate", 1.0),
-            cost=stakes.get("cost", 0.0),
+            prices=Payoff(0.0, **prices),
             trials=tuple(Trial(**each) for each in summary.get("follow_up", {}).get("trials", [])),
             folder=folder,
             summary=summary,

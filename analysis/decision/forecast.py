@@ -7,6 +7,7 @@ save rate itself is taken as assumed.
 
 import numpy as np
 
+from analysis.decision.payoff import Amount, Payoff
 from analysis.decision.policy import Plan
 from analysis.decision.population import Population, shift_odds
 from analysis.decision.sample import ScoredSample
@@ -24,9 +25,11 @@ def profit_range(population: Population, plan: Plan) -> Estimate:
         return Estimate(0.0, 0.0, 0.0)
     campaigns = profit + forecast_errors(population, plan) + _luck(population, plan)
     top = population.candidates.top(plan.listed)
-    worst = -np.max(top.payoff.cost + top.payoff.margin) * plan.totals.contacts
-    best = np.max(top.payoff.value - top.payoff.cost) * plan.totals.contacts
-    return Estimate.of(profit, np.clip(campaigns, min(worst, best), max(worst, best)))
+    gains = np.concatenate([np.ravel(gain) for _, gain in _endings(top.payoff, top.risk)])
+    worst, best = gains.min() * plan.totals.contacts, gains.max() * plan.totals.contacts
+    if population.value_error:  # then not even these are sure
+        worst, best = -np.inf, np.inf
+    return Estimate.of(profit, np.clip(campaigns, worst, best))
 
 
 def forecast_errors(population: Population, plan: Plan) -> np.ndarray:
@@ -80,10 +83,22 @@ def _above_the_last(population: Population, plan: Plan) -> float:
     return max(plan.totals.profit - last * plan.totals.contacts, 0.0)
 
 
+def _endings(payoff: Payoff, risk: np.ndarray) -> list[tuple[Amount, Amount]]:
+    """The chance and the gain of each way in which a contact can end."""
+    works, cost = np.abs(payoff.save_rate), payoff.cost
+    sign = np.where(np.less(payoff.save_rate, 0), -1, 1)
+    return [
+        (risk * works, sign * (payoff.value - payoff.offer) - cost),
+        (risk * (1 - works), -cost),
+        ((1 - risk) * (1 - payoff.take_up), -payoff.margin - cost),
+        ((1 - risk) * payoff.take_up, -payoff.margin - payoff.offer - cost),
+    ]
+
+
 def _luck(population: Population, plan: Plan) -> np.ndarray:
     """Draws of one campaign's profit less its mean.
 
-    Each contact ends in one of three ways. The variance and the skew of their sum are exact, and
+    Each contact ends in one of a few ways. The variance and the skew of their sum are exact, and
     the draws come from the shifted gamma distribution that has the same two.
     """
     top, past = (
@@ -95,11 +110,7 @@ def _luck(population: Population, plan: Plan) -> np.ndarray:
     half = JEFFREYS * past.weight.mean()
     observed = ((past.weight * past.outcome).sum() + half) / (past.weight.sum() + 2 * half)
     risk = shift_odds(top.risk, np.average(past.risk, weights=past.weight), observed)
-    endings = [
-        (risk * payoff.save_rate, payoff.value - payoff.cost),
-        (risk * (1 - payoff.save_rate), -payoff.cost),
-        (1 - risk, -payoff.margin - payoff.cost),
-    ]
+    endings = _endings(payoff, risk)
     mean = payoff.gain(risk)
     variance, third = (
         float((weight * sum(chance * (gain - mean) ** power for chance, gain in endings)).sum())

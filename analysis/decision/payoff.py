@@ -6,13 +6,16 @@ from typing import Any, Self
 
 import numpy as np
 
+from analysis.kinds import share_of_column
+
 Amount = float | np.ndarray
 """One amount for all, or one for each customer."""
 
 
 @dataclass(frozen=True)
 class Payoff:
-    """
+    """After Neslin and others (2006).
+
     >>> call = Payoff(value=300, save_rate=0.3, cost=15)
     >>> call.gain(1), call.gain(0), round(1 / call.break_even)
     (75.0, -15.0, 6)
@@ -21,19 +24,24 @@ class Payoff:
     value: Amount
     """Gained when the action works on a leaver: their margin, or the loss that a default was."""
     save_rate: Amount = 1.0
-    """The chance that it works."""
+    """The chance that it works. It is below zero where calls drive customers away."""
     cost: Amount = 0.0
     """Paid for every action."""
     margin: Amount = 0.0
     """Given up by acting on someone who was no risk: the margin on a good loan."""
+    offer: float = 0.0
+    """Paid for each who takes the offer: every leaver who is kept, and some who were no risk."""
+    take_up: float = 0.0
+    """The share of those who were no risk who take it."""
 
     @classmethod
     def of(cls, stakes: Mapping[str, float | str], columns: Mapping[str, np.ndarray]) -> Self:
         """From each field's amount, or the name of the column that holds its amounts."""
-        amounts: dict[str, Any] = {
-            name: columns[stake] if isinstance(stake, str) else stake
-            for name, stake in stakes.items()
-        }
+        amounts: dict[str, Any] = dict(stakes)
+        for name, stake in stakes.items():
+            if isinstance(stake, str):
+                share, column = share_of_column(stake)
+                amounts[name] = columns[column] if share == 1 else share * columns[column]
         return cls(**amounts)
 
     def take(self, rows: np.ndarray | slice) -> Self:
@@ -42,11 +50,16 @@ class Payoff:
     @property
     def saving(self) -> Amount:
         """What acting on a leaver is expected to bring in."""
-        return self.save_rate * self.value
+        return self.save_rate * (self.value - self.offer)
+
+    @property
+    def waste(self) -> Amount:
+        """What acting on someone who was no risk is expected to give away."""
+        return self.margin + self.take_up * self.offer
 
     def gain(self, risk: Any) -> Any:
         """The profit expected at this risk. An outcome is a risk of 0 or 1."""
-        return risk * self.saving - self.cost - (1 - risk) * self.margin
+        return risk * self.saving - self.cost - (1 - risk) * self.waste
 
     @property
     def per_customer(self) -> bool:

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from analysis.decision.payoff import Payoff
 from analysis.decision.sample import GainsTable, ScoredSample
 from analysis.ranking.calibration import multiply_odds, odds_ratio
 from analysis.ranking.draws import Draws
@@ -23,10 +24,10 @@ class Totals:
     leavers: Any
     kept: Any
     saved: Any
-    """The money that those kept bring in."""
+    """The money that those kept bring in, less their offers."""
     cost: Any
     forgone: Any
-    """The margin on those who were no risk."""
+    """The margin lost on those who were no risk, and the offers that they take."""
 
     @property
     def profit(self) -> Any:
@@ -83,12 +84,12 @@ class Population:
 
     def expect(self, listed: Any) -> Totals:
         """The top `listed` by their risks alone, which is how the list's length is settled."""
-        return self._totals(listed, lambda share, amount: share)
+        return self._totals(listed, lambda share, amount, sign: share)
 
     def forecast(self, listed: Any) -> Totals:
         """The top `listed`, if every one of them is acted on."""
         depth = self.depth(listed)
-        return self._totals(listed, lambda share, amount: self._corrected(share, depth, amount))
+        return self._totals(listed, lambda share, *amount: self._corrected(share, depth, *amount))
 
     def depth(self, listed: Any) -> Any:
         """How far down the past to look: the same share of it as `listed` is of the candidates."""
@@ -106,7 +107,7 @@ class Population:
         def move(sample: ScoredSample) -> ScoredSample:
             amount = getattr(sample.payoff, field)
             moved = amount * (new / now) if np.ndim(amount) and now else new
-            moved = np.minimum(moved, 1) if field == "save_rate" else moved
+            moved = np.minimum(moved, 1) if field in ("save_rate", "take_up") else moved
             return replace(sample, payoff=replace(sample.payoff, **{field: moved}))
 
         return self._changed(move)
@@ -115,7 +116,7 @@ class Population:
         """The same forecast, without the luck of who is kept."""
 
         def sure(sample: ScoredSample) -> ScoredSample:
-            payoff = replace(sample.payoff, value=sample.payoff.saving, save_rate=1.0)
+            payoff = Payoff(sample.payoff.saving, 1.0, sample.payoff.cost, sample.payoff.waste)
             return replace(sample, payoff=payoff)
 
         return self._changed(sure)
@@ -150,23 +151,30 @@ class Population:
         assert past is not None
         return replace(self, past=past, current=current, barred=self.barred and change(self.barred))
 
-    def _totals(self, listed: Any, adjust: Callable[[Any, str | None], Any]) -> Totals:
+    def _totals(self, listed: Any, adjust: Callable[[Any, str | None, int], Any]) -> Totals:
         table, payoff = self.candidates, self.candidates.sample.payoff
         listed = np.minimum(listed, table.size)
-        leaving = adjust(_share(table.total(listed, times="risk"), listed), None)
+        leaving = adjust(_share(table.total(listed, times="risk"), listed), None, 1)
 
         def whole(amount: str) -> Any:
             each = getattr(payoff, amount)
-            return table.total(listed, amount) if np.ndim(each) else each * listed
+            if not np.ndim(each):
+                return each * listed
+            return sum(
+                sign * table.total(listed, amount, sign=sign) for sign in table.signs(amount)
+            )
 
         def of_leavers(amount: str) -> Any:
+            """Gains and losses are corrected apart, since a share of their sum means nothing."""
             if not np.ndim(getattr(payoff, amount)):
                 return leaving * whole(amount)
-            return adjust(
-                _share(table.total(listed, amount, "risk"), whole(amount)), amount
-            ) * whole(amount)
+            total = 0
+            for sign in table.signs(amount):
+                part, of = (table.total(listed, amount, each, sign) for each in ("risk", None))
+                total += sign * of * adjust(_share(part, of), amount, sign)
+            return total
 
-        forgone = whole("margin") - of_leavers("margin")
+        forgone = whole("waste") - of_leavers("waste")
         return Totals(
             listed,
             leaving * listed,
@@ -176,13 +184,13 @@ class Population:
             forgone,
         )
 
-    def _corrected(self, share: Any, depth: Any, amount: str | None) -> Any:
+    def _corrected(self, share: Any, depth: Any, amount: str | None, sign: int = 1) -> Any:
         """Move the leavers' expected share of an amount, as the past's top `depth` moved theirs."""
-        whole = self.past.total(depth, amount)
-        expected, observed = (
-            _share(self.past.total(depth, amount, each), whole) for each in ("risk", "outcome")
+        whole, expected, observed = (
+            self.past.total(depth, amount, each, sign) for each in (None, "risk", "outcome")
         )
-        return shift_odds(share, expected, observed)
+        moved = shift_odds(share, _share(expected, whole), _share(observed, whole))
+        return np.where(whole > 0, moved, share)[()]
 
 
 def shift_odds(share: Any, expected: Any, observed: Any) -> Any:

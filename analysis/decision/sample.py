@@ -70,7 +70,8 @@ class GainsTable:
         self.priority = priority[self.ends[:-1]]
         """Of each step, highest first."""
         self.customers = self._running(1.0)
-        self._totals: dict[tuple[str | None, str | None], np.ndarray] = {}
+        self._totals: dict[tuple[str | None, str | None, int], np.ndarray] = {}
+        self._signs: dict[str, tuple[int, ...]] = {}
 
     @property
     def size(self) -> float:
@@ -96,18 +97,26 @@ class GainsTable:
         weight[self.ends[step - 1] :] *= min((customers - before) / (after - before), 1)
         return replace(top, weight=weight)
 
-    def total(self, customers: Any, amount: str | None = None, times: str | None = None) -> Any:
+    def total(
+        self, customers: Any, amount: str | None = None, times: str | None = None, sign: int = 1
+    ) -> Any:
         """The sum over the top `customers` of an amount of the payoff, or of 1.
 
         `times` is "risk" for the part of it that is expected to be leavers', or "outcome" for the
-        part that was.
+        part that was. Only amounts of this `sign` count, by their size.
         """
-        if (amount, times) not in self._totals:
-            each = getattr(self.sample.payoff, amount) if amount else 1.0
-            self._totals[amount, times] = self._running(
+        if (key := (amount, times, sign)) not in self._totals:
+            each = np.maximum(sign * getattr(self.sample.payoff, amount), 0) if amount else 1.0
+            self._totals[key] = self._running(
                 each * (getattr(self.sample, times) if times else 1.0)
             )
-        return np.interp(customers, self.customers, self._totals[amount, times])
+        return np.interp(customers, self.customers, self._totals[key])
+
+    def signs(self, amount: str) -> tuple[int, ...]:
+        if amount not in self._signs:
+            is_mixed = (getattr(self.sample.payoff, amount) < 0).any()
+            self._signs[amount] = (1, -1) if is_mixed else (1,)
+        return self._signs[amount]
 
     def _running(self, amount: Amount) -> np.ndarray:
         return np.append(0, np.cumsum(self.sample.weight * amount))[self.ends]

@@ -13,6 +13,7 @@ from analysis.decision.population import Population
 
 SWING = 0.25
 RATE = "outcome_rate"
+RATE_FIELDS = ("save_rate", "take_up")
 RATES = (1e-5, 0.99)
 HIGHEST_MULTIPLE = 1e4
 MOST_ROWS = 100_000
@@ -28,7 +29,7 @@ def average_prices(policy: Policy, population: Population) -> Payoff:
     payoff = population.candidates.sample.payoff
     totals = population.forecast(policy.plan(population).listed or population.candidates.size)
     parts = {
-        "value": (totals.saved, totals.kept),
+        "value": (totals.saved + payoff.offer * totals.kept, totals.kept),
         "save_rate": (totals.kept, totals.leavers),
         "cost": (totals.cost, totals.contacts),
         "margin": (totals.forgone, totals.contacts - totals.leavers),
@@ -44,7 +45,7 @@ def average_prices(policy: Policy, population: Population) -> Payoff:
             else np.mean(getattr(population.past.sample.payoff, field))
         )
 
-    return Payoff(**{field: average(field) for field in parts})
+    return replace(payoff, **{field: average(field) for field in parts})
 
 
 def sensitivity(
@@ -74,7 +75,7 @@ def sensitivity(
         return last if table.sample.payoff.per_customer else table.sample.payoff.gain(last)
 
     def tipping(key: str, measure: Callable[[Population], float]) -> float:
-        highest = 1.0 if fields.get(key) == "save_rate" else HIGHEST_MULTIPLE * (now[key] or 1)
+        highest = 1.0 if fields.get(key) in RATE_FIELDS else HIGHEST_MULTIPLE * (now[key] or 1)
         low, high = RATES if key == RATE else (0.0, highest)
         return _root(lambda value: measure(moved(sample, key, value)), low, now[key], high)
 

@@ -22,6 +22,7 @@ class WhatIf:
     `listed`, `contacts` and `leavers` are counts. `saved`, `cost` and `forgone` are money at a
     price of 1, net of the control group. `expected_saved`, `expected_cost` and `expected_forgone`
     are the same by today's risks alone: the policy's list is the one on which those earn most.
+    With an offer, `kept` and `expected_kept` count those who get it, at a save rate of 1.
     """
 
     rate: float
@@ -55,10 +56,12 @@ def _table(policy: Policy, population: Population, prices: Payoff, most: int) ->
 
 def _at_a_price_of_one(totals: Totals, prices: Payoff) -> dict[str, np.ndarray]:
     """Where a price is zero, every customer counts alike."""
+    kept = totals.kept / prices.save_rate
+    gross = (totals.saved + prices.offer * totals.kept) / prices.save_rate
     return {
-        "saved": totals.saved / prices.saving if prices.saving else totals.leavers,
+        "saved": gross / prices.value if prices.value else kept,
         "cost": totals.cost / prices.cost if prices.cost else totals.contacts,
-        "forgone": totals.forgone / prices.margin
-        if prices.margin
+        "forgone": totals.forgone / prices.waste
+        if prices.waste
         else totals.contacts - totals.leavers,
-    }
+    } | ({"kept": kept} if prices.offer else {})

@@ -13,7 +13,7 @@ from analysis.ranking.draws import Estimate
 from analysis.results import Results
 
 MILLION = 1e6
-RATE_LEVERS = ("save_rate", "outcome_rate")
+RATE_LEVERS = ("save_rate", "take_up", "outcome_rate")
 
 
 def percent(share: Any) -> str:

@@ -4,6 +4,7 @@ import json
 import math
 from dataclasses import asdict
 
+from analysis.decision.sensitivity import RATE_FIELDS
 from analysis.present.escape import html
 from analysis.present.formats import Formatter, capital, percent
 
@@ -56,9 +57,9 @@ def _controls(fmt: Formatter) -> list[str]:
     economics, prices = results.settings.economics, results.forecast.prices
     most = max(results.data.base / 2, economics.capacity or 0)
     controls = [_control("capacity", names["capacity"], economics.capacity, most)]
-    for key, field in results.settings.rules.levers.items():
+    for key, field in results.settings.levers.items():
         now = getattr(prices, field)
-        if field == "save_rate":
+        if field in RATE_FIELDS:
             controls.append(_control(field, f"{names[key]}, %", 100 * now, 100))
         else:
             average = "average " * isinstance(results.settings.stakes[field], str)

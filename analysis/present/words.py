@@ -79,6 +79,8 @@ WORDS = {
             "contact_cost": "cost of a call",
             "customer_value": "value of a customer",
             "save_rate": "save rate",
+            "offer_cost": "cost of the offer",
+            "take_up": "take-up by loyal customers",
             "outcome_rate": "churn rate",
             "capacity": "capacity",
         },

@@ -6,7 +6,7 @@ from datetime import date
 from analysis.customers.guess import Guess
 from analysis.customers.outcome_guess import MOST_LABELS
 from analysis.errors import listing
-from analysis.kinds import KINDS
+from analysis.kinds import KINDS, Stake
 from analysis.orders.guess import LogGuess
 from analysis.present.escape import one_line
 
@@ -51,8 +51,7 @@ data:
 
 economics:  # your own figures: none can be guessed from the file
   {value}
-  contact_cost:  # what one call costs, with any voucher
-  save_rate:  # the share of leavers that a call keeps, from 0 to 1
+{levers}
 """
 TAIL = """\
   capacity:  # the most customers that one campaign can act on; no ceiling without it
@@ -99,7 +98,7 @@ def for_a_history(found: Guess, history: str) -> str:
         else "",
         ignore="".join(f"\n    - {_quoted(n)}  # {why}" for n, why in found.ignore.items())
         or " []",
-        levers="\n".join(f"  {key}:  # {each.hint}" for key, each in stakes.items()),
+        levers=_levers(stakes),
     )
     return _head(found.kind or "customer") + middle + TAIL
 
@@ -111,12 +110,17 @@ def for_a_log(found: LogGuess, orders: str, sheet: str | None) -> str:
         id=_quoted(found.id),
         date=_quoted(found.date),
         amount=_labels(found.amount),
+        levers=_levers({k: s for k, s in KINDS["retention"].stakes.items() if s.field != "value"}),
         lapse=found.lapse_days or "",
         value="margin:  # the share of sales that is margin, such as 25%"
         if found.amount
         else "customer_value:  # the margin from keeping one leaver",
     )
     return _head("retention") + middle + TAIL
+
+
+def _levers(stakes: dict[str, Stake]) -> str:
+    return "\n".join(f"  {key}:  # {each.hint}" for key, each in stakes.items())
 
 
 def _head(kind: str) -> str:

@@ -21,6 +21,7 @@ FIELDS = {
     "contact_cost": "cost",
     "customer_value": "value",
     "default_loss": "value",
+    "offer_cost": "offer",
 }
 STUDY = {"models": ["logistic"], "economics": {"capacity": 480}}
 TABLES = with_value(past(8000)), with_value(present(8000))
@@ -79,9 +80,13 @@ def of(point):
             STUDY | {"economics": {"capacity": 480, "customer_value": "worth"}},
             [{"capacity": 200}, {"contact_cost": 70}],
         ),
+        (
+            STUDY | {"economics": {"capacity": 480, "offer_cost": 40, "take_up": 0.5}},
+            [{"offer_cost": 150}, {"take_up": 0.9}],
+        ),
         (STUDY | LENDING, [{"default_loss": 2000}, {"good_margin": 300}]),
     ],
-    ids=["retention", "a value each", "lending"],
+    ids=["retention", "a value each", "an offer", "lending"],
 )
 def test_the_controls_give_what_the_package_gives(tmp_path, open_report, study, moves):
     def package(move):
@@ -92,7 +97,9 @@ def test_the_controls_give_what_the_package_gives(tmp_path, open_report, study, 
     assert start == approx(of(results.forecast.recommended), rel=1e-5)
     for move in moves:
         ((key, value),) = move.items()
-        typed = "" if value is None else str(100 * value if key == "save_rate" else value)
+        typed = (
+            "" if value is None else str(100 * value if key in ("save_rate", "take_up") else value)
+        )
         page.fill(f"#what-if-{(FIELDS | {'good_margin': 'margin'}).get(key, key)}", typed)
         calls, profit = of(package(move).forecast.recommended)
         # The table's rows are up to 14 customers apart.

@@ -113,7 +113,7 @@ def gains(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
     ax.plot([0, x.max()], [0, y.iloc[-1]], color=colour["tertiary"], lw=0.6)
     at = point.contacts / results.data.base, float(np.interp(point.listed, curve["listed"], y))
     ax.plot(*at, "D", color=colour["secondary"], mec="white", ms=7, zorder=4)
-    money = "Value kept, before costs" if results.settings.rules.experiments else "Losses avoided"
+    money = "Value kept, before calls" if results.settings.rules.experiments else "Losses avoided"
     ax.set(xlabel=f"{capital(w.customers)} {w.called}", ylim=(0, None))
     ax.set_ylabel(money if in_money else f"{capital(w.leavers)} {w.reached}")
     ticks(ax.xaxis)

@@ -50,6 +50,8 @@ def facts(fmt: Formatter) -> dict[str, str]:
         "cost": fmt.price(prices.cost),
         "value": fmt.price(prices.value),
         "margin": fmt.price(prices.margin),
+        "offer_cost": fmt.price(prices.offer),
+        "take_up": percent(prices.take_up),
         "save_rate": percent(prices.save_rate),
         "break_even": percent(forecast.break_even) if 0 < forecast.break_even < 1 else "0%",
         "break_even_save_rate": percent(zero) if zero >= 0 else "",
@@ -86,6 +88,7 @@ def flags(fmt: Formatter) -> dict[str, object]:
         "too_little_value": could_not_pay and forecast.per_customer,
         "cheaper_would_pay": could_not_pay
         and results.sensitivity["edge"].get("contact_cost", 0) >= 0.01,
+        "offer": forecast.prices.offer,
         "capped": settings.economics.capacity is not None,
         "capacity_binding": forecast.binds,
         "ends_at_break_even": acts and not forecast.binds,
