@@ -1,7 +1,8 @@
 """Why each customer is on the list, by one method for any model.
 
-Set one column to its typical value, score the customer again, and see how far the score falls.
-The largest falls are the reasons. They say what the model responds to, not what causes leaving.
+Set one column to its typical value, score the customer again, and see how far the risk falls.
+The largest falls are the reasons, among columns that help the model on customers it never saw.
+They say what the model responds to, not what causes leaving.
 """
 
 from collections.abc import Callable
@@ -17,15 +18,21 @@ from analysis.settings import RECENCY
 
 REASONS = 3
 FEW = ("", "once", "twice")
-SMALLEST_SHARE = 0.05
-"""A fall of less than this share of the customer's largest is not worth saying."""
+SMALLEST_FALL = 0.2
+"""In log odds: about 5 points at a risk of a half, and 2 points at one of 10% or 90%."""
 MOST_ROWS = 200_000
 
 
 def explain(
-    listed: Customers, history: Customers, score: Callable[[np.ndarray], np.ndarray]
+    listed: Customers,
+    history: Customers,
+    score: Callable[[np.ndarray], np.ndarray],
+    is_relevant: np.ndarray,
 ) -> np.ndarray:
-    """Up to three phrases for each customer, strongest first, padded with blanks."""
+    """Up to three phrases for each customer, strongest first, padded with blanks.
+
+    `score` gives log odds, and `is_relevant` marks the columns that may be reasons.
+    """
     features = listed.features
     phrases = np.full((len(listed), REASONS), "", dtype=object)
     if not len(listed):
@@ -37,14 +44,14 @@ def explain(
         column, differs = listed.columns[index], features[:, index] != usual
         if column.is_skewed:
             differs = (features[:, index] < usual) & bool(column.phrase)
-        if differs.any():
+        if is_relevant[index] and differs.any():
             changed = features[differs]
             changed[:, index] = usual
             falls[differs, index] = actual[differs] - score(changed)
     strongest = np.argsort(-falls, axis=1, kind="stable")[:, :REASONS]
-    telling = np.take_along_axis(falls > SMALLEST_SHARE * falls.max(axis=1)[:, None], strongest, 1)
+    telling = np.take_along_axis(falls > SMALLEST_FALL, strongest, 1)
     for index, column in enumerate(listed.columns):
-        rows, places = np.nonzero(telling & (strongest == index) & (falls[:, [index]] > 0))
+        rows, places = np.nonzero(telling & (strongest == index))
         codes, values = pd.factorize(features[rows, index], use_na_sentinel=False)
         said = [_phrase(column, value, typical[index]) for value in values]
         phrases[rows, places] = np.array(said, dtype=object)[codes]

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from scipy.special import logit
 
 from analysis.campaign import reasons
 from analysis.campaign.scored import Scored
 from analysis.customers.customers import Customers
+from analysis.customers.periods import training_rows
 from analysis.decision.sample import RISK_DIGITS
 from analysis.models.fitting import Fitted
+from analysis.models.relevance import relevant_columns
 from analysis.models.validation import BlindScores
 from analysis.ranking.calibration import Calibration, RefitCalibration
 
@@ -23,6 +26,7 @@ class FinalModel:
     fitted: Fitted | None
     """None for a ready-made score."""
     to_risk: Callable[[np.ndarray], np.ndarray]
+    calibration: Calibration
     by_person: bool
 
     def raw_score(self, rows: Customers) -> np.ndarray:
@@ -37,13 +41,16 @@ class FinalModel:
             rows, raw = rows.one_row_each(raw), rows.highest(raw)
         return Scored(rows, raw, self.to_risk(raw).round(RISK_DIGITS))
 
-    def explain(self, listed: Scored, history: Customers) -> np.ndarray:
+    def explain(self, listed: Scored, history: Customers, blind: BlindScores) -> np.ndarray:
         customers, fitted = listed.customers, self.fitted
         said = [reasons.rhythm(customers)] if customers.is_from_orders else []
-        if fitted:
-            said += list(
-                reasons.explain(customers, history, lambda e: fitted.score(e)[self.name]).T
-            )
+        if fitted and len(customers):
+
+            def log_odds(features: np.ndarray) -> np.ndarray:
+                return logit(self.calibration(fitted.score(features)[self.name]))
+
+            is_relevant = relevant_columns(self.name, blind.fits, blind.split, history)
+            said += list(reasons.explain(customers, history, log_odds, is_relevant).T)
         elif not said:
             said = [reasons.explain_score(self.name, listed.score)]
         blank = [np.full(len(customers), "", dtype=object)] * reasons.REASONS
@@ -67,7 +74,9 @@ class FinalModel:
         """
         sample = current.take(slice(MOST_ROWS))  # random, since rows are in hash order
         if name in blind.scores:
-            fitted = Fitted.to(history, [name], seed)
+            # The rows that a further round would learn from.
+            rows = training_rows(history, np.inf) if history.is_dated else slice(None)
+            fitted = Fitted.to(history.take(rows), [name], seed)
             raw = fitted.score(current.features)[name]
             earlier = raw[: len(sample)] if history.is_dated else blind.score_alike(name, sample)
         else:
@@ -77,5 +86,5 @@ class FinalModel:
             refit, earlier = sample.highest(refit), sample.highest(earlier)
         is_refit = fitted and not history.is_dated
         to_risk = RefitCalibration.fit(calibration, refit, earlier) if is_refit else calibration
-        model = cls(name, fitted, to_risk, by_person)
+        model = cls(name, fitted, to_risk, calibration, by_person)
         return model, model.score(current, raw), calibration(earlier).round(RISK_DIGITS)

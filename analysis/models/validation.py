@@ -19,15 +19,16 @@ class BlindScores:
     scores: Scores
     """For each model, a score for each row of the history that a round scored."""
     fits: tuple[Fitted, ...]
-    shares: np.ndarray
-    """The models of each round, and the share of the history that they scored."""
+    """The models of each round of the split."""
+    split: Split
 
     def score_alike(self, name: str, customers: Customers) -> np.ndarray:
         """Score other customers just as the history was: each by the model of one round.
 
         Rounds get runs of rows, which are random groups because rows are in hash order.
         """
-        ends = np.round(self.shares.cumsum()[:-1] * len(customers)).astype(int)
+        shares = np.cumsum([each.score.mean() for each in self.split.rounds])
+        ends = np.round(shares[:-1] * len(customers)).astype(int)
         groups = zip(self.fits, np.split(customers.features, ends), strict=True)
         tasks = (delayed(fit.only(name).score)(rows, jobs=1) for fit, rows in groups if len(rows))
         return np.concatenate([each[name] for each in Parallel(-1, prefer="threads")(tasks)])
@@ -51,5 +52,4 @@ def score_blind(history: Customers, split: Split, names: Sequence[str], seed: in
         for name in names:
             scores[name][round_.score] = scored[name]
         log.info("Fitted the models: round %d of %d", len(fits), len(rounds))
-    shares = np.array([each.score.mean() for each in split.rounds])
-    return BlindScores(scores, tuple(fits[::-1]), shares)
+    return BlindScores(scores, tuple(fits[::-1]), split)
