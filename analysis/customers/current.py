@@ -27,6 +27,7 @@ def read_current(settings: Settings, history: Dataset) -> Dataset | None:
     allowed = {n for n in [*wanted, data.outcome] if fold_name(n) in map(fold_name, data.allow)}
     if data.outcome not in allowed:
         gone.refuse_marked(table, history.marks, [*wanted, *data.ignore], data.allow)
+    further = typed.carried(table, settings.campaign.carry)
     table = typed.without_stated_codes(table, data)
 
     notes = ReadingNotes(table.footer_rows)
@@ -51,7 +52,7 @@ def read_current(settings: Settings, history: Dataset) -> Dataset | None:
 
     unknown, features = np.zeros(len(ids), dtype=bool), list(known.columns)
     customers, _ = typed.assemble(
-        ids, people, features, values, supplied, unknown, data, settings.seed, {}
+        ids, people, features, values, supplied, unknown, data, settings.seed, further
     )
     if (data.id or data.person) and data.outcome not in allowed:
         gone.refuse_the_history_again(table, known, customers)

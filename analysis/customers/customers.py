@@ -10,7 +10,7 @@ import pandas as pd
 
 from analysis.customers.columns import Column
 
-FEATURE, SUPPLIED = "feature.", "supplied."
+FEATURE, SUPPLIED, SEGMENT, CARRIED = "feature.", "supplied.", "segment.", "carried."
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,8 @@ class Customers:
 
     - `feature.NAME`, first, for each of `columns`: all that a model may see.
     - `supplied.NAME`: ready-made scores and amounts of money, named as in the settings.
+    - `segment.NAME`: each one's level, for a breakdown.
+    - `carried.NAME`: for today's customers, text to copy to the team's sheet.
     - `id` and, with `data.person`, `person`.
     - `key`: a seeded hash of who each one is.
     - `outcome`: True for a leaver. It is False for all of today's customers.
@@ -69,6 +71,11 @@ class Customers:
     def supplied(self) -> dict[str, np.ndarray]:
         names = (name for name in self.frame if name.startswith(SUPPLIED))
         return {name.removeprefix(SUPPLIED): self.frame[name].to_numpy() for name in names}
+
+    def under(self, prefix: str) -> pd.DataFrame:
+        """The segments, or the carried columns, by their own names."""
+        names = [name for name in self.frame if name.startswith(prefix)]
+        return self.frame[names].rename(columns=lambda name: name.removeprefix(prefix))
 
     @property
     def ids(self) -> pd.Series:

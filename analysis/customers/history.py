@@ -29,7 +29,10 @@ def read_history(settings: Settings) -> Dataset:
     table = read_table(data.source, wanted, data.history_sheet)
     for name in data.labels:
         table.require(name, "data.labels")
+    carried = [name for name in map(table.find, settings.campaign.carry) if name]
+    data = data.model_copy(update={"ignore": (*data.ignore, *carried)})
     history = screen(table, data, amounts, settings.seed, bool(settings.models))
+    history.notes.excluded |= dict.fromkeys(carried, "carried to the team's sheet")
     allowed = _allowed(table, data)
     if unexplained := {n: why for n, why in history.notes.suspects.items() if n not in allowed}:
         is_amount = any(table.find(name) in unexplained for name in amounts)

@@ -1,6 +1,6 @@
 """A table's columns as numbers, and the steps that the history and the current file share."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
@@ -10,9 +10,10 @@ import pandas as pd
 
 from analysis.customers import codes, columns, dates, numbers, split
 from analysis.customers.columns import Column, Reading
-from analysis.customers.customers import Customers
+from analysis.customers.customers import CARRIED, Customers
 from analysis.customers.gone import Mark
 from analysis.errors import InputError, listing
+from analysis.files.spelling import as_text
 from analysis.files.table import Table
 from analysis.settings import Data
 
@@ -63,6 +64,12 @@ def without_stated_codes(table: Table, data: Data) -> Table:
         return table
     cells = {name: codes.without_stated(each, data.blanks) for name, each in table.cells.items()}
     return replace(table, cells=pd.DataFrame(cells, copy=False))
+
+
+def carried(table: Table, names: Sequence[str]) -> dict[str, Any]:
+    """The columns for the team's sheet, as they were typed."""
+    headers = [table.require(name, "campaign.carry") for name in names]
+    return {CARRIED + name: as_text(table.cells[name]).array for name in headers}
 
 
 def values_of(

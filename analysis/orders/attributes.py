@@ -4,6 +4,7 @@ So it could tell a model of the past what happened since, and a model sees only 
 """
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -28,12 +29,14 @@ class Attributes:
     columns: tuple[Column, ...] = ()
     values: Values = field(default_factory=dict)
     supplied: Values = field(default_factory=dict)
+    carried: dict[str, Any] = field(default_factory=dict)
 
 
 def read_attributes(settings: Settings, ids: pd.Series, notes: ReadingNotes) -> Attributes:
     data, amounts = settings.data, settings.stake_columns
     of_the_log = [fold_name(name) for name in [data.id, data.date, *data.amount] if name]
-    allowed = [name for name in data.allow if fold_name(name) not in of_the_log]
+    unseen = [*of_the_log, *map(fold_name, settings.campaign.carry)]
+    allowed = [name for name in data.allow if fold_name(name) not in unseen]
     if data.customers is None:
         if wanted := [*allowed, *amounts]:
             raise InputError(
@@ -51,25 +54,29 @@ def read_attributes(settings: Settings, ids: pd.Series, notes: ReadingNotes) -> 
             f"it has ids such as {listing(own[:1])}, where the orders have {listing(ids[:1])}",
             "Export both files with the same ids.",
         )
-    for name in (name for name in amounts if fold_name(name) not in map(fold_name, allowed)):
+    for name in (name for name in amounts if fold_name(name) not in map(fold_name, data.allow)):
         raise InputError(
             table.where(table.require(name, "economics")),
             "a value as it stands today may show who left since, and would flatter the backtest",
             "Give economics.margin instead, or list the column under data.allow if it is fair.",
         )
+    carried = typed.carried(table, settings.campaign.carry)
     table = typed.without_stated_codes(table, data)
     names = [table.require(name, "data.allow") for name in allowed]
     readings = history.read_columns(table, data, names, {n: table.require(n, "") for n in amounts})
     described = [history.describe(table, name, readings[name]) for name in names]
-    values = {
-        each.name: np.append(typed.values_of(table, readings, each, data), np.nan)[rows]
-        for each in described
-    }
-    supplied = {name: values[table.require(name, "economics")] for name in amounts}
+
+    def of_each(column: Column) -> np.ndarray:
+        return np.append(typed.values_of(table, readings, column, data), np.nan)[rows]
+
+    values = {each.name: of_each(each) for each in described}
+    headers = {name: table.require(name, "economics") for name in amounts}
+    supplied = {name: of_each(Column(header, "number")) for name, header in headers.items()}
     others = [n for n in table.cells if n not in names and n != table.find(str(data.id))]
     notes.excluded |= dict.fromkeys(others, "as it stands today")
     return Attributes(
         tuple(replace(each, is_age=True) for each in described),
         values,
         typed.fill_blanks(table, supplied, notes, supplied),
+        {n: each.take(rows, allow_fill=True, fill_value="") for n, each in carried.items()},
     )

@@ -76,7 +76,8 @@ class Orders:
         sizes = {day: len(each) for day, each in active.items() if len(each)}
         share = min(MOST_ROWS / max(sum(sizes.values()), 1), 1)
         sample = {day: each[each < share * len(log.key)] for day, each in active.items()}
-        past, today = self.at(sample), self.at({log.last: log.active(log.last, self.lapse_days)})
+        now = log.active(log.last, self.lapse_days)
+        past, today = self.at(sample), self.at({log.last: now})
         known = [each.name for each in past.columns] + list(self.notes.excluded)
         for key, names in {"data.labels": data.labels, "data.ignore": data.ignore}.items():
             for name in (name for name in names if fold_name(name) not in map(fold_name, known)):
@@ -100,7 +101,8 @@ class Orders:
             sampled=share,
             notes=self.log_notes,
         )
-        today = today.assign(outcome=False)
+        carried = {name: each.take(now) for name, each in self.attributes.carried.items()}
+        today = today.assign(outcome=False, **carried)
         present = Dataset(today, ReadingNotes(snapshot=facts.as_of), {}, {})
         return Dataset(past, self.notes, {}, {}, sizes), present, facts
 

@@ -31,7 +31,7 @@ def analyse(
     if fingerprint(settings) != inputs:
         raise InputError(settings.data.source, "an input changed while it was read", "Run again.")
     log.info("Writing the tables")
-    tables = write_tables(results.scores, results.call_list, settings.rules.list_name, staged)
+    tables = write_tables(results, staged)
     entry = cache.Entry(results.without_customers(), tables)
     cache.remember(key, entry)
     return entry
