@@ -12,7 +12,7 @@ from analysis.present.charts.money import (
     profit_by_threshold,
     promise_to_outcome,
 )
-from analysis.present.charts.periods import track_record
+from analysis.present.charts.periods import track_record, trend
 
 __all__ = [
     "auc_and_profit",
@@ -27,5 +27,6 @@ __all__ = [
     "roc",
     "roc_by_hand",
     "track_record",
+    "trend",
     "yes_no",
 ]

@@ -3,9 +3,10 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 
-from analysis.present.charts.chart import WIDE, chart, is_narrow, ticks
+from analysis.present.charts.chart import WIDE, chart, is_narrow, shortened, ticks
 from analysis.present.charts.labels import Label
 from analysis.present.colours import Colours
 from analysis.present.formats import Formatter, capital
@@ -43,9 +44,34 @@ def track_record(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
     return []
 
 
+@chart(WIDE, 2.6)
+def trend(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
+    """Every period that was followed up: its promise, its result and, by its name, its rate."""
+    if not fmt.results.follow_up:
+        return []
+    rows = pd.DataFrame(list(fmt.results.follow_up.trend))
+    for name, shift, role, marker in (
+        ("promised", -0.1, "primary", "o"),
+        ("realised", 0.1, "secondary", "D"),
+    ):
+        x = np.arange(len(rows)) + shift
+        value, low, high = (
+            rows[f"{name}_profit{end}"].astype(float) for end in ("", "_low", "_high")
+        )
+        ax.vlines(x, low, high, (colour[role], 0.35), lw=3)
+        ax.plot(x, value, marker=marker, color=colour[role], lw=0.8, label=capital(name))
+    ax.axhline(0, color=colour["tertiary"], lw=0.6)
+    names = zip(map(shortened, rows["period"]), rows["outcome_rate"], strict=True)
+    name_places(ax, [f"{name}\n{rate:.1%} {fmt.words.left}" for name, rate in names])
+    ax.set(ylabel=capital(fmt.words.profit), xlabel="Bars show the likely range")
+    ticks(ax.yaxis, fmt.tick)
+    legend_above(ax)
+    return []
+
+
 def name_places(ax: Axes, names: list[str]) -> None:
     """Name the periods along the axis: the latest, and as many others as there is room for."""
-    step = -(-len(names) // (4 if is_narrow(ax) else 9))
+    step = -(-len(names) // (3 if is_narrow(ax) else 8))
     places = range(len(names) - 1, -1, -step)
     ax.set_xticks(places, [names[each] for each in places])
     ax.set_xlim(-0.7, len(names) - 0.3)
