@@ -1,11 +1,16 @@
 """Everything that a study reads. It needs no model, so a fault in a file is reported at once."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import pandas as pd
+
+from analysis.campaign.call_results import read_call_results
+from analysis.campaign.issued import issued_lists
 from analysis.campaign.loop import Earlier, find_outcomes
 from analysis.campaign.opt_outs import OptOuts, all_ids, read_opt_outs
 from analysis.campaign.previous import read_previous
+from analysis.campaign.refusals import all_refusals, refusal_files
 from analysis.customers.current import read_current
 from analysis.customers.customers import Customers
 from analysis.customers.history import read_history
@@ -26,13 +31,19 @@ class Inputs:
     orders: OrderFacts | None
     earlier: list[Earlier]
     opt_outs: OptOuts | None
+    refusals: pd.Series
+    """The ids of all who have told the team not to call again."""
     base: int
     """The customers of one campaign. Contacts and money are per this many."""
 
 
 def read_inputs(settings: Settings) -> Inputs:
     log.info("Reading the customers")
-    data, campaign, lists = settings.data, settings.campaign, read_previous(settings)
+    data, campaign = settings.data, settings.campaign
+    issued = issued_lists(settings.previous, settings.issued_list)
+    lists = read_previous(settings, issued)
+    came_back = read_call_results(data.call_results, lists, data.id or "id")
+    refusals = all_refusals(refusal_files(issued), came_back.refusals)
     orders, facts, present = Orders.read(settings) if data.orders else None, None, None
     today = None
     if orders:
@@ -46,6 +57,7 @@ def read_inputs(settings: Settings) -> Inputs:
         past = known_by(today, past, data)
         counted = past.customers.one_row_each() if settings.by_person else past.customers
     earlier = find_outcomes(lists, counted, orders, today, settings)
+    earlier = [replace(e, dialling=came_back.dialling.get(e.previous.period)) for e in earlier]
     present = present or read_current(settings, past)
     opt_outs = None
     if present and campaign.do_not_call:
@@ -57,7 +69,14 @@ def read_inputs(settings: Settings) -> Inputs:
             campaign.accept_unmatched,
         )
     return Inputs(
-        settings, past, present, facts, earlier, opt_outs, _base(settings, counted, present)
+        settings,
+        past,
+        present,
+        facts,
+        earlier,
+        opt_outs,
+        refusals,
+        _base(settings, counted, present),
     )
 
 

@@ -11,6 +11,8 @@ from analysis.files.limits import check_file
 FORMAT = 2
 """Format 1 has the same keys for all that a later run reads, so it needs no migration."""
 SUMMARY = "summary.json"
+REFUSALS = "do-not-call-again.csv"
+"""All who have told the team so, in any period up to this one."""
 SUPERSEDED = "superseded"
 """The folder, within a period's, that keeps its earlier runs."""
 

@@ -1,7 +1,7 @@
 """What a study finds."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -23,10 +23,8 @@ from analysis.decision.what_if import WhatIf
 from analysis.orders.loss import Loss
 from analysis.orders.snapshots import OrderFacts
 from analysis.ranking.draws import Estimate
+from analysis.rounding import RATE_DIGITS, ranged, rounded
 from analysis.settings import Settings
-
-RATE_DIGITS = 4
-"""Stored rates have this many decimals, and stored money none. More would be noise."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +41,7 @@ class DataFacts:
     current: ReadingNotes | None
     too_good: tuple[str, ...]
     """The allowed columns on which an all but perfect model leans."""
+    refusals: int
     of_today: tuple[str, ...]
     """With orders: the allowed columns of the file of customers."""
 
@@ -96,8 +95,8 @@ class Forecast:
 class Results:
     """The results of a study. docs/python.md describes the tables.
 
-    Only `call_list` and `scores` have rows about customers. The cache and the documents get the
-    results without those two.
+    Only the last few have rows about customers. The cache and the documents get the results
+    without those.
     """
 
     settings: Settings
@@ -124,13 +123,17 @@ class Results:
     list_facts: ListFacts | None = None
     drift: tuple[Shift, ...] = ()
     call_list: pd.DataFrame | None = None
+    carried: pd.DataFrame | None = None
+    """The columns of `campaign.carry`, for each row of the list."""
     scores: pd.DataFrame | None = None
+    refusals: pd.DataFrame | None = None
+    """The `id` of all who have said not to call again."""
 
     def __repr__(self) -> str:
         return f"<Results for {self.settings.period}, with the model {self.choice.chosen}>"
 
     def without_customers(self) -> Self:
-        return replace(self, call_list=None, scores=None)
+        return replace(self, call_list=None, carried=None, scores=None, refusals=None)
 
     @property
     def operating_points(self) -> pd.DataFrame:
@@ -194,18 +197,6 @@ def points_frame(points: dict[str, OperatingPoint]) -> pd.DataFrame:
         for name, point in points.items()
     }
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("point")
-
-
-def rounded(number: float, digits: int = RATE_DIGITS) -> float:
-    # Rounding twice keeps a figure that lies on a half from going either way with its last bit.
-    return round(float(f"{number:.11g}"), digits) + 0.0  # adding zero turns -0.0 into 0.0
-
-
-def ranged(name: str, estimate: Estimate | None, digits: int) -> dict[str, Any]:
-    parts = {name: "value", f"{name}_low": "low", f"{name}_high": "high"}
-    return {
-        k: rounded(getattr(estimate, p), digits) if estimate else None for k, p in parts.items()
-    }
 
 
 def _metrics(metrics: Metrics) -> dict[str, float]:

@@ -33,6 +33,8 @@ MODELS_FOR_ORDERS = ("logistic", "tree", "boosting", "splines", "blend")
 """On two shops' orders, the other two took three quarters of the time and ranked no better."""
 RECENCY, LAPSE_COST = "recency", "what a lapse costs"
 """With orders: the score that stands beside the models, and the value that is measured."""
+SHEET = r"id|result|reason_[123]|rank|risk|expected_profit|action|value|person"
+"""The columns of the team's sheet."""
 DEFAULT_SEED = 2027
 LARGEST_AMOUNT = 1e15
 
@@ -93,12 +95,12 @@ def _one_or_several(labels: tuple[str, ...]) -> str | list[str]:
     return labels[0] if len(labels) == 1 else list(labels)
 
 
-def _one_or_more_paths(value: Any) -> Any:
-    return [value] if isinstance(value, str | os.PathLike) else value
+def _one_or_more_files(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
 
 
 File = Annotated[Path, AfterValidator(_beside_the_study)]
-Files = Annotated[tuple[File, ...], BeforeValidator(_one_or_more_paths)]
+Files = Annotated[tuple[File, ...], BeforeValidator(_one_or_more_files)]
 Table = Annotated[Source, PlainValidator(_file_or_frame)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
 Rate = Annotated[float, Field(ge=0, le=1), BeforeValidator(_from_percent)]
@@ -134,6 +136,7 @@ class Data(Section):
     current: Table | None = None
     orders: Table | None = None
     customers: Table | None = None
+    call_results: Annotated[tuple[Table, ...], BeforeValidator(_one_or_more_files)] = ()
     id: str | None = None
     person: str | None = None
     date: str | None = None
@@ -207,6 +210,7 @@ class Targets(Section):
 class Campaign(Section):
     control_share: Annotated[float, Field(ge=0, lt=1), BeforeValidator(_from_percent)] = 0.10
     do_not_call: Table | None = None
+    carry: Names = ()
     accept_unmatched: bool = False
     accept_missing: bool = False
     accept_previous: bool = False
@@ -256,13 +260,15 @@ class Settings(Section):
 
     @property
     def files(self) -> dict[str, Path]:
-        """Each file of customers, by its key."""
+        """Each file of customers, by its key. The one that the past comes from is first."""
+        sheets = self.data.call_results
         given = {
             "history": self.data.history,
             "current": self.data.current,
             "orders": self.data.orders,
             "customers": self.data.customers,
             "do_not_call": self.campaign.do_not_call,
+            **{f"call_results{f'_{n + 1}' * bool(n)}": each for n, each in enumerate(sheets)},
         }
         return {key: each for key, each in given.items() if isinstance(each, Path)}
 
@@ -363,12 +369,24 @@ class Settings(Section):
     def _usable_for_a_campaign(self) -> Self:
         if re.search(r'[/\\:*?"<>|\x00-\x1f]|^\.', self.period):
             raise ValueError(f'period "{self.period}" cannot name a folder\nWrite it like 2027-Q1.')
+        for name in (name for name in self.campaign.carry if re.fullmatch(SHEET, name.lower())):
+            raise ValueError(
+                f'campaign.carry: the list already has a column "{name}"\nRename it in your file.'
+            )
+        if self.campaign.carry and not (self.data.current or self.data.customers):
+            raise ValueError(
+                "campaign.carry copies columns from data.current, or from data.customers\n"
+                "Give that file."
+            )
         joins = {"previous": self.previous, "campaign.do_not_call": self.campaign.do_not_call}
         for key, path in joins.items():
             if path and not (self.data.id or self.data.person):
                 raise ValueError(f"{key} joins customers by id\nName that column in data.id.")
-        if self.issued_list and not self.previous:
-            raise ValueError("issued_list needs previous\nName that period's folder in previous.")
+        for key in ("issued_list", "call_results") if not self.previous else ():
+            if getattr(self, key, None) or getattr(self.data, key, None):
+                raise ValueError(f"{key} needs previous\nName that period's folder in previous.")
+        if self.data.call_results and not self.rules.experiments:
+            raise ValueError(f"a {self.kind} study makes no calls\nTake out data.call_results.")
         return self
 
 

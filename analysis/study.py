@@ -11,11 +11,12 @@ import pandas as pd
 from analysis.campaign import drift
 from analysis.campaign.call_list import ListFacts, draw_up, in_order
 from analysis.campaign.loop import close_the_loop, on_an_open_list, open_lists
+from analysis.campaign.opt_outs import among
 from analysis.campaign.profile import traits
 from analysis.campaign.scored import Scored
 from analysis.campaign.today import FinalModel
 from analysis.comparison import Comparison
-from analysis.customers.customers import Customers
+from analysis.customers.customers import CARRIED, Customers
 from analysis.customers.periods import split_of, to_day, training_rows
 from analysis.customers.split import Split
 from analysis.decision import points, scenarios
@@ -108,6 +109,7 @@ def run_study(inputs: Inputs, make_split: Callable[[Customers], Split] = split_o
         loss=cost.loss if cost else None,
         backtest=record,
         scores=compared.table(),
+        refusals=inputs.refusals.to_frame("id") if len(inputs.refusals) else None,
     )
 
 
@@ -141,8 +143,6 @@ def _for_today(
     """Fit the chosen model again, score today's customers, and draw up the list."""
     log.info("Ranking today's customers")
     settings, chosen, opt_outs = inputs.settings, compared.chosen, inputs.opt_outs
-    if history.is_dated:
-        history = history.take(training_rows(history, np.inf))
     model, today, risk_now = FinalModel.fit(
         compared.choice.chosen,
         history,
@@ -153,9 +153,12 @@ def _for_today(
         settings.seed,
     )
     opted_out = opt_outs.barred if opt_outs else np.zeros(len(current), dtype=bool)
-    opted_out = current.highest(opted_out) if settings.by_person else opted_out
-    waiting = on_an_open_list(inputs.earlier, today.customers, settings.by_person) & ~opted_out
-    sample, is_barred = _sample(today, settings), opted_out | waiting
+    refused = among(inputs.refusals, current) & ~opted_out
+    if settings.by_person:
+        opted_out, refused = current.highest(opted_out), current.highest(refused)
+    waiting = on_an_open_list(inputs.earlier, today.customers, settings.by_person)
+    waiting &= ~(opted_out | refused)
+    sample, is_barred = _sample(today, settings), opted_out | refused | waiting
     population = past.with_today(sample, is_barred)
     shifts: tuple[drift.Shift, ...] = ()
     if not inputs.orders:
@@ -166,7 +169,7 @@ def _for_today(
         plan, today, sample.payoff, is_barred, settings.rules.action, settings.period
     )
     why = model.explain(
-        Scored(today.customers.take(rows), today.score[rows], today.risk[rows]), history
+        Scored(today.customers.take(rows), today.score[rows], today.risk[rows]), history, blind
     )
     is_listed = np.zeros(len(is_barred), dtype=bool)
     is_listed[rows[: round(plan.listed)]] = True
@@ -176,6 +179,7 @@ def _for_today(
         reserves=len(rows) - round(plan.listed),
         barred=int(opted_out.sum()),
         barred_unknown=opt_outs.unknown if opt_outs else 0,
+        refused=int(refused.sum()),
         waiting=int(waiting.sum()),
     )
     return replace(
@@ -183,6 +187,7 @@ def _for_today(
         traits=traits(today.customers, is_listed),
         list_facts=facts,
         drift=shifts,
+        carried=today.customers.take(rows).under(CARRIED),
         call_list=table.assign(
             **{f"reason_{n + 1}": pd.Series(each, dtype="str") for n, each in enumerate(why.T)}
         ),
@@ -289,5 +294,6 @@ def _data_facts(compared: Comparison, inputs: Inputs) -> DataFacts:
         history=inputs.past.notes,
         current=inputs.present.notes if inputs.present else None,
         too_good=(),
+        refusals=len(inputs.refusals),
         of_today=tuple(c.name for c in rows.columns if inputs.orders and not c.is_skewed),
     )

@@ -26,6 +26,8 @@ class ListFacts:
     """Today's customers who are in the do-not-call file."""
     barred_unknown: int
     """Ids in that file that are not among today's customers."""
+    refused: int
+    """Those who told the team not to call again."""
     waiting: int
     """Those who are left off because an earlier list of theirs is still open."""
 

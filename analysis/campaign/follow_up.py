@@ -1,11 +1,11 @@
 """Last period's promise against what happened."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
-from scipy.stats import binomtest
 
+from analysis.campaign.call_results import Dialling
 from analysis.campaign.previous import Previous
 from analysis.campaign.save_rate import Trial, estimate_save_rate
 from analysis.customers.customers import Customers
@@ -13,6 +13,8 @@ from analysis.decision.payoff import Payoff
 from analysis.errors import InputError
 from analysis.ranking.calibration import multiply_odds, odds_ratio
 from analysis.ranking.draws import LEVEL, Estimate
+from analysis.ranking.intervals import wilson
+from analysis.rounding import ranged, rounded
 from analysis.settings import Settings
 
 NEARLY_ALL = 0.95
@@ -36,11 +38,13 @@ class Joined:
 
 @dataclass(frozen=True)
 class Gap:
-    """Realised less promised profit, in three parts that add up to it."""
+    """Realised less promised profit, in parts that add up to it."""
 
     outcome_rate: float
     ranking: float
     save_rate: float
+    spending: float
+    """What the team's sheet shows was spent, against what the prices assume."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,21 @@ class FollowUp:
     gap: Gap | None = None
     if_no_effect: float = 0.0
     """What the campaign would have earned had it kept nobody."""
+    dialling: Dialling | None = None
+    spent: float | None = None
+    """On calls and offers, by the team's sheet."""
+    assumed_spend: float = 0.0
+    trend: tuple[dict[str, Any], ...] = ()
+    """The `row` of each period that has been followed up, oldest first."""
+
+    @property
+    def row(self) -> dict[str, Any]:
+        return {
+            "period": self.period,
+            "outcome_rate": rounded(self.outcome_rate),
+            **ranged("promised_profit", self.promised, 0),
+            **ranged("realised_profit", self.realised, 0),
+        }
 
     @property
     def verdict(self) -> Verdict:
@@ -127,13 +146,20 @@ def _require_most(listed: int, found: int, previous: Previous, settings: Setting
 
 
 def follow_up(
-    joined: Joined, trials: tuple[Trial, ...], history: Customers, settings: Settings
+    joined: Joined,
+    trials: tuple[Trial, ...],
+    history: Customers,
+    dialling: Dialling | None,
+    settings: Settings,
 ) -> FollowUp:
     """`history` is already corrected for the calls, so its rate is what no calls would give.
 
     `trials` are those of all periods, this one's last.
     """
-    previous, trial = joined.previous, joined.trial
+    previous, trial, prices = joined.previous, joined.trial, joined.previous.prices
+    spent = None
+    if dialling:
+        spent = float(dialling.dialled * prices.cost + dialling.took_offer * prices.offer)
     known = FollowUp(
         period=previous.period,
         calls=joined.calls,
@@ -145,6 +171,8 @@ def follow_up(
         promised_save_rate=previous.save_rate,
         outcome_rate=history.rate,
         save_rate=estimate_save_rate(trials),
+        dialling=dialling,
+        spent=spent,
     )
     # Realised profit rests on this period's groups alone. A pooled rate would credit this
     # period with the success of earlier ones.
@@ -174,16 +202,22 @@ def follow_up(
     from_rate = profit(at_new_rate, previous.save_rate) - profit(
         previous.precision, previous.save_rate
     )
-    at_stake = calls * (value - previous.prices.offer)
-    as_assumed, realised = profit(precision, previous.save_rate), profit(precision, own.value)
+    as_assumed, priced = profit(precision, previous.save_rate), profit(precision, own.value)
+    kept = calls * precision * own.value
+    assumed_spend, at_stake = kept * value - priced, calls * (value - prices.offer)
+    realised, if_no_effect = priced, profit(precision, 0)
+    if spent is not None:
+        realised, if_no_effect, at_stake = kept * value - spent, -spent, calls * value
     low, high = realised_range(trial) if settings.rules.experiments else (0.0, 0.0)
+    from_ranking = as_assumed - previous.profit.value - from_rate
     return replace(
         known,
         own_save_rate=own,
-        if_no_effect=profit(precision, 0),
+        if_no_effect=if_no_effect,
+        assumed_spend=assumed_spend,
         precision=precision,
-        realised=Estimate(realised, realised - low * at_stake, realised + high * at_stake),
-        gap=Gap(from_rate, as_assumed - previous.profit.value - from_rate, realised - as_assumed),
+        realised=Estimate.of(realised, np.array([-low, high]) * at_stake + realised, 1),
+        gap=Gap(from_rate, from_ranking, priced - as_assumed, realised - priced),
     )
 
 
@@ -193,8 +227,7 @@ def _mean(amounts: np.ndarray, among: np.ndarray) -> float:
 
 def realised_range(trial: Trial, level: float = LEVEL) -> tuple[float, float]:
     """How far below and above its estimate the share kept may lie: Newcombe's (1998) interval."""
-    control = binomtest(int(trial.controls_left), int(trial.controls))
-    called = binomtest(int(trial.called_left), int(trial.called))
-    (low0, high0), (low1, high1) = (t.proportion_ci(level, "wilson") for t in (control, called))
-    p0, p1 = control.statistic, called.statistic
-    return float(np.hypot(p0 - low0, high1 - p1)), float(np.hypot(high0 - p0, p1 - low1))
+    control = wilson(trial.controls_left, trial.controls, level)
+    called = wilson(trial.called_left, trial.called, level)
+    below = np.hypot(control.value - control.low, called.high - called.value)
+    return float(below), float(np.hypot(control.high - control.value, called.value - called.low))

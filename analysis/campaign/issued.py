@@ -40,7 +40,7 @@ def _only_list(folder: Path, records: dict[Path, Any]) -> tuple[Path, Path]:
             "that period issued no list, so there is nothing to follow up",
             "Remove previous, or point it to a period that had data.current.",
         )
-    files = {path: _find(folder, record) for path, record in records.items()}
+    files = {path: find_file(folder, record) for path, record in records.items()}
     summary, latest = next(iter(files.items()))
     if latest is None:
         name, expected = Path(records[summary]["file"]).name, records[summary]["sha256"]
@@ -87,7 +87,7 @@ def _run_that_wrote(stated: Path, records: dict[Path, dict[Path, Any]]) -> tuple
     return next((each for each in runs if each[1].parent.samefile(stated.parent)), runs[0])
 
 
-def _find(folder: Path, record: dict[str, Any]) -> Path | None:
+def find_file(folder: Path, record: dict[str, Any]) -> Path | None:
     """The file with the recorded hash, in the period's folder or among its superseded runs."""
     name = Path(record["file"]).name
     paths = [folder / name, *sorted(folder.glob(f"{SUPERSEDED}/*/{name}"))]

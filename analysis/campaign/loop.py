@@ -6,6 +6,7 @@ from datetime import date
 
 import numpy as np
 
+from analysis.campaign.call_results import Dialling
 from analysis.campaign.correction import Correction, correct
 from analysis.campaign.follow_up import FollowUp, follow_up, join
 from analysis.campaign.previous import Previous
@@ -33,6 +34,7 @@ class Earlier:
     outcomes: Customers | None
     """Those from whom the list was drawn, with what happened. None if it is too soon."""
     closes: int = 0
+    dialling: Dialling | None = None
 
 
 def find_outcomes(
@@ -111,11 +113,18 @@ def close_the_loop(
     others = [trial for period, trial in stored.items() if period not in checked]
     trials = (*others, *checked.values())
     measured, followed, correction = estimate_save_rate(trials), None, None
-    if closed:
-        last, outcomes = closed[-1]
+    trend = {row["period"]: row for each in earlier for row in each.previous.trend}
+    for (each, outcomes), joined in zip(closed, joins, strict=True):
         if settings.rules.experiments:
-            outcomes, _ = _undo(last.previous, outcomes, measured, settings)
-        followed = follow_up(joins[-1], trials, outcomes, settings)
+            outcomes, _ = _undo(each.previous, outcomes, measured, settings)
+        followed = follow_up(joined, trials, outcomes, each.dialling, settings)
+        # An earlier run may have had that period's sheet, and so known what was spent.
+        if each.dialling or followed.period not in trend or joined is joins[-1]:
+            trend[followed.period] = followed.row
+    if followed:
+        followed = replace(
+            followed, trend=tuple(trend[e.period] for e in trials if e.period in trend)
+        )
     if earlier and settings.rules.experiments:
         counted, called = history.one_row_each() if settings.by_person else history, 0
         for each in earlier:

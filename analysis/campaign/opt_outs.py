@@ -49,10 +49,18 @@ def read_opt_outs(
     if not accept:
         _refuse_other_ids(path, cells[cells["is_id"]], known)
     rows = cells.groupby("row").agg({"is_today": "any", "is_id": "any", "text": "first"})
+    unknown = rows["text"][rows["is_id"] & ~rows["is_today"]].nunique()
+    return OptOuts(_by_row(is_barred, current), unknown)
+
+
+def among(ids: pd.Series, current: Customers) -> np.ndarray:
+    """Which rows of today's file have one of these ids, or are of a person who does."""
+    return _by_row(_match(ids, all_ids(current), (pd.Series.copy, loosely))[1], current)
+
+
+def _by_row(is_barred: np.ndarray, current: Customers) -> np.ndarray:
     barred = np.logical_or.reduce(is_barred.reshape(-1, len(current)))
-    if current.people is not None:
-        barred = current.highest(barred)[current.person]
-    return OptOuts(barred, rows["text"][rows["is_id"] & ~rows["is_today"]].nunique())
+    return barred if current.people is None else current.highest(barred)[current.person]
 
 
 def _candidates(sheets: list[Rows], names: Sequence[str], known: pd.Series) -> pd.DataFrame:

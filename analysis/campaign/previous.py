@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analysis.campaign.issued import issued_lists, read_list
+from analysis.campaign.issued import read_list
 from analysis.campaign.save_rate import Trial
 from analysis.customers.customers import Customers
 from analysis.customers.ids import locate
@@ -42,6 +42,15 @@ class Previous:
     def save_rate(self) -> float:
         return float(self.prices.save_rate)
 
+    @property
+    def trend(self) -> list[dict[str, Any]]:
+        """The periods that it knew the results of. An older release stored only the last."""
+        last = self.summary.get("follow_up")
+        if not last or "periods" in last:
+            return last["periods"] if last else []
+        money = {key: last[key] for key in last if key.startswith(("promised_", "realised_"))}
+        return [{"period": last["period"], "outcome_rate": self.summary["outcome_rate"], **money}]
+
     def rows_in(self, customers: Customers, by_person: bool) -> np.ndarray:
         """Where each row of the list is among these customers, or -1."""
         if by_person and "person" in self.listed and customers.people is not None:
@@ -49,11 +58,9 @@ class Previous:
         return locate(self.listed["id"], customers.ids)
 
 
-def read_previous(settings: Settings) -> list[Previous]:
-    """Oldest first."""
-    found = [
-        _read(settings, *each) for each in issued_lists(settings.previous, settings.issued_list)
-    ]
+def read_previous(settings: Settings, issued: list[tuple[Path, Path, Path]]) -> list[Previous]:
+    """Oldest first. `issued` is as `issued_lists` gives it."""
+    found = [_read(settings, *each) for each in issued]
     if len({each.period for each in found}) < len(found):
         raise InputError("previous", "it names one period twice", "Keep one folder for each.")
     return sorted(found, key=lambda each: (each.day or 0, len(each.trials)))

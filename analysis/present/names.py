@@ -45,6 +45,8 @@ def gap_parts(fmt: Formatter, follow_up: FollowUp) -> dict[str, float]:
     parts = {fmt.words.rate: follow_up.gap.outcome_rate, "ranking": follow_up.gap.ranking}
     if fmt.results.settings.rules.experiments:
         parts["save rate"] = follow_up.gap.save_rate
+    if follow_up.spent is not None:
+        parts["spending"] = follow_up.gap.spending
     ends = follow_up.promised.value, follow_up.realised.value
     digits = max(map(fmt.digits, ends))
     total = fmt.shown(ends[1]) - fmt.shown(ends[0])

@@ -107,17 +107,12 @@ def gap(results: Results) -> Markdown | None:
         ),
         ("Save rate", last.promised_save_rate, last.own_save_rate.value),
     ]
-    rows = [
-        [
-            name,
-            f"{expected:.1%}",
-            f"{found:.1%}".replace("-", "−"),
-            "+" * (part > 0) + fmt.exactly(part),
-        ]
-        for (name, expected, found), part in zip(
-            compared, gap_parts(fmt, last).values(), strict=False
-        )
-    ]
+    steps = [[name, *(f"{e:.1%}".replace("-", "−") for e in both)] for name, *both in compared]
+    steps.append(
+        ["Spent on calls and offers", *map(fmt.price, (last.assumed_spend, last.spent or 0))]
+    )
+    parts = ("+" * (part > 0) + fmt.exactly(part) for part in gap_parts(fmt, last).values())
+    rows = [[*step, part] for step, part in zip(steps, parts, strict=False)]
     ends = {"Promised": last.promised, "Realised": last.realised}
     first, total = ([name, "", "", fmt.money(each.value)] for name, each in ends.items())
     columns = {"Step": 5, "Expected": -2, "Found": -2, capital(fmt.words.profit): -2}

@@ -16,6 +16,7 @@ FILES = {
     "orders": "the orders",
     "customers": "the file of customers",
     "do_not_call": "the opt-outs",
+    "call_results": "the team's results",
     "previous": "the period followed up",
 }
 VERDICTS = {

@@ -6,6 +6,7 @@ from importlib.metadata import version
 from typing import Any
 
 from analysis.campaign.issued import issued_lists
+from analysis.campaign.refusals import refusal_files
 from analysis.records import digest
 from analysis.settings import Settings
 from analysis.shipped_files import PACKAGE
@@ -15,7 +16,7 @@ CHANGES_NO_FIGURE = ("present", "plots.py", "samples", "shipped")
 PATHS: dict[str, Any] = {
     "previous": True,
     "issued_list": True,
-    "data": {"history", "current", "orders", "customers"},
+    "data": {"history", "current", "orders", "customers", "call_results"},
     "campaign": {"do_not_call"},
 }
 WORDING: dict[str, Any] = {"title": True, "economics": {"window", "currency"}}
@@ -32,6 +33,8 @@ def fingerprint(settings: Settings) -> dict[str, str]:
     for number, (_, summary, listed) in enumerate(earlier[::-1], start=1):
         key = "previous" if number == 1 else f"previous_{number}"
         files[key], files[f"{key}_list"] = summary, listed
+    for number, path in enumerate(refusal_files(earlier), start=1):
+        files[f"do_not_call_again_{number}"] = path
     hashes = {name: digest(path) for name, path in files.items()}
     return hashes | {"settings": _hash(stated(settings)), "code": code_hash()}
 

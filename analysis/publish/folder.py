@@ -12,10 +12,10 @@ from analysis.errors import InputError
 from analysis.kinds import KINDS
 from analysis.publish import ownership
 from analysis.publish.git import keep_out_of_git
-from analysis.records import SUMMARY, SUPERSEDED, digest
+from analysis.records import REFUSALS, SUMMARY, SUPERSEDED, digest
 
 LISTS = [f"{kind.list_name}.{suffix}" for kind in KINDS.values() for suffix in ("csv", "xlsx")]
-OUTPUTS = [*LISTS, "scores.csv", "report.html", "report.pdf", SUMMARY]
+OUTPUTS = [*LISTS, REFUSALS, "scores.csv", "report.html", "report.pdf", SUMMARY]
 """In the order in which they land. The summary vouches for the rest, so it is last."""
 WORKING = ".mercafresh"
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from analysis.build import CHART_MARK
+from analysis.campaign import refusals
 from analysis.errors import InputError
 from analysis.records import SUMMARY, digest, read_summary
 
@@ -24,7 +25,8 @@ def is_ours(path: Path) -> bool:
     with suppress(InputError, OSError):
         summary = read_summary(path.with_name(SUMMARY))
         if path.name not in SIGNS:
-            is_listed = Path(summary.get("list", {}).get("file", "")).stem == path.stem
+            records = (summary.get(key, {}) for key in ("list", refusals.KEY))
+            is_listed = path.stem in [Path(each.get("file", "")).stem for each in records]
             return "chosen_model" in summary and (path.name == SUMMARY or is_listed)
         sign, within = SIGNS[path.name]
         with path.open("rb") as file:

@@ -16,7 +16,7 @@ from analysis.publish.git import ignore_if_exposed
 from analysis.publish.rendering import rendering
 from analysis.publish.sources import find_sources
 from analysis.publish.staging import staging
-from analysis.records import SUMMARY
+from analysis.records import REFUSALS, SUMMARY
 from analysis.settings import Settings
 from analysis.shipped_files import is_sample
 
@@ -85,6 +85,9 @@ def _check_the_folder(settings: Settings, out: Path, formats: Sequence[str]) -> 
             raise InputError(
                 path, "this run would write over it", "Move period on, or give another --out."
             )
+    if not settings.previous and settings.rules.experiments:
+        for path in sorted(out.parent.glob(f"*/{REFUSALS}"))[-1:]:
+            log.warning("%s bars some customers, but only if previous names its folder.", path)
     if out.exists() and not out.is_dir():
         raise InputError(out, "it is a file, not a folder", "Give another --out.")
     lists = [f"{settings.rules.list_name}.{suffix}" for suffix in ("csv", "xlsx")]

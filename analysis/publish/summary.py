@@ -6,11 +6,13 @@ from typing import Any
 
 import pandas as pd
 
+from analysis.campaign import refusals
 from analysis.campaign.drift import Shift
 from analysis.campaign.follow_up import FollowUp
 from analysis.publish.fingerprint import stated, versions
-from analysis.records import FORMAT
-from analysis.results import RATE_DIGITS, Results, points_frame, ranged, rounded
+from analysis.records import FORMAT, REFUSALS
+from analysis.results import Results, points_frame
+from analysis.rounding import RATE_DIGITS, ranged, rounded
 
 
 def summary_text(results: Results, inputs: dict[str, str], tables: dict[str, str]) -> str:
@@ -67,6 +69,8 @@ def summary_text(results: Results, inputs: dict[str, str], tables: dict[str, str
     if results.backtest is not None:
         rows = _records(_backtest(results.backtest)).items()
         summary["backtest"] = [_whole({"date": str(day)} | row) for day, row in rows]
+    if data.refusals:
+        summary[refusals.KEY] = {"file": REFUSALS, "sha256": tables[REFUSALS], "ids": data.refusals}
     if results.open_lists:
         summary["open_lists"] = {e.period: e.closes.isoformat() for e in results.open_lists}
     if results.follow_up:
@@ -112,4 +116,7 @@ def _follow_up(follow_up: FollowUp) -> dict[str, Any]:
         "gap": {name: rounded(part, 0) for name, part in asdict(gap).items()} if gap else None,
         "ids_not_joined": follow_up.not_joined,
         "trials": [asdict(trial) for trial in follow_up.trials],
+        "periods": list(map(_whole, follow_up.trend)),
+        **(asdict(follow_up.dialling) if follow_up.dialling else {}),
+        **({} if follow_up.spent is None else {"spent": rounded(follow_up.spent, 2)}),
     }

@@ -8,6 +8,7 @@ from analysis.present.escape import one_line
 from analysis.present.facts import facts
 from analysis.present.formats import counted
 from analysis.present.names import log_counts
+from analysis.records import REFUSALS
 from analysis.results import Results
 
 WEEK = 7
@@ -26,6 +27,9 @@ LINES = {
     "some_not_undone": "The calls of {not_undone} are not undone. Add that folder to previous.",
     "promise_checked": "For {last_period} we promised {promised}, and realised {realised} "
     "(likely {realised_range}).",
+    "dialling_known": "The team dialled {dialled}, reached {reached}, and spent {spent}.",
+    "controls_dialled": "It also dialled {controls_dialled} of the control group.",
+    "some_refused": "The list leaves out {n_refused} who said not to call again.",
     "save_rate_rejected": "The evidence rejects the assumed save rate of {save_rate}: it measures "
     "{measured_save_rate}.",
     "drift_accepted": "Today's file has moved far in {accepted_drift}, which you accepted.",
@@ -48,6 +52,8 @@ def closing_words(results: Results, out: Path, superseded: Path | None) -> str:
     ]
     if results.list_facts:
         lines.append("Archive the list that you issue: git does not hold it.")
+    if results.data.refusals:
+        lines.append(f"Archive {REFUSALS} too: next period stops without it.")
     if superseded:
         lines.append(
             f"The list has changed. The earlier one is kept in {superseded}. Next period, name "

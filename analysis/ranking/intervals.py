@@ -1,4 +1,4 @@
-"""How sure an AUC or an average precision is.
+"""How sure an AUC, an average precision or a share is.
 
 DeLong, DeLong and Clarke-Pearson (1988), with each customer's placement read from the sweep.
 Given `person`, the rows of one person count together (Obuchowski 1997).
@@ -53,6 +53,14 @@ def bootstrap_intervals(exact: Sweep, resampled: Sweep) -> tuple[Estimate, Estim
         return Estimate.of(value, np.clip(value + spread, 0, 1), LEVEL)
 
     return interval("auc"), interval("average_precision")
+
+
+def wilson(count: float, total: float, level: float) -> Estimate:
+    """A share, with Wilson's (1927) score interval."""
+    share, pull = count / total, float(ndtri((1 + level) / 2)) ** 2 / total
+    centre = (share + pull / 2) / (1 + pull)
+    margin = (pull * share * (1 - share) + pull**2 / 4) ** 0.5 / (1 + pull)
+    return Estimate(share, max(centre - margin, 0.0), min(centre + margin, 1.0))
 
 
 def _placements(ranking: Ranking) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Facts and flags of last period's promise."""
 
+from analysis.campaign.call_results import Dialling
 from analysis.campaign.save_rate import Trial
 from analysis.present.formats import Formatter, count, counted, percent
 from analysis.present.names import gap_parts
@@ -8,6 +9,7 @@ from analysis.present.names import gap_parts
 def facts(fmt: Formatter) -> dict[str, str]:
     results, last = fmt.results, fmt.results.follow_up
     trial, rate = last.trial if last else Trial("", 0, 0, 0, 0), results.measured_save_rate
+    calls = last and last.dialling or Dialling(0, 0, 0, 0)
     realised = last.realised if last else None
     parts = gap_parts(fmt, last) if last and realised else {"": 0.0}
     periods = sum(bool(each.controls and each.called) for each in last.trials) if last else 0
@@ -17,6 +19,14 @@ def facts(fmt: Formatter) -> dict[str, str]:
 
     return {
         "last_period": trial.period,
+        "dialled": count(calls.dialled),
+        "reached": left(calls.reached, last.calls) if last else "",
+        "took_offer": count(calls.took_offer),
+        "controls_dialled": count(calls.controls_dialled),
+        "last_contacts": count(last.calls) if last else "",
+        "spent": fmt.price(last.spent or 0) if last else "",
+        "n_refused": counted(results.list_facts.refused if results.list_facts else 0, "customer"),
+        "n_followed_periods": counted(len(last.trend) if last else 0, "period"),
         "promised": fmt.money(last.promised.value) if last else "",
         "promised_range": fmt.span(last.promised) if last else "",
         "realised": fmt.money(realised.value) if realised else "",
@@ -42,6 +52,10 @@ def flags(fmt: Formatter) -> dict[str, object]:
     verdict = last.verdict if last and last.realised else None
     return {
         "followed_up": last,
+        "dialling_known": last and last.dialling,
+        "controls_dialled": last and last.dialling and last.dialling.controls_dialled,
+        "some_refused": results.list_facts and results.list_facts.refused,
+        "has_trend": last and len(last.trend) > 1,
         "promise_made": last and last.calls,
         "promise_checked": verdict,
         "above_promise": verdict == "above",

@@ -53,7 +53,7 @@ def flags(fmt: Formatter) -> dict[str, object]:
         "has_break_even": 0 < results.forecast.break_even < 1,
         "some_beyond_capacity": capacity is not None and longest > capacity,
         "some_barred": results.list_facts
-        and results.list_facts.barred + results.list_facts.waiting,
+        and results.list_facts.barred + results.list_facts.refused + results.list_facts.waiting,
         "order_compared": by_risk,
         "order_helps": by_risk and by_risk.difference.high < 0,
         "control_costs": fmt.shown(results.alternatives.no_control_group.difference.value) > 0,
