@@ -12,6 +12,7 @@ import pandas as pd
 from analysis.customers import history, typed
 from analysis.customers.columns import Column
 from analysis.customers.ids import locate, read_ids
+from analysis.customers.segments import BLANK, Segment
 from analysis.customers.typed import ReadingNotes, Values
 from analysis.errors import InputError, listing
 from analysis.files.spelling import fold_name
@@ -30,6 +31,7 @@ class Attributes:
     values: Values = field(default_factory=dict)
     supplied: Values = field(default_factory=dict)
     carried: dict[str, Any] = field(default_factory=dict)
+    segments: dict[str, Any] = field(default_factory=dict)
 
 
 def read_attributes(settings: Settings, ids: pd.Series, notes: ReadingNotes) -> Attributes:
@@ -38,7 +40,7 @@ def read_attributes(settings: Settings, ids: pd.Series, notes: ReadingNotes) -> 
     unseen = [*of_the_log, *map(fold_name, settings.campaign.carry)]
     allowed = [name for name in data.allow if fold_name(name) not in unseen]
     if data.customers is None:
-        if wanted := [*allowed, *amounts]:
+        if wanted := [*allowed, *amounts, *data.segments]:
             raise InputError(
                 "data.customers",
                 f"it is not set, but the settings name {listing(wanted)}",
@@ -79,4 +81,9 @@ def read_attributes(settings: Settings, ids: pd.Series, notes: ReadingNotes) -> 
         values,
         typed.fill_blanks(table, supplied, notes, supplied),
         {n: each.take(rows, allow_fill=True, fill_value="") for n, each in carried.items()},
+        {
+            place: levels.take(rows, allow_fill=True, fill_value=BLANK)
+            for name in data.segments
+            for place, levels in Segment.learn(table, name, data).of(table, data).items()
+        },
     )

@@ -10,8 +10,9 @@ import numpy as np
 
 from analysis.customers.columns import Column
 from analysis.customers.customers import Customers
+from analysis.customers.dataset import Dataset
 from analysis.customers.periods import FEWEST, time_split, to_date
-from analysis.customers.typed import Dataset, ReadingNotes
+from analysis.customers.typed import ReadingNotes
 from analysis.errors import InputError, suggest
 from analysis.files.spelling import fold_name
 from analysis.orders.attributes import Attributes, read_attributes
@@ -150,6 +151,7 @@ class Orders:
             period=rest["date"],
             known=rest["date"] + self.lapse_days,
             **rest,
+            **{name: levels.take(who) for name, levels in self.attributes.segments.items()},
         )
 
     def _snapshot(self, day: int, customers: np.ndarray) -> tuple[dict[str, np.ndarray], ...]:

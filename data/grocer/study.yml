@@ -9,6 +9,7 @@ data:
   outcome: churned
   positive: "yes"
   ignore: []  # columns that no model may see
+  segments: [region, loyalty_tier]  # columns to break the results down by
 
 economics:
   window: one month  # the span that capacity and the outcome both cover

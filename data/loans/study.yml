@@ -9,6 +9,7 @@ data:
   id: loan_id
   outcome: defaulted
   positive: "yes"
+  segments: [age, home]  # columns to break the results down by
 
 economics:
   default_loss: 5000  # what one default loses

@@ -1,0 +1,93 @@
+"""Page one, by the levels of each segment."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from analysis.campaign.profile import FEWEST_CUSTOMERS
+from analysis.customers.customers import SEGMENT, Customers
+from analysis.customers.segments import OTHERS, pooled
+from analysis.decision.policy import Plan
+from analysis.decision.population import Population
+from analysis.decision.sample import ScoredSample
+from analysis.ranking.draws import LEVEL
+from analysis.ranking.intervals import wilson
+
+MOST_LEVELS = 25
+
+
+@dataclass(frozen=True)
+class Acted:
+    """Some customers, and the share of each that the policy acts on."""
+
+    customers: Customers
+    sample: ScoredSample
+    share: np.ndarray
+
+    @classmethod
+    def in_the_past(
+        cls, customers: Customers, sample: ScoredSample, population: Population, plan: Plan
+    ) -> "Acted":
+        """The same top share of the past as the list is of its candidates."""
+        table, priority = population.past, sample.payoff.priority(sample.risk)
+        depth = plan.listed * table.size / (population.candidates.size or 1)
+        is_above, is_last = (
+            test(priority, table.priority_at(depth)) for test in (np.greater, np.equal)
+        )
+        rest = (depth - sample.weight[is_above].sum()) / (sample.weight[is_last].sum() or 1)
+        return cls(
+            customers,
+            sample,
+            (is_above + is_last * rest) * plan.totals.contacts / (plan.listed or 1),
+        )
+
+
+def breakdown(now: Acted, past: Acted, plan: Plan, with_fairness: bool) -> dict[str, pd.DataFrame]:
+    """A table for each segment. `now` is today's customers, or else the past once more."""
+    sample, payoff = now.sample, now.sample.payoff
+    leaves = sample.risk if sample.outcome is None else sample.outcome
+    acted = sample.weight * now.share
+    # Each part of the profit is scaled to page one's, which the past has corrected.
+    parts = (
+        (acted * leaves * payoff.saving, plan.totals.saved),
+        (-acted * payoff.cost, -plan.totals.cost),
+        (-acted * (1 - leaves) * payoff.waste, -plan.totals.forgone),
+    )
+    profit = sum(each * total / (each.sum() or 1) for each, total in parts)
+    amounts = pd.DataFrame(
+        {"customers": sample.weight, "contacts": acted, "profit": profit, "rows": 1}
+    )
+    left, weight = np.asarray(past.sample.outcome), past.sample.weight
+    seen = pd.DataFrame({"all": weight, "left": weight * left, "rows": 1})
+    seen = seen.assign(good=~left, good_acted=past.share * ~left)
+
+    tables = {}
+    for name, levels in now.customers.under(SEGMENT).items():
+        people = (
+            levels[np.diff(now.customers.person, prepend=-1) > 0]
+            if now.customers.is_dated
+            else levels
+        )
+        levels = pooled(levels, people.value_counts(), FEWEST_CUSTOMERS, MOST_LEVELS)
+        theirs = past.customers.frame[f"{SEGMENT}{name}"].cat.set_categories(levels.cat.categories)
+        table = amounts.groupby(levels.array, observed=True).sum()
+        then = seen.groupby(theirs.fillna(OTHERS).array, observed=False).sum().reindex(table.index)
+        rate = (then["left"] / then["all"]).where(then["rows"] >= FEWEST_CUSTOMERS)
+        table.insert(1, "outcome_rate", rate)
+        if with_fairness:
+            share = table["contacts"] / table["customers"]
+            table = table.join(_shares("decline_rate", share * table["rows"], table["rows"]))
+            table = table.join(_shares("good_declined", then["good_acted"], then["good"]))
+        tables[str(name)] = (
+            table.drop(columns="rows").set_axis(table.index.astype(str)).rename_axis("level")
+        )
+    return tables
+
+
+def _shares(name: str, counts: pd.Series, totals: pd.Series) -> pd.DataFrame:
+    rows = [
+        vars(wilson(count, total, LEVEL)).values() if total >= FEWEST_CUSTOMERS else [np.nan] * 3
+        for count, total in zip(counts, totals, strict=True)
+    ]
+    return pd.DataFrame(map(list, rows), counts.index, [name, f"{name}_low", f"{name}_high"])
