@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from analysis.campaign.call_results import read_call_results
+from analysis.campaign.experiment import Experiment
 from analysis.campaign.issued import issued_lists
 from analysis.campaign.loop import Earlier, find_outcomes
 from analysis.campaign.opt_outs import OptOuts, all_ids, read_opt_outs
@@ -13,9 +14,9 @@ from analysis.campaign.previous import read_previous
 from analysis.campaign.refusals import all_refusals, refusal_files
 from analysis.customers.current import read_current
 from analysis.customers.customers import Customers
+from analysis.customers.dataset import Dataset
 from analysis.customers.history import read_history
 from analysis.customers.maturity import known_by
-from analysis.customers.typed import Dataset
 from analysis.errors import InputError
 from analysis.orders.snapshots import OrderFacts, Orders
 from analysis.settings import Settings
@@ -35,6 +36,15 @@ class Inputs:
     """The ids of all who have told the team not to call again."""
     base: int
     """The customers of one campaign. Contacts and money are per this many."""
+    experiment: Experiment | None
+
+    @property
+    def stakes(self) -> dict[str, float | str]:
+        """Those of the settings, with the measured save rate if none is stated."""
+        stakes = self.settings.stakes
+        if self.experiment and stakes["save_rate"] is None:
+            return stakes | {"save_rate": max(self.experiment.save_rate.value, 0.0)}
+        return stakes
 
 
 def read_inputs(settings: Settings) -> Inputs:
@@ -68,16 +78,9 @@ def read_inputs(settings: Settings) -> Inputs:
             present.customers,
             campaign.accept_unmatched,
         )
-    return Inputs(
-        settings,
-        past,
-        present,
-        facts,
-        earlier,
-        opt_outs,
-        refusals,
-        _base(settings, counted, present),
-    )
+    base = _base(settings, counted, present)
+    experiment = Experiment.of(counted) if data.experiment else None
+    return Inputs(settings, past, present, facts, earlier, opt_outs, refusals, base, experiment)
 
 
 def _base(settings: Settings, past: Customers, present: Dataset | None) -> int:

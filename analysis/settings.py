@@ -131,6 +131,12 @@ class Section(BaseModel):
         return {key: value for key, value in given.items() if not _is_empty(value)}
 
 
+class Experiment(Section):
+    column: str
+    called: Annotated[Names, Field(min_length=1), PlainSerializer(_one_or_several)]
+    control: Annotated[Names, Field(min_length=1), PlainSerializer(_one_or_several)]
+
+
 class Data(Section):
     history: Table | None = None
     current: Table | None = None
@@ -154,6 +160,8 @@ class Data(Section):
     text: Names = ()
     blanks: Names = ()
     accept_drift: Names = ()
+    segments: Annotated[Names, Field(max_length=12)] = ()
+    experiment: Experiment | None = None
     labels: dict[str, Annotated[str, Field(min_length=1, max_length=80)]] = {}
     decimal: Literal[".", ","] | None = None
     date_order: Literal["day-first", "month-first"] | None = None
@@ -173,7 +181,7 @@ class Data(Section):
 ONLY_WITH_ORDERS = ("customers", "amount", "lapse_days")
 ONLY_WITH_A_HISTORY = (
     *("history", "current", "outcome", "positive", "negative", "true_rate", "person", "scores"),
-    *("outcome_days", "history_date", "current_date"),
+    *("outcome_days", "history_date", "current_date", "experiment"),
 )
 
 
@@ -307,6 +315,11 @@ class Settings(Section):
             raise ValueError(f"data.{key} {why}\nTake it out.")
         if data.date and data.history_date:
             raise ValueError("data.date gives each row its day\nTake out data.history_date.")
+        if data.experiment and (data.date or data.true_rate or self.kind != "retention"):
+            raise ValueError(
+                "data.experiment is one campaign of calls, with all its customers\n"
+                "Take out data.date, data.true_rate and kind."
+            )
         if data.orders and self.kind != "retention":
             raise ValueError("data.orders makes a retention study\nTake out kind.")
         if economics.margin is not None and not data.amount:
@@ -342,7 +355,8 @@ class Settings(Section):
         unset += sorted({"offer_cost", "take_up"} - set(self.levers)) * (
             "offer_cost" in self.levers or "take_up" in self.levers
         )
-        empty = [f"economics.{names.get(key, key)}" for key in unset]
+        measured = ["save_rate"] * bool(self.data.experiment)
+        empty = [f"economics.{names.get(key, key)}" for key in unset if key not in measured]
         if empty:
             raise ValueError(f"no value for {', '.join(empty)}\nFill in your own figures.")
         return self
@@ -429,7 +443,7 @@ def validate(content: Any, where: object, folder: Path) -> Settings:
 
 
 def _explain(fault: Any) -> tuple[str, str]:
-    key = ".".join(map(str, fault["loc"][:2]))
+    key = ".".join(each for each in fault["loc"][:3] if str(each).isidentifier())
     if fault["type"] == "missing":
         return f"{key} is missing", "Add it, with its value."
     message = fault["msg"].removeprefix("Value error, ").replace("Input should", "it must")

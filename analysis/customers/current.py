@@ -6,8 +6,9 @@ from datetime import date
 import numpy as np
 
 from analysis.customers import ages, columns, gone, periods, persons, typed
+from analysis.customers.dataset import Dataset
 from analysis.customers.ids import read_ids
-from analysis.customers.typed import Dataset, ReadingNotes
+from analysis.customers.typed import ReadingNotes
 from analysis.errors import InputError, listing
 from analysis.files.spelling import fold_name
 from analysis.files.table import Table, read_table
@@ -30,6 +31,8 @@ def read_current(settings: Settings, history: Dataset) -> Dataset | None:
     further = typed.carried(table, settings.campaign.carry)
     table = typed.without_stated_codes(table, data)
 
+    for segment in history.segments:
+        further |= segment.of(table, data)
     notes = ReadingNotes(table.footer_rows)
     local = {name: replace(each, name=table.require(name, "")) for name, each in wanted.items()}
     readings = {c.name: columns.read(table.cells[c.name], c.type) for c in local.values()}

@@ -27,6 +27,7 @@ class Customers:
     - `key`: a seeded hash of who each one is.
     - `outcome`: True for a leaver. It is False for all of today's customers.
     - `weight`.
+    - In an experiment: `called`, which is False for the control group.
     - With several snapshots, in days since 1970: the row's `date`, the first day of its `period`,
       and the day from which its outcome was `known`.
     - From orders: `orders_seen`, `usual_gap`, `usual_orders` and `usual_spend` over the longest
@@ -109,6 +110,14 @@ class Customers:
     @property
     def is_dated(self) -> bool:
         return "date" in self.frame
+
+    @property
+    def is_experiment(self) -> bool:
+        return "called" in self.frame
+
+    @cached_property
+    def called(self) -> np.ndarray:
+        return self.frame["called"].to_numpy() if self.is_experiment else np.zeros(len(self), bool)
 
     @property
     def is_from_orders(self) -> bool:

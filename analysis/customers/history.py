@@ -2,17 +2,20 @@
 
 from dataclasses import replace
 from datetime import date
+from typing import Any
 
 import numpy as np
 
-from analysis.customers import ages, columns, gone, leaks, periods, persons, split, typed
+from analysis.customers import ages, arms, columns, gone, leaks, periods, persons, split, typed
 from analysis.customers.columns import Column, Reading
 from analysis.customers.customers import Customers
+from analysis.customers.dataset import Dataset
 from analysis.customers.identifiers import identifier_reason
 from analysis.customers.ids import read_ids
 from analysis.customers.outcome import read_outcome
 from analysis.customers.oversampling import at_true_rate
-from analysis.customers.typed import Dataset, ReadingNotes
+from analysis.customers.segments import Segment
+from analysis.customers.typed import ReadingNotes
 from analysis.errors import InputError, listing
 from analysis.files import limits
 from analysis.files.table import Table, filled, read_table
@@ -45,6 +48,8 @@ def read_history(settings: Settings) -> Dataset:
             + " An amount under economics sorts the list, so it must be known beforehand too."
             * is_amount,
         )
+    if data.experiment and table.find(data.experiment.column) not in allowed:
+        arms.require_random(table.where(data.experiment.column), history.customers)
     if settings.models and not history.customers.columns:
         raise InputError(
             table.path,
@@ -62,6 +67,11 @@ def screen(table: Table, data: Data, amounts: list[str], seed: int, trains: bool
     known = read_outcome(table, data)
     marks = {data.outcome: gone.outcome_mark(table.cells[table.find(data.outcome)], data.positive)}
     notes = ReadingNotes(table.footer_rows, no_outcome=known.blank, other_outcome=known.other)
+    further: dict[str, Any] = {}
+    if data.experiment:
+        is_called, is_in = arms.read_arms(table.take(known.rows), data.experiment)
+        known = replace(known, rows=known.rows[is_in], left=known.left[is_in])
+        notes.other_arms, further["called"] = int((~is_in).sum()), is_called[is_in]
     if len(known.rows) < len(table.cells):
         table = table.take(known.rows)
     days = _row_days(table, data)
@@ -110,7 +120,10 @@ def screen(table: Table, data: Data, amounts: list[str], seed: int, trains: bool
     notes.left_out = identifiers | constants | dict.fromkeys(table.unreadable, "bytes or lists")
     notes.excluded |= notes.left_out
     features = [described[name] for name in usable]
-    further = {} if days is None else periods.dated(days, known.left, data.outcome_days or 0)
+    further |= {} if days is None else periods.dated(days, known.left, data.outcome_days or 0)
+    segments = tuple(Segment.learn(table, name, data) for name in data.segments)
+    for each in segments:
+        further |= each.of(table, data)
     customers, order = typed.assemble(
         ids, people, features, values, supplied, known.left, data, seed, further
     )
@@ -127,7 +140,8 @@ def screen(table: Table, data: Data, amounts: list[str], seed: int, trains: bool
     for name in filter(None, map(table.find, data.ignore)):
         if mark := gone.copy_of_the_outcome(table.cells[name], known.left):
             marks[name] = mark
-    return Dataset(customers, notes, {name: described[h] for name, h in headers.items()}, marks)
+    amounts_as_read = {name: described[header] for name, header in headers.items()}
+    return Dataset(customers, notes, amounts_as_read, marks, segments=segments)
 
 
 def _allowed(table: Table, data: Data) -> set[str]:
@@ -178,6 +192,7 @@ def _set_aside_by_settings(table: Table, data: Data, notes: ReadingNotes) -> lis
         ),
         ("data.scores", data.scores, "a ready-made score, compared as a model"),
         ("data.person", [data.person] if data.person else [], "the person's id"),
+        ("data.experiment", [data.experiment.column] if data.experiment else [], "the arm"),
         ("data.date", [data.date] if data.date else [], "the row's date"),
         ("data.id", [data.id] if data.id else [], "the id"),
     ):
@@ -232,6 +247,8 @@ def _checksum(values: np.ndarray) -> int:
 
 def _require_enough(where: str, history: Customers, positive: tuple[str, ...]) -> None:
     history = history if history.people is None else history.one_row_each()
+    if history.is_experiment:
+        history, where = history.take(~history.called), f"{where}, in the control group"
     test = split.is_test(history)
     parts = (history.outcome, history.outcome[~test], history.outcome[test])
     for (part, fewest), each in zip(FEWEST.items(), parts, strict=True):

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.special import bdtr
 
 from analysis.customers.customers import Customers
+from analysis.customers.dataset import Dataset
 from analysis.customers.periods import FEWEST, time_split, to_date, to_day
-from analysis.customers.typed import Dataset
 from analysis.errors import InputError
 from analysis.settings import Data
 

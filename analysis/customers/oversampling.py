@@ -19,7 +19,7 @@ def at_true_rate(
     """Validation and test are weighted apart, so that each has exactly the true rate."""
     counted = history.one_row_each() if by_person else history
     if true_rate is None:
-        if abs(counted.rate - 0.5) <= BALANCED + 1e-9:
+        if abs(counted.rate - 0.5) <= BALANCED + 1e-9 and not history.is_experiment:
             raise InputError(
                 where,
                 f"{counted.rate:.1%} have the outcome, as in a file that was balanced for "

@@ -11,6 +11,7 @@ from analysis.customers.customers import Customers
 
 TEST_SHARE = 0.25
 FOLDS = 5
+SMALL_SHARE, ENOUGH_LEAVERS = 0.25, 1_000
 MOST_COPIES = 20
 CHANCE_OF_A_TWIN = 0.05
 
@@ -81,10 +82,21 @@ class Split:
 def random_split(history: Customers) -> Split:
     """A quarter is the test. The rest is scored in five folds, and then scores the test."""
     test = is_test(history)
-    fold = np.full(len(history), -1, dtype=np.int8)
+    fold, train = np.full(len(history), -1, dtype=np.int8), ~test & teaches(history)
     fold[~test] = folds(history.person[~test], history.outcome[~test])
-    rounds = [Round(~test & (fold != number), fold == number) for number in range(FOLDS)]
-    return Split((*rounds, Round(~test, test)), test)
+    rounds = [Round(train & (fold != number), fold == number) for number in range(FOLDS)]
+    return Split((*rounds, Round(train, test)), test)
+
+
+def teaches(history: Customers) -> np.ndarray:
+    """The rows that models learn from. In an experiment, that is the control group.
+
+    A small one would give a poor ranking. Then everyone teaches, and the control group alone
+    turns scores into risks.
+    """
+    control = ~history.called
+    is_small = control.mean() < SMALL_SHARE and history.outcome[control].sum() < ENOUGH_LEAVERS
+    return control | is_small
 
 
 def is_test(history: Customers) -> np.ndarray:

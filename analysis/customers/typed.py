@@ -11,7 +11,6 @@ import pandas as pd
 from analysis.customers import codes, columns, dates, numbers, split
 from analysis.customers.columns import Column, Reading
 from analysis.customers.customers import CARRIED, Customers
-from analysis.customers.gone import Mark
 from analysis.errors import InputError, listing
 from analysis.files.spelling import as_text
 from analysis.files.table import Table
@@ -30,6 +29,7 @@ class ReadingNotes:
     footer_rows: int = 0
     no_outcome: int = 0
     other_outcome: int = 0
+    other_arms: int = 0
     too_recent: int = 0
     """Rows whose outcome's window had not closed."""
     copies: int = 0
@@ -46,17 +46,6 @@ class ReadingNotes:
     left_out: dict[str, str] = field(default_factory=dict)
     """Those of them that no setting named."""
     suspects: dict[str, str] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Dataset:
-    customers: Customers
-    notes: ReadingNotes
-    supplied_columns: dict[str, Column]
-    marks: dict[str, Mark]
-    """The columns by which the history tells its leavers."""
-    sizes: dict[int, int] = field(default_factory=dict)
-    """The customers of each period, where the history holds only a sample of them."""
 
 
 def without_stated_codes(table: Table, data: Data) -> Table:
