@@ -1,7 +1,7 @@
 """The history as the models scored it blind, and the choice among them."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -13,8 +13,8 @@ from analysis.customers.split import Split
 from analysis.decision.choice import Choice, choose
 from analysis.decision.evaluation import Evaluation, Part, evaluate
 from analysis.decision.policy import Policy
+from analysis.inputs import Inputs
 from analysis.models.fitting import Scores
-from analysis.settings import Settings
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Comparison:
     customers: Customers
-    """Those who were scored, as the list counts them: with `data.person`, one row each."""
+    """Those who were scored and not called, as the list counts them: one row for each person."""
     validation: Part
     test: Part
     everyone: Part
@@ -36,14 +36,14 @@ class Comparison:
         scores: Scores,
         split: Split,
         policy: Policy,
-        settings: Settings,
-        base: int,
+        inputs: Inputs,
     ) -> Self:
         log.info("Comparing the models")
-        rows = slice(None) if split.is_scored.all() else split.is_scored
+        is_evidence = split.is_scored & ~history.called
+        rows = slice(None) if is_evidence.all() else is_evidence
         scored, is_test = history.take(rows), split.is_test[rows]
         validation, test, everyone = (
-            Part.of(scored, each, settings.stakes, base, settings.seed)
+            Part.of(scored, each, inputs.stakes, inputs.base, inputs.settings.seed)
             for each in (~is_test, is_test, np.ones_like(is_test))
         )
         folds = [each.score[rows][~is_test] for each in split.rounds]
@@ -56,6 +56,14 @@ class Comparison:
     @property
     def chosen(self) -> Evaluation:
         return self.models[self.choice.chosen]
+
+    def with_save_rates(self, rates: np.ndarray) -> Self:
+        """For the forecast. The models were compared at one rate for all."""
+        validation, test, everyone = (
+            replace(part, payoff=replace(part.payoff, save_rate=rates[part.rows]))
+            for part in (self.validation, self.test, self.everyone)
+        )
+        return replace(self, validation=validation, test=test, everyone=everyone)
 
     def table(self) -> pd.DataFrame:
         """That of scores.csv."""

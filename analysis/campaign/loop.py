@@ -125,7 +125,7 @@ def close_the_loop(
         followed = replace(
             followed, trend=tuple(trend[e.period] for e in trials if e.period in trend)
         )
-    if earlier and settings.rules.experiments:
+    if earlier and settings.rules.experiments and not history.is_experiment:
         counted, called = history.one_row_each() if settings.by_person else history, 0
         for each in earlier:
             counted, more = _undo(each.previous, counted, measured, settings)

@@ -78,6 +78,8 @@ def _read(settings: Settings, folder: Path, summary_path: Path, list_path: Path)
             for key, field in settings.rules.levers.items()
             if key in economics and field not in ("value", "margin")
         }
+        if "save_rate" in summary["list"]:  # it was measured, and may have varied
+            prices["save_rate"] = summary["list"]["save_rate"]
         return Previous(
             period=summary["period"],
             listed=read_list(list_path).filter(["id", "person", "risk", "value", "action"]),

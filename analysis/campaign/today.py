@@ -11,6 +11,7 @@ from analysis.campaign import reasons
 from analysis.campaign.scored import Scored
 from analysis.customers.customers import Customers
 from analysis.customers.periods import training_rows
+from analysis.customers.split import teaches
 from analysis.decision.sample import RISK_DIGITS
 from analysis.models.fitting import Fitted
 from analysis.models.relevance import relevant_columns
@@ -75,8 +76,8 @@ class FinalModel:
         sample = current.take(slice(MOST_ROWS))  # random, since rows are in hash order
         if name in blind.scores:
             # The rows that a further round would learn from.
-            rows = training_rows(history, np.inf) if history.is_dated else slice(None)
-            fitted = Fitted.to(history.take(rows), [name], seed)
+            rows = training_rows(history, np.inf) if history.is_dated else teaches(history)
+            fitted = Fitted.to(history if rows.all() else history.take(rows), [name], seed)
             raw = fitted.score(current.features)[name]
             earlier = raw[: len(sample)] if history.is_dated else blind.score_alike(name, sample)
         else:

@@ -54,7 +54,9 @@ class Population:
     by_risk: bool = False
     """Sort by risk even where amounts differ, as the usual recipe does."""
     value_error: float = 0.0
-    """The relative error of values that were measured."""
+    """The relative error of values, or of save rates, that were measured."""
+    proven: float = 1.0
+    """What lists like this really keep, as a share of what their save rates say."""
 
     @classmethod
     def of(cls, past: ScoredSample, draws: Draws) -> Self:
@@ -89,7 +91,8 @@ class Population:
     def forecast(self, listed: Any) -> Totals:
         """The top `listed`, if every one of them is acted on."""
         depth = self.depth(listed)
-        return self._totals(listed, lambda share, *amount: self._corrected(share, depth, *amount))
+        totals = self._totals(listed, lambda share, *amount: self._corrected(share, depth, *amount))
+        return replace(totals, kept=totals.kept * self.proven, saved=totals.saved * self.proven)
 
     def depth(self, listed: Any) -> Any:
         """How far down the past to look: the same share of it as `listed` is of the candidates."""
