@@ -1,6 +1,6 @@
 """What a study finds."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -9,6 +9,7 @@ import pandas as pd
 from analysis.campaign.call_list import ListFacts
 from analysis.campaign.correction import Correction
 from analysis.campaign.drift import Shift
+from analysis.campaign.experiment import Experiment
 from analysis.campaign.follow_up import FollowUp
 from analysis.campaign.loop import OpenList
 from analysis.campaign.profile import Trait
@@ -32,6 +33,7 @@ class DataFacts:
     customers: int
     leavers: int
     """As read, before any weighting."""
+    weighted_rate: float
     test: int
     base: int
     columns: tuple[str, ...]
@@ -114,6 +116,8 @@ class Results:
     rare: Rare
     what_if: WhatIf
     traits: tuple[Trait, ...]
+    segments: dict[str, pd.DataFrame] = field(default_factory=dict)
+    experiment: Experiment | None = None
     follow_up: FollowUp | None = None
     correction: Correction | None = None
     open_lists: tuple[OpenList, ...] = ()
@@ -169,19 +173,35 @@ class Results:
 
     @property
     def measured_save_rate(self) -> Estimate | None:
-        return self.follow_up.save_rate if self.follow_up else None
+        """That of the lists' control groups or, against a stated rate, that of the experiment."""
+        if self.follow_up and self.follow_up.save_rate:
+            return self.follow_up.save_rate
+        is_stated = self.settings.stakes.get("save_rate") is not None
+        return self.experiment.save_rate if self.experiment and is_stated else None
+
+    @property
+    def assumed_save_rate(self) -> float:
+        """The one that `measured_save_rate` is held against."""
+        is_of_lists = self.follow_up and self.follow_up.save_rate
+        stated = None if is_of_lists else self.settings.stakes.get("save_rate")
+        return float(self.forecast.prices.save_rate if stated is None else stated)
 
     @property
     def rejected_save_rate(self) -> bool:
         """Whether the measured save rate's interval leaves out the assumed one."""
         measured = self.measured_save_rate
-        return measured is not None and not measured.holds(float(self.forecast.prices.save_rate))
+        return measured is not None and not measured.holds(self.assumed_save_rate)
 
     @property
     def loses_money(self) -> bool:
         """Whether the list would lose even at the top of that interval."""
         measured = self.measured_save_rate
-        return measured is not None and self.forecast.profit_at(measured.high) < 0
+        return measured is not None and self.profit_if_measured(measured.high) < 0
+
+    def profit_if_measured(self, save_rate: float) -> float:
+        """A list of the persuadable keeps more than everyone does, by the same factor."""
+        factor = self.forecast.prices.save_rate / (self.assumed_save_rate or np.inf) or 1
+        return self.forecast.profit_at(save_rate * float(factor))
 
 
 def points_frame(points: dict[str, OperatingPoint]) -> pd.DataFrame:
