@@ -15,6 +15,10 @@ def source(name):
     return re.sub(r"\{\{< include (\S+) >\}\}", lambda found: source(found[1]), text)
 
 
+def one_line(cell):
+    return "\n" + cell[0].replace("\n", "")
+
+
 def prose(results, name="report.qmd"):
     known = dict.fromkeys(["commit", "hashes", "versions"], "x") | facts(results)
 
@@ -28,12 +32,11 @@ def prose(results, name="report.qmd"):
         return known[found[1]]
 
     shown, lines = [], []
-    for line in source(name).splitlines():
+    for line in re.sub(r"(?s)\ntables\.\w+\(\n.*?\n\)", one_line, source(name)).splitlines():
         if fence := re.fullmatch(r":{3,} ?(.*)", line):
             shown.append(holds(fence[1])) if fence[1] else shown.pop()
         elif all(shown):
-            table = re.fullmatch(r"tables\.(\w+)\(results\)", line)
-            made = table and getattr(tables, table[1])(results)
+            made = line.startswith("tables.") and eval(line, {"tables": tables, "results": results})
             lines.append(made.data.replace("\\", "") if made else line)
     text = re.sub(r"#\| (label|fig-alt).*|show\(.*|(?s:<!--.*?-->)", "", "\n".join(lines))
     while SPAN.search(text):

@@ -9,6 +9,7 @@ from IPython.display import Markdown
 
 from analysis.decision.points import OperatingPoint
 from analysis.present import escape
+from analysis.present import segments as by_level
 from analysis.present.formats import (
     Formatter,
     capital,
@@ -19,6 +20,7 @@ from analysis.present.formats import (
     quoted,
     series,
 )
+from analysis.present.markdown import NONE, pipe_table
 from analysis.present.names import (
     RECORD_AMOUNTS,
     gap_parts,
@@ -31,7 +33,6 @@ from analysis.present.what_if import panel
 from analysis.ranking.example import ten_customers
 from analysis.results import Results
 
-NONE = "–"
 MOST_NAMED = 8
 
 
@@ -146,6 +147,31 @@ def track_record(results: Results) -> Markdown | None:
     return _table(columns, [*rows, total], bold=len(rows)) if rows else None
 
 
+def segments(results: Results, **sentences: str) -> Markdown | None:
+    """For each segment: those of the sentences that apply, filled in, and its table."""
+    fmt = Formatter(results)
+    parts = [by_level.passage(fmt, name, sentences) for name in results.segments]
+    return Markdown("\n\n".join(parts)) if parts else None
+
+
+def save_rates(results: Results) -> Markdown | None:
+    if not (results.experiment and (rates := results.experiment.rates)):
+        return None
+    rows = [
+        [
+            str(level),
+            count(row["customers"]),
+            percent(row["measured"]),
+            f"{percent(row['low'])} to {percent(row['high'])}",
+            percent(row["used"]),
+        ]
+        for level, row in rates.table.dropna().iterrows()
+    ]
+    name = Formatter(results).column(rates.grouping.by or "risk")
+    columns = {"Customers": -4, "Save rate, measured": -5, "Likely range": -6, "Used": -3}
+    return _table({f"{escape.markdown(name)} ": 6} | columns, rows)
+
+
 def traits(results: Results) -> Markdown | None:
     fmt = Formatter(results)
     rows = [
@@ -232,6 +258,7 @@ def reading(results: Results) -> Markdown | None:
     for file, notes in {"History": results.data.history, "Today": results.data.current}.items():
         found = notes and {
             "Rows with neither outcome, left out": notes.no_outcome + notes.other_outcome,
+            "Rows of neither arm, left out": notes.other_arms,
             "Rows too recent to have an outcome, left out": notes.too_recent,
             "Totals or notes, left out": notes.footer_rows,
             "Copies of another row, kept together": notes.copies,
@@ -313,13 +340,4 @@ def what_if(results: Results) -> Markdown:
 def _table(
     columns: dict[str, int], rows: Iterable[Sequence[str]], bold: int | None = None
 ) -> Markdown:
-    """`columns` gives each heading its share of the width. A negative share aligns right."""
-    rule = [
-        ":" + "-" * 8 * share if share > 0 else "-" * 8 * -share + ":" for share in columns.values()
-    ]
-    cells = [list(map(escape.markdown, row)) for row in rows]
-    if bold is not None:
-        cells[bold][0] = f"**{cells[bold][0]}**"
-    return Markdown(
-        "\n".join("| " + " | ".join(row) + " |" for row in [list(columns), rule, *cells])
-    )
+    return Markdown(pipe_table(columns, rows, bold))

@@ -33,6 +33,7 @@ data:
   ignore:{ignore}
   allow: []  # columns that look like leaks, but are known to be fair
   labels: {{}}  # columns' names in the report, as in {{tenure: Months as a customer}}
+  segments: []  # columns to break the results down by, as in [region, tier]
   scores: []  # ready-made scores to compare with the models; higher is riskier
 
 economics:  # your own figures: none can be guessed from the file
@@ -48,6 +49,7 @@ data:
   lapse_days: {lapse}  # a customer leaves by not ordering for this long
   as_of:  # the last day that counts; without it, the last whole day of the log
   customers:  # a file with a row for each id, as it stands today
+  segments: []  # its columns to break the results down by, as in [region, tier]
 
 economics:  # your own figures: none can be guessed from the file
   {value}
@@ -61,6 +63,9 @@ TAIL = """\
 targets:
   recall: 0.80  # show the cheapest cut that finds this share of the outcome
   false_positive_rate:  # show the best cut that troubles at most this share of the rest
+
+campaign:
+  carry: []  # columns to copy to the list's workbook, as in [name, phone]; no model sees them
 
 previous:  # next period: this period's folder, to check its promise
 """

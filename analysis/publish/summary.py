@@ -8,7 +8,9 @@ import pandas as pd
 
 from analysis.campaign import refusals
 from analysis.campaign.drift import Shift
+from analysis.campaign.experiment import Experiment
 from analysis.campaign.follow_up import FollowUp
+from analysis.campaign.persuasion import RISK
 from analysis.publish.fingerprint import stated, versions
 from analysis.records import FORMAT, REFUSALS
 from analysis.results import Results, points_frame
@@ -57,7 +59,13 @@ def summary_text(results: Results, inputs: dict[str, str], tables: dict[str, str
         summary["list"] = {"file": name, "sha256": tables[name]} | counts
         if data.current and data.current.snapshot and results.settings.data.date:
             summary["list"]["date"] = data.current.snapshot.isoformat()
+        if results.experiment:
+            summary["list"]["save_rate"] = rounded(float(results.forecast.prices.save_rate))
         summary["drift"] = list(map(_shift, results.drift))
+    if results.segments:
+        summary["segments"] = {n: _records(_rounded(e)) for n, e in results.segments.items()}
+    if results.experiment:
+        summary["experiment"] = _experiment(results.experiment)
     if orders := results.orders:
         summary["orders"] = {
             "as_of": orders.as_of.isoformat(),
@@ -67,7 +75,7 @@ def summary_text(results: Results, inputs: dict[str, str], tables: dict[str, str
             "mean_loss": rounded(results.loss.margin, 2) if results.loss else None,
         }
     if results.backtest is not None:
-        rows = _records(_backtest(results.backtest)).items()
+        rows = _records(_rounded(results.backtest)).items()
         summary["backtest"] = [_whole({"date": str(day)} | row) for day, row in rows]
     if data.refusals:
         summary[refusals.KEY] = {"file": REFUSALS, "sha256": tables[REFUSALS], "ids": data.refusals}
@@ -87,10 +95,27 @@ def _records(frame: pd.DataFrame) -> dict[str, Any]:
     return frame.astype(object).where(frame.notna(), None).to_dict("index")
 
 
-def _backtest(frame: pd.DataFrame) -> pd.DataFrame:
-    digits = {"outcome_rate": RATE_DIGITS, "auc": RATE_DIGITS}
+def _rounded(frame: pd.DataFrame) -> pd.DataFrame:
+    """Money has no decimals, and a count of customers two, since it may be weighted."""
+
+    def digits(name: str) -> int:
+        is_count = name in ("customers", "contacts") or name.endswith("leavers")
+        return 0 if "profit" in name else 2 if is_count else RATE_DIGITS
+
     numbers = frame.select_dtypes(float)
-    return frame.assign(**{n: [rounded(e, digits.get(n, 0)) for e in numbers[n]] for n in numbers})
+    return frame.assign(**{n: [rounded(e, digits(n)) for e in numbers[n]] for n in numbers})
+
+
+def _experiment(experiment: Experiment) -> dict[str, Any]:
+    rates, counts = experiment.rates, asdict(experiment.trial)
+    return {
+        **ranged("save_rate", experiment.save_rate, RATE_DIGITS),
+        "varies_by": rates and (rates.grouping.by or RISK),
+        **{name: each for name, each in counts.items() if name != "period"},
+        "groups": rates and _records(_rounded(rates.table.query("customers > 0"))),
+        **ranged("gain", experiment.gain, 0),
+        "controls_needed": None if rates else experiment.controls_needed,
+    }
 
 
 def _whole(node: Any) -> Any:

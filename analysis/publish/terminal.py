@@ -21,6 +21,9 @@ LINES = {
     "(likely {profit_range}).",
     "controlled": "Hold {controls} more back at random, to measure the effect.",
     "orders": "The orders count up to {as_of}.",
+    "experiment": "The experiment's save rate is {experiment_save_rate} (likely "
+    "{experiment_save_rate_range}).",
+    "save_rate_varies": "It differs by {varies_by}, so the list goes to those who can be kept.",
     "has_record": "Over {n_promises} it would have promised {record_promised}, and delivered "
     "{record_delivered}.",
     "lists_open": "Too soon to check every list: the window of {open_lists}. Keep it in previous.",
@@ -30,8 +33,8 @@ LINES = {
     "dialling_known": "The team dialled {dialled}, reached {reached}, and spent {spent}.",
     "controls_dialled": "It also dialled {controls_dialled} of the control group.",
     "some_refused": "The list leaves out {n_refused} who said not to call again.",
-    "save_rate_rejected": "The evidence rejects the assumed save rate of {save_rate}: it measures "
-    "{measured_save_rate}.",
+    "save_rate_rejected": "The evidence rejects the assumed save rate of {assumed_save_rate}: "
+    "it measures {measured_save_rate}.",
     "drift_accepted": "Today's file has moved far in {accepted_drift}, which you accepted.",
     "backwards": "{Model} ranks backwards.",
     "unskilled": "The model has no proven skill.",
@@ -69,6 +72,8 @@ def _left_out(results: Results) -> Iterator[str]:
         yield f"In {counted(rows, 'row')} of the orders: {what}."
     if results.orders and (closure := results.orders.notes.closure) >= WEEK:
         yield f"Nobody ordered for {closure} days running. If the export lacks them, add them."
+    if history.other_arms:
+        yield f"Left out {counted(history.other_arms, 'row')} of neither arm."
     if history.too_recent:
         yield f"Left out {counted(history.too_recent, 'row')} too recent to have an outcome."
     for name, why in history.left_out.items():

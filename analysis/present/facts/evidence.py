@@ -108,14 +108,18 @@ def flags(fmt: Formatter) -> dict[str, object]:
     rate, share = results.forecast.rate, results.forecast.recommended.listed / results.data.base
     at_crossing = crossing and rate * crossing.recall + (1 - rate) * crossing.false_positive_rate
     any_acts = any(each.validation.profit for each in metrics.values())
+    rates = results.experiment.rates if results.experiment else None
+    by_order = rates and rates.grouping.by is None
     is_open = len(metrics) > 1 and not crossing
     aucs = {name: each.validation.auc for name, each in metrics.items()}
     return {
         "one_model": len(metrics) == 1,
         "no_model_acts": not any_acts,
         "money_compared": any_acts and len(metrics) > 1,
-        "tied": len(choice.tied) > 1,
-        "clear_winner": len(choice.tied) == 1 < len(metrics),
+        "chosen_by_auc": by_order and len(metrics) > 1,
+        "chosen_by_money": not by_order and len(metrics) > 1,
+        "tied": not by_order and len(choice.tied) > 1,
+        "clear_winner": not by_order and len(choice.tied) == 1 < len(metrics),
         "some_backwards": any(each.auc.high < 0.5 for each in metrics.values()),
         "outcome_rare": rate < RARE,
         "auc_compared": test and test.difference,

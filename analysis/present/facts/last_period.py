@@ -37,11 +37,12 @@ def facts(fmt: Formatter) -> dict[str, str]:
         "joined_controls": count(trial.controls),
         "joined_controls_left": left(trial.controls_left, trial.controls),
         "n_not_joined": counted(last.not_joined if last else 0, "id"),
+        "assumed_save_rate": percent(results.assumed_save_rate),
         "n_measured_periods": counted(periods, "period"),
         "measured_save_rate": "{} (likely {} to {})".format(*map(percent, vars(rate).values()))
         if rate
         else "",
-        "profit_at_measured_rate": fmt.money(results.forecast.profit_at(rate.value))
+        "profit_at_measured_rate": fmt.money(results.profit_if_measured(rate.value))
         if rate
         else "",
     }
@@ -66,7 +67,7 @@ def flags(fmt: Formatter) -> dict[str, object]:
         "any_joined": last and last.trial.called,
         "some_not_joined": last and last.not_joined,
         "well_joined": last and not last.is_patchy,
-        "save_rate_measured": results.measured_save_rate,
+        "save_rate_measured": last and last.save_rate,
         "save_rate_unmeasured": last
         and last.calls
         and results.settings.rules.experiments
