@@ -15,7 +15,7 @@ from analysis.models.fitting import Fitted
 MOST_OF_EACH = 1_500
 COLUMNS_AT_ONCE = 50
 SURE = 3.0
-"""Standard errors. About one useless column in a few hundred passes."""
+"""Standard errors. A useless column seldom passes."""
 
 
 def relevant_columns(

@@ -94,7 +94,7 @@ def test_ids_are_text_from_the_file_to_the_list_and_to_next_periods_join(tmp_pat
     with CalamineWorkbook.from_path(tmp_path / "out" / "call-list.xlsx") as book:
         header, *rows = book.get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert {row[0] for row in rows[: len(IDS)]} == set(IDS)
-    assert (header, len(rows)) == (list(read_list(tmp_path)), len(read_list(tmp_path)))
+    assert (set(header), len(rows)) == ({*read_list(tmp_path), "result"}, 120)
     for name in ("call-list.csv", "scores.csv"):
         cells = (
             c for row in csv.reader((tmp_path / "out" / name).read_text().splitlines()) for c in row
@@ -113,7 +113,8 @@ def test_reasons_are_what_raises_the_score_strongest_first(tmp_path):
     both = (history.features[:, late] == 3) & (history.features[:, complaint] == 1)
     neither = (history.features[:, late] == 0) & (history.features[:, complaint] == 0)
     customers = history.take(np.array([both.argmax(), neither.argmax()]))
-    reasons = explain(customers, history, lambda rows: rows[:, late] + 5 * rows[:, complaint])
+    every = np.ones(len(names), dtype=bool)
+    reasons = explain(customers, history, lambda r: r[:, late] + 5 * r[:, complaint], every)
     assert reasons.tolist() == [
         ["open complaint is yes", "late deliveries is 3 (typically 1)", ""],
         ["", "", ""],

@@ -1,25 +1,20 @@
 """The prose and the charts, in each branch of the study."""
 
 import re
-from itertools import combinations
 
-import matplotlib.style
 import numpy as np
 import pandas as pd
 import pytest
 
 import analysis
-from analysis import document, plots
 from analysis.present import tables
-from analysis.present.charts.chart import HALF
-from analysis.present.colours import default_colours
 from analysis.present.facts import facts
 from analysis.present.formats import Formatter
-from analysis.publish.brand import OWN_FONTS
 from analysis.publish.documents import document_facts
 from analysis.ranking.draws import Estimate
 from analysis.samples import grocer
 from analysis.shipped_files import ROOT, sample
+from tests.charts import assert_no_label_overlaps
 from tests.prose import prose, source
 from tests.studies import LENDING, analyse, past, present, read_list, run, with_value
 
@@ -162,18 +157,6 @@ BRANCHES = {
         ["realised"],
     ),
 }
-
-
-def assert_no_label_overlaps(results):
-    style = [*document.style(default_colours(), OWN_FONTS), {"font.family": "Source Sans Pro"}]
-    with matplotlib.style.context(style):
-        for chart in (getattr(plots, name) for name in plots.__all__):
-            for width in {chart.width, HALF}:
-                figure = document.draw(chart, results, default_colours(), width)
-                boxes = [each.get_window_extent() for each in figure.axes[0].texts]
-                assert not any(a.overlaps(b) for a, b in combinations(boxes, 2)), chart.name
-                corners = (at for box in boxes for at in box.corners())
-                assert all(figure.bbox.contains(*at) for at in corners), chart.name
 
 
 @pytest.mark.parametrize("branch", BRANCHES)

@@ -28,7 +28,7 @@ def roc_axes(ax: Axes, fmt: Formatter, colour: Colours) -> Label:
     return Label("Chance", [(each, each) for each in (0.6, 0.7, 0.5, 0.4)], colour["tertiary"])
 
 
-@chart(WIDE, 3.9)
+@chart(WIDE, 3.5)
 def roc(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
     """The two curves that cross or, if none do, those of the chosen model and its rival."""
     results, crossing, x = fmt.results, featured_crossing(fmt.results), ROOTS**2

@@ -1,0 +1,79 @@
+"""Results by segment."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+from scipy.stats import binomtest
+
+from analysis.customers.segments import pooled
+from analysis.present.facts import facts
+from tests.prose import prose
+from tests.studies import LENDING, past, present, run, with_value
+
+SEGMENTS = {"segments": ["region", "average_basket", "Loyalty Tier"]}
+
+
+@pytest.mark.parametrize("is_current", [True, False])
+def test_each_table_adds_up_to_page_one_even_as_printed(tmp_path, is_current):
+    today, prices = with_value(present()) if is_current else None, {"customer_value": "worth"}
+    results = run(tmp_path, with_value(past()), today, data=SEGMENTS, economics=prices)
+    point = results.forecast.recommended
+    for table in results.segments.values():
+        totals = table[["customers", "contacts", "profit"]].sum()
+        assert list(totals) == approx([2000, point.contacts, point.profit.value])
+    text = prose(results, "sections/_segments.qmd")
+    for passage in text.split("{.together}")[1:]:
+        *parts, total = (
+            float(re.sub(r"[€,]", "", e).replace("−", "-"))
+            for e in re.findall(r"−?€[\d,]+", passage)
+        )
+        assert sum(parts) == total and f"€{total:,.0f}" == facts(results)["profit"]
+    assert text.count("of the list") == 3
+
+
+def test_a_level_has_the_counts_of_the_files_however_it_is_spelled(tmp_path):
+    history, today = past(), present()
+    shouted = today.assign(loyalty_tier=today["loyalty_tier"].str.upper())
+    results = run(tmp_path, history, shouted, data=SEGMENTS)
+    gold, called = (
+        results.segments["Loyalty Tier"].loc["gold"],
+        results.call_list.query("action == 'call'"),
+    )
+    ids = today["customer_id"][today["loyalty_tier"] == "gold"]
+    assert (gold["customers"], gold["contacts"]) == (len(ids), called["id"].isin(ids).sum())
+    assert gold["outcome_rate"] == approx(
+        (history["churned"] == "yes")[history["loyalty_tier"] == "gold"].mean()
+    )
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_no_level_is_small_and_neither_is_the_pool(seed):
+    random = np.random.default_rng(seed)
+    levels = pd.Series(random.zipf(1.2 + 3 * random.random(), 300).astype(str), dtype="category")
+    sizes = pooled(levels, levels.value_counts(), 20, 25).value_counts()
+    assert sizes[sizes > 0].min() >= 20 and sizes.sum() == 300
+
+
+def test_a_lender_sees_how_the_cut_off_treats_a_group_that_no_model_saw(tmp_path):
+    history = past(4000).assign(sex=lambda f: np.where(f["average_basket"] < 50, "F", "M"))
+    results = run(
+        tmp_path,
+        history,
+        data={"segments": ["sex"], "ignore": ["sex"]},
+        models=["logistic"],
+        **LENDING,
+    )
+    rows = results.scores.merge(history, left_on="id", right_on="customer_id").query("sex == 'F'")
+    declined, row = rows["logistic_risk"] >= 1 / 6, results.segments["sex"].loc["F"]
+    for name, among in (
+        ("decline_rate", declined),
+        ("good_declined", declined[rows["outcome"] == 0]),
+    ):
+        interval = binomtest(among.sum(), len(among)).proportion_ci(0.9, "wilson")
+        assert list(row[[name, f"{name}_low", f"{name}_high"]]) == approx([among.mean(), *interval])
+    assert "sex" not in results.data.columns and "more than chance" in prose(
+        results, "sections/_segments.qmd"
+    )

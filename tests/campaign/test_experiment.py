@@ -1,0 +1,96 @@
+"""A history that is a randomised campaign, with a truth that is known."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+
+from analysis.campaign.persuasion import Rows, sharpest
+from analysis.samples import grocer
+from tests.charts import assert_no_label_overlaps
+from tests.prose import prose
+from tests.studies import analyse, present, read_list, refusal, run
+
+DATA = {
+    "experiment": {"column": "arm", "called": "phone", "control": "None"},
+    "segments": ["region"],
+}
+STUDY = {"data": DATA, "economics": {"save_rate": None, "capacity": 200}, "models": ["logistic"]}
+
+
+def campaign(save_rate, size=16_000, share=0.5):
+    frame, risk = grocer.customers(size, 1, pocket=0)
+    arm, luck = np.random.default_rng(0).random((2, size))
+    left = luck < risk * (1 - save_rate(frame, risk) * (arm < share))
+    return grocer.with_outcomes(frame, left).assign(arm=np.where(arm < share, "Phone", "None"))
+
+
+def today():
+    return grocer.customers(2000, 2, pocket=0)
+
+
+@pytest.mark.parametrize("share", [0.5, 0.9])
+def test_one_rate_is_measured_and_the_risk_is_that_without_a_call(tmp_path, share):
+    history, (current, risk) = campaign(lambda *_: 0.3, share=share), today()
+    others = history[:500].assign(arm="E-mail", customer_id=lambda f: "E" + f["customer_id"])
+    results = run(tmp_path, pd.concat([history, others]), current, **STUDY)
+    rates = (history["churned"] == "yes").groupby(history["arm"]).mean()
+    assert results.forecast.prices.save_rate == approx(1 - rates["Phone"] / rates["None"])
+    assert results.experiment.rates is None and "arm" not in results.data.columns
+    assert results.forecast.rate == approx(risk.mean(), rel=0.1)
+    assert "No difference is proven" in prose(results) and results.data.history.other_arms == 500
+
+
+def test_a_stated_rate_is_used_and_held_against_the_measured_one(tmp_path):
+    history = campaign(lambda *_: 0.1)
+    stated = run(tmp_path, history, **STUDY | {"economics": {"save_rate": 0.4}})
+    assert stated.forecast.prices.save_rate == 0.4
+    assert "rejects the assumed save rate of 40%" in prose(stated)
+
+
+def test_a_group_that_calls_drive_away_is_not_called(tmp_path):
+    def save_rate(frame, risk):
+        return np.where(frame["region"] == "North", -0.4, 0.4)
+
+    (current, risk), study = today(), STUDY | {"economics": {"save_rate": None, "capacity": None}}
+    results = run(tmp_path, campaign(save_rate), current, **study)
+    is_called = current["customer_id"].isin(results.call_list.query("action == 'call'")["id"])
+    assert not (current["region"][is_called] == "North").any()
+    truth = (300 * risk * save_rate(current, risk) - 15)[is_called].sum()
+    assert results.forecast.recommended.profit.value == approx(truth, rel=0.25)
+    assert "drive away those in “North”" in prose(results) and results.experiment.gain.low > 0
+    assert_no_label_overlaps(results)
+
+
+def test_the_riskiest_are_passed_over_if_they_cannot_be_kept_and_the_list_is_followed_up(tmp_path):
+    def save_rate(frame, risk):
+        return np.where(risk > 0.5, 0, 0.45)
+
+    current, risk = today()
+    summary = analyse(tmp_path, campaign(save_rate, 30_000), current, **STUDY)
+    is_called = current["customer_id"].isin(read_list(tmp_path).query("action == 'call'")["id"])
+    kept = risk * save_rate(current, risk)
+    by_risk, best = kept[np.argsort(-risk)[:200]].sum(), np.sort(kept)[-200:].sum()
+    assert summary["experiment"]["varies_by"] == "risk"
+    assert kept[is_called].sum() > by_risk + 0.6 * (best - by_risk)
+    later = grocer.with_outcomes(current, np.random.default_rng(1).random(2000) < risk)
+    followed = run(tmp_path / "next", later, period="Q2", previous="../out").follow_up
+    assert followed.promised_save_rate == summary["list"]["save_rate"]
+
+
+def test_a_difference_is_seldom_claimed_where_there_is_none():
+    def claims(seed):
+        random = np.random.default_rng(seed)
+        risk, called = random.beta(1, 4, 4000), random.random(4000) < 0.5
+        levels = {name: pd.Categorical(random.choice(list("abcde"), 4000)) for name in "xyz"}
+        left = random.random(4000) < risk * (1 - 0.3 * called)
+        return sharpest(Rows(risk, pd.DataFrame(levels)), called, left)[1]
+
+    assert np.mean([claims(seed) for seed in range(400)]) <= 0.05
+
+
+def test_calls_that_went_to_chosen_customers_are_no_experiment(tmp_path):
+    history = campaign(lambda *_: 0.3, 4000)
+    chosen = history.assign(arm=history["arm"].mask(history["days_since_last_order"] > 20, "Phone"))
+    assert 'differ in "days_since_last_order"' in refusal(tmp_path, chosen, present(), **STUDY)
+    assert "never occurs" in refusal(tmp_path, history.replace("Phone", "Call"), **STUDY)
