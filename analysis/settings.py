@@ -1,32 +1,39 @@
 """study.yml -> checked, frozen settings."""
 
 import math
-import os
 import re
 from collections.abc import Mapping
-from datetime import date
-from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 import yaml
 from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
     Field,
-    PlainSerializer,
-    PlainValidator,
     ValidationError,
-    ValidationInfo,
     create_model,
     model_validator,
 )
 
 from analysis.errors import InputError, suggest
 from analysis.kinds import KINDS, Kind, share_of_column
-from analysis.source import InMemory, Source
+from analysis.setting_types import (
+    Amount,
+    Cost,
+    Count,
+    Day,
+    Days,
+    Files,
+    Labels,
+    Names,
+    OpenRate,
+    PartRate,
+    Rate,
+    Section,
+    Table,
+    Tables,
+    is_empty,
+)
+from analysis.source import Source
 
 MODELS = ("logistic", "tree", "forest", "boosting", "svm", "splines", "blend")
 MODELS_FOR_ORDERS = ("logistic", "tree", "boosting", "splines", "blend")
@@ -36,105 +43,12 @@ RECENCY, LAPSE_COST = "recency", "what a lapse costs"
 SHEET = r"id|result|reason_[123]|rank|risk|expected_profit|action|value|person"
 """The columns of the team's sheet."""
 DEFAULT_SEED = 2027
-LARGEST_AMOUNT = 1e15
-
-
-def _beside_the_study(path: Path, info: ValidationInfo) -> Path:
-    return (info.context or Path()) / path.expanduser()
-
-
-def _file_or_frame(value: Any, info: ValidationInfo) -> Source:
-    if hasattr(value, "iloc") and hasattr(value, "reset_index"):  # pandas is not imported here
-        return InMemory(value, info.field_name or "")
-    if not isinstance(value, str | os.PathLike):
-        raise ValueError(
-            "it must be the path of a file\nFrom Python, a pandas DataFrame will do too."
-        )
-    return _beside_the_study(Path(value), info)
-
-
-def _from_percent(value: Any) -> Any:
-    is_percent = isinstance(value, str) and value.endswith("%")
-    return float(value[:-1]) / 100 if is_percent else value
-
-
-def _unambiguous(value: Any) -> Any:
-    """Refuse 2.000 and 2,000, each of which is two in some countries and two thousand in others."""
-    if isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}(?:[.,]\d{3})+", value.strip()):
-        whole = re.sub("[.,]", "", value.strip())
-        raise ValueError(
-            f"it can be read in two ways\nWrite {whole} for that many. For a decimal, use a point "
-            "with more or fewer than three digits after it."
-        )
-    return value
-
-
-def _amount_or_column(value: Any) -> Any:
-    _unambiguous(value)
-    try:
-        amount = float(value)
-    except (TypeError, ValueError):
-        return value
-    if not 0 <= amount <= LARGEST_AMOUNT:
-        raise ValueError("it must be an amount of 0 or more, or the name of a column")
-    return amount
-
-
-def _as_list(value: Any) -> Any:
-    """One name or several, each once. From Python, a label may come as 1 or True."""
-    names = list(value) if isinstance(value, list | tuple | set) else [value]
-    is_names = all(isinstance(name, str | Real) for name in names)
-    return list(dict.fromkeys(map(str, names))) if is_names else value
-
-
-def _is_empty(value: Any) -> bool:
-    return value is None or isinstance(value, str) and value in ("", "~", "null")
-
-
-def _one_or_several(labels: tuple[str, ...]) -> str | list[str]:
-    return labels[0] if len(labels) == 1 else list(labels)
-
-
-def _one_or_more_files(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else [value]
-
-
-File = Annotated[Path, AfterValidator(_beside_the_study)]
-Files = Annotated[tuple[File, ...], BeforeValidator(_one_or_more_files)]
-Table = Annotated[Source, PlainValidator(_file_or_frame)]
-Names = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
-Rate = Annotated[float, Field(ge=0, le=1), BeforeValidator(_from_percent)]
-OpenRate = Annotated[float, Field(gt=0, lt=1), BeforeValidator(_from_percent)]
-Count = Annotated[int, BeforeValidator(_unambiguous)]
-Day = date
-Days = Annotated[Count, Field(ge=1, le=3650)]
-Cost = Annotated[float, Field(ge=0, le=LARGEST_AMOUNT), BeforeValidator(_unambiguous)]
-Amount = Annotated[float | str, BeforeValidator(_amount_or_column)]
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(
-        frozen=True, allow_inf_nan=False, str_strip_whitespace=True, coerce_numbers_to_str=True
-    )
-
-    @model_validator(mode="before")
-    @classmethod
-    def _known_and_filled(cls, given: Any) -> Any:
-        """Refuse unknown keys, and treat a key with nothing after it as absent."""
-        if not isinstance(given, Mapping):
-            raise ValueError("it must hold lines of the form key: value")
-        for key in given:
-            if key not in cls.model_fields:
-                raise ValueError(
-                    f'the key "{key}" is unknown\n{suggest(str(key), cls.model_fields)}'
-                )
-        return {key: value for key, value in given.items() if not _is_empty(value)}
 
 
 class Experiment(Section):
     column: str
-    called: Annotated[Names, Field(min_length=1), PlainSerializer(_one_or_several)]
-    control: Annotated[Names, Field(min_length=1), PlainSerializer(_one_or_several)]
+    called: Annotated[Labels, Field(min_length=1)]
+    control: Annotated[Labels, Field(min_length=1)]
 
 
 class Data(Section):
@@ -142,7 +56,7 @@ class Data(Section):
     current: Table | None = None
     orders: Table | None = None
     customers: Table | None = None
-    call_results: Annotated[tuple[Table, ...], BeforeValidator(_one_or_more_files)] = ()
+    call_results: Tables = ()
     id: str | None = None
     person: str | None = None
     date: str | None = None
@@ -151,7 +65,7 @@ class Data(Section):
     outcome_days: Days | None = None
     as_of: Day | None = None
     outcome: str = ""
-    positive: Annotated[Names, PlainSerializer(_one_or_several)] = ()
+    positive: Labels = ()
     negative: Names = ()
     true_rate: OpenRate | None = None
     ignore: Names = ()
@@ -216,7 +130,7 @@ class Targets(Section):
 
 
 class Campaign(Section):
-    control_share: Annotated[float, Field(ge=0, lt=1), BeforeValidator(_from_percent)] = 0.10
+    control_share: PartRate = 0.10
     do_not_call: Table | None = None
     carry: Names = ()
     accept_unmatched: bool = False
@@ -293,8 +207,8 @@ class Settings(Section):
     @classmethod
     def _models_for_orders(cls, given: Any) -> Any:
         data = given.get("data") if isinstance(given, Mapping) else None
-        has_orders = isinstance(data, Mapping) and not _is_empty(data.get("orders"))
-        is_default = has_orders and _is_empty(given.get("models"))
+        has_orders = isinstance(data, Mapping) and not is_empty(data.get("orders"))
+        is_default = has_orders and is_empty(given.get("models"))
         return {**given, "models": MODELS_FOR_ORDERS} if is_default else given
 
     @model_validator(mode="after")
