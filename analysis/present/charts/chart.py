@@ -17,7 +17,7 @@ from analysis.results import Results
 WIDE, HALF = 6.7, 3.3
 """Inches: the width of the PDF's text, and half of it, which is also a phone's."""
 LONGEST_NAME = 26
-DASHED, DOTTED = (0, (4, 1.5)), (0, (1, 1.2))
+DASHED = (0, (4, 1.5))
 Draw = Callable[[Axes, Formatter, Colours], Sequence[Label]]
 """Draws a chart, and returns the labels that are to be placed on it."""
 
