@@ -64,8 +64,8 @@ targets:
   recall: 0.80  # show the cheapest cut that finds this share of the outcome
   false_positive_rate:  # show the best cut that troubles at most this share of the rest
 
-campaign:
-  carry: []  # columns to copy to the list's workbook, as in [name, phone]; no model sees them
+# To copy columns to the list's workbook, unseen by any model:
+# campaign: {carry: [name, phone]}
 
 previous:  # next period: this period's folder, to check its promise
 """
