@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,9 +12,11 @@ from analysis.campaign.formulas import unescape_formulas
 from analysis.campaign.previous import Previous
 from analysis.customers.ids import locate
 from analysis.errors import InputError, listing
-from analysis.files.formats import read_sheets
+from analysis.files.cells import Rows
+from analysis.files.formats import WORKBOOKS, read_sheets
 from analysis.files.header import find_header
-from analysis.files.spelling import MISSING_MARKS, fold, fold_name, name_words
+from analysis.files.spelling import MISSING_MARKS, as_text, fold, fold_name, name_words
+from analysis.files.table import read_table
 from analysis.source import Source
 
 RESULT = "result"
@@ -71,19 +74,23 @@ def read_call_results(paths: Sequence[Source], lists: Sequence[Previous], id_: s
 
 
 def _read(path: Source, id_: str) -> pd.DataFrame:
-    """The id and the result of every row, on every sheet that has both columns."""
+    """The id and each result of every row, on every sheet that has both columns."""
     found, id_names = [], ["id", fold_name(id_)]
-    for rows in read_sheets(path, ["id", RESULT]):
+    for rows in _sheets(path):
         header = find_header(rows, ["id", id_, RESULT])
-        names = list(map(fold_name, header.names))
+        names, body = list(map(fold_name, header.names)), rows[header.row + 1 :]
+        meanings = {cell: _meaning(cell) for row in body for cell in row if len(cell) < 30}
         ids = [names.index(each) for each in id_names if each in names]
         if ids and RESULT in names:
-            places = ids[0], names.index(RESULT)
+            # A second attempt may have a column of its own, and a refusal may stand anywhere.
+            results = [n for n, name in enumerate(names) if re.fullmatch(rf"{RESULT} ?\d*", name)]
             found += [
-                [row[n].strip() if n < len(row) else "" for n in places]
-                for row in rows[header.row + 1 :]
+                [row[ids[0]].strip(), cell.strip()]
+                for row in body
+                for n, cell in enumerate(row)
+                if n in results or meanings.get(cell) == REFUSED
             ]
-        elif any(map(_meaning, {cell for row in rows for cell in row if len(cell) < 30})):
+        elif any(meanings.values()):
             raise InputError(
                 path,
                 'it has results on a sheet without the columns "id" and "result"',
@@ -109,6 +116,13 @@ def _read(path: Source, id_: str) -> pd.DataFrame:
         )
     sheet = sheet[sheet["id"] != ""]
     return sheet.assign(id=unescape_formulas(sheet["id"])).reset_index(drop=True)
+
+
+def _sheets(path: Source) -> list[Rows]:
+    if isinstance(path, Path) and path.suffix.lower() in WORKBOOKS:
+        return read_sheets(path, [])
+    cells = read_table(path, ["id", RESULT]).cells.apply(as_text)
+    return [[list(cells), *cells.to_numpy().tolist()]]
 
 
 def _meaning(typed: str) -> str:
