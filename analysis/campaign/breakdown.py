@@ -7,7 +7,7 @@ import pandas as pd
 
 from analysis.campaign.profile import FEWEST_CUSTOMERS
 from analysis.customers.customers import SEGMENT, Customers
-from analysis.customers.segments import OTHERS, pooled
+from analysis.customers.segments import pool, regrouped
 from analysis.decision.policy import Plan
 from analysis.decision.population import Population
 from analysis.decision.sample import ScoredSample
@@ -69,10 +69,12 @@ def breakdown(now: Acted, past: Acted, plan: Plan, with_fairness: bool) -> dict[
             if now.customers.is_dated
             else levels
         )
-        levels = pooled(levels, people.value_counts(), FEWEST_CUSTOMERS, MOST_LEVELS)
-        theirs = past.customers.frame[f"{SEGMENT}{name}"].cat.set_categories(levels.cat.categories)
+        groups = pool(people.value_counts(sort=False), FEWEST_CUSTOMERS, MOST_LEVELS)
+        levels, theirs = (
+            regrouped(e, *groups) for e in (levels, past.customers.frame[f"{SEGMENT}{name}"])
+        )
         table = amounts.groupby(levels.array, observed=True).sum()
-        then = seen.groupby(theirs.fillna(OTHERS).array, observed=False).sum().reindex(table.index)
+        then = seen.groupby(theirs.array, observed=False).sum().reindex(table.index)
         rate = (then["left"] / then["all"]).where(then["rows"] >= FEWEST_CUSTOMERS)
         table.insert(1, "outcome_rate", rate)
         if with_fairness:

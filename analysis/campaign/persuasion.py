@@ -12,7 +12,7 @@ import pandas as pd
 from scipy.special import chdtrc
 
 from analysis.campaign.save_rate import Z
-from analysis.customers.segments import OTHERS, pooled
+from analysis.customers.segments import pool, regrouped
 
 RISK = "risk"
 BY_CHANCE = 0.04
@@ -44,12 +44,9 @@ class Grouping:
     def codes(self, rows: Rows) -> np.ndarray:
         if self.by is None:
             return np.digitize(rows.risk, self.cuts)
-        return (
-            rows.segments[self.by]
-            .cat.set_categories(self.levels)
-            .fillna(OTHERS)
-            .cat.codes.to_numpy()
-        )
+        return regrouped(
+            rows.segments[self.by], self.levels[:-1], self.levels[-1]
+        ).cat.codes.to_numpy()
 
 
 @dataclass(frozen=True)
@@ -123,8 +120,8 @@ def sharpest(rows: Rows, called: np.ndarray, left: np.ndarray) -> tuple[GroupRat
     groupings = [_bands(rows.risk, smaller_arm * rows.risk.sum())]
     for name, levels in rows.segments.items():
         leavers = smaller_arm * pd.Series(left).groupby(levels.array, observed=True).sum()
-        groups = pooled(levels, leavers, FEWEST_LEAVERS, MOST_LEVELS)
-        groupings.append(Grouping(str(name), tuple(groups.cat.categories)))
+        alone, rest = pool(leavers, FEWEST_LEAVERS, MOST_LEVELS)
+        groupings.append(Grouping(str(name), (*alone, rest)))
     best = min((GroupRates.of(each, rows, called, left) for each in groupings), key=lambda e: e.p)
     return best, best.p < BY_CHANCE / len(groupings)
 

@@ -1,5 +1,6 @@
 """The columns that results are broken down by: the same levels in the history and today."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -70,16 +71,19 @@ class Segment:
         return f"Under {cuts[0]}", *between, f"{cuts[-1]} or more"
 
 
-def pooled(levels: pd.Series, sizes: pd.Series, fewest: float, most: int) -> pd.Series:
-    """With the levels that are too small, or too many, in one. `sizes` has those that occur.
+def pool(sizes: pd.Series, fewest: float, most: int) -> tuple[list[str], str]:
+    """The levels that stand alone, in their order, and the name for all the rest.
 
-    The pool is never too small itself, so that no level can be had by subtraction.
+    The rest are never too few themselves, so that no level can be had by subtraction. If they
+    would be, the smallest level that could stand alone takes them in.
     """
-    sizes = sizes[sizes > 0].sort_values(ascending=False, kind="stable")
-    kept = min(int((sizes >= fewest).sum()), most)
-    if 0 < sizes.iloc[kept:].sum() < fewest:
-        kept = max(kept - 1, 0)
-    order = [
-        each for each in levels.cat.categories if each in sizes.index[:kept] and each != OTHERS
-    ]
-    return levels.cat.set_categories([*order, OTHERS]).fillna(OTHERS)
+    largest = sizes[sizes > 0].sort_values(ascending=False, kind="stable")
+    kept, rest = min(int((largest >= fewest).sum()), most), OTHERS
+    if kept and 0 < largest.iloc[kept:].sum() < fewest:
+        kept -= 1
+        rest = f"{largest.index[kept]} and a few others"
+    return [each for each in sizes.index if each in largest.index[:kept] and each != rest], rest
+
+
+def regrouped(levels: pd.Series, alone: Sequence[str], rest: str) -> pd.Series:
+    return levels.cat.set_categories([*alone, rest]).fillna(rest)

@@ -55,7 +55,7 @@ def _table(fmt: Formatter, name: str) -> str:
     point = results.forecast.recommended
     profit, digits = fmt.shown(point.profit.value), fmt.digits(point.profit.value)
     # Where one level would swallow a whole rounding step, the parts keep a digit more.
-    digits += digits < 0 and abs(profit) < 3 * len(table) * 10**-digits
+    digits += digits < 0 and abs(profit) < 10 * len(table) * 10**-digits
     totals = {"customers": results.data.base, "contacts": round(point.contacts)}
     cells = {
         n: list(map(count, [*adding_up(list(table[n]), all_), all_])) for n, all_ in totals.items()

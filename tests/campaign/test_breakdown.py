@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 from scipy.stats import binomtest
 
-from analysis.customers.segments import pooled
+from analysis.customers.segments import pool, regrouped
 from analysis.present.facts import facts
 from tests.prose import prose
 from tests.studies import LENDING, past, present, run, with_value
@@ -53,8 +53,12 @@ def test_a_level_has_the_counts_of_the_files_however_it_is_spelled(tmp_path):
 def test_no_level_is_small_and_neither_is_the_pool(seed):
     random = np.random.default_rng(seed)
     levels = pd.Series(random.zipf(1.2 + 3 * random.random(), 300).astype(str), dtype="category")
-    sizes = pooled(levels, levels.value_counts(), 20, 25).value_counts()
+    sizes = regrouped(levels, *pool(levels.value_counts(), 20, 25)).value_counts()
     assert sizes[sizes > 0].min() >= 20 and sizes.sum() == 300
+
+
+def test_a_tiny_level_does_not_take_a_large_one_s_name_away():
+    assert pool(pd.Series({"F": 1000, "M": 959, "X": 1}), 20, 25) == (["F"], "M and a few others")
 
 
 def test_a_lender_sees_how_the_cut_off_treats_a_group_that_no_model_saw(tmp_path):
