@@ -73,6 +73,10 @@ def second(sheet=None, **changes):
 def as_people_save_it(sheet):
     again = sheet[:5].assign(result="No-Answer")  # a first try, on a row of its own
     sheet = pd.concat([again, sheet.assign(result=sheet["result"].str.upper() + " ")])
+    sheet = sheet.reset_index(drop=True)
+    sheet.insert(1, "notes", "angry,\nwants no calls")
+    sheet["result 2"] = sheet["result"].where(sheet["result"].str.contains("AGAIN"), "")
+    sheet["result"] = sheet["result"].replace("DO NOT CALL AGAIN ", "no answer")
     sheet = (
         sheet.assign(id=sheet["id"].str.lower())
         .rename(columns=str.title)
