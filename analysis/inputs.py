@@ -10,7 +10,8 @@ from analysis.campaign.experiment import Experiment
 from analysis.campaign.issued import issued_lists
 from analysis.campaign.loop import Earlier, find_outcomes
 from analysis.campaign.opt_outs import OptOuts, all_ids, read_opt_outs
-from analysis.campaign.previous import read_previous
+from analysis.campaign.persuasion import GroupRates
+from analysis.campaign.previous import Previous, read_previous
 from analysis.campaign.refusals import all_refusals, refusal_files
 from analysis.customers.current import read_current
 from analysis.customers.customers import Customers
@@ -37,6 +38,8 @@ class Inputs:
     base: int
     """The customers of one campaign. Contacts and money are per this many."""
     experiment: Experiment | None
+    earlier_rates: GroupRates | None
+    """The save rates by group that an earlier period ranked with."""
 
     @property
     def stakes(self) -> dict[str, float | str]:
@@ -80,7 +83,24 @@ def read_inputs(settings: Settings) -> Inputs:
         )
     base = _base(settings, counted, present)
     experiment = Experiment.of(counted) if data.experiment else None
-    return Inputs(settings, past, present, facts, earlier, opt_outs, refusals, base, experiment)
+    rates = None if experiment else _earlier_rates(lists, settings)
+    return Inputs(
+        settings, past, present, facts, earlier, opt_outs, refusals, base, experiment, rates
+    )
+
+
+def _earlier_rates(lists: list[Previous], settings: Settings) -> GroupRates | None:
+    if not lists or settings.campaign.one_save_rate or "save_rates" not in lists[-1].summary:
+        return None
+    stored = lists[-1].summary["save_rates"]
+    if stored["by"] is not None and stored["by"] not in settings.data.segments:
+        raise InputError(
+            f"previous ({lists[-1].folder})",
+            f'an experiment showed that the save rate differs by "{stored["by"]}"',
+            "List that column under data.segments to go on ranking with it, or set "
+            "campaign.one_save_rate: true.",
+        )
+    return GroupRates.restored(stored)
 
 
 def _base(settings: Settings, past: Customers, present: Dataset | None) -> int:

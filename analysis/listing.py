@@ -9,9 +9,10 @@ import pandas as pd
 
 from analysis.campaign import drift
 from analysis.campaign.call_list import ListFacts, draw_up, in_order
-from analysis.campaign.experiment import Experiment, rows_of
+from analysis.campaign.experiment import rows_of
 from analysis.campaign.loop import on_an_open_list
 from analysis.campaign.opt_outs import among
+from analysis.campaign.persuasion import GroupRates
 from analysis.campaign.profile import traits
 from analysis.campaign.scored import Scored
 from analysis.campaign.today import FinalModel
@@ -37,7 +38,7 @@ class Today:
     scored: Scored
     risk_as_before: np.ndarray
     """For a sample: by the models that scored the history."""
-    experiment: Experiment | None
+    rates: GroupRates | None
     barred: dict[str, np.ndarray]
     """By the field of `ListFacts` that counts them. Nobody is in two."""
 
@@ -48,7 +49,7 @@ class Today:
         current: Customers,
         blind: BlindScores,
         compared: Comparison,
-        experiment: Experiment | None,
+        rates: GroupRates | None,
         inputs: Inputs,
     ) -> Self:
         """Fit the chosen model again, and score them."""
@@ -71,7 +72,7 @@ class Today:
             "refused": refused,
             "waiting": waiting & ~opted_out & ~refused,
         }
-        return cls(inputs, current, model, scored, as_before, experiment, barred)
+        return cls(inputs, current, model, scored, as_before, rates, barred)
 
     @property
     def is_barred(self) -> np.ndarray:
@@ -81,8 +82,8 @@ class Today:
         """With each one's payoff: of today's customers, or of some others."""
         scored = scored or self.scored
         payoff = Payoff.of(self.inputs.stakes, scored.customers.supplied)
-        if self.experiment and self.experiment.rates:
-            rates = self.experiment.rates(rows_of(scored.customers, scored.risk))
+        if self.rates:
+            rates = self.rates(rows_of(scored.customers, scored.risk))
             payoff = replace(payoff, save_rate=rates)
         return ScoredSample(scored.risk, payoff, scored.customers.weight)
 

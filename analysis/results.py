@@ -12,6 +12,7 @@ from analysis.campaign.drift import Shift
 from analysis.campaign.experiment import Experiment
 from analysis.campaign.follow_up import FollowUp
 from analysis.campaign.loop import OpenList
+from analysis.campaign.persuasion import GroupRates
 from analysis.campaign.profile import Trait
 from analysis.campaign.save_rate import foresee
 from analysis.customers.typed import ReadingNotes
@@ -118,6 +119,8 @@ class Results:
     traits: tuple[Trait, ...]
     segments: dict[str, pd.DataFrame] = field(default_factory=dict)
     experiment: Experiment | None = None
+    save_rates: GroupRates | None = None
+    """As measured: by this study's experiment, or by an earlier period's."""
     follow_up: FollowUp | None = None
     correction: Correction | None = None
     open_lists: tuple[OpenList, ...] = ()
@@ -177,7 +180,9 @@ class Results:
         if self.follow_up and self.follow_up.save_rate:
             return self.follow_up.save_rate
         is_stated = self.settings.stakes.get("save_rate") is not None
-        return self.experiment.save_rate if self.experiment and is_stated else None
+        # A stated rate is of those whom calls help, so it cannot be held against everyone's.
+        is_of_all = not self.save_rates or (self.save_rates.table["used"] > 0).all()
+        return self.experiment.save_rate if self.experiment and is_stated and is_of_all else None
 
     @property
     def assumed_save_rate(self) -> float:

@@ -133,6 +133,7 @@ class Campaign(Section):
     control_share: PartRate = 0.10
     do_not_call: Table | None = None
     carry: Names = ()
+    one_save_rate: bool = False
     accept_unmatched: bool = False
     accept_missing: bool = False
     accept_previous: bool = False

@@ -65,20 +65,29 @@ def run_study(inputs: Inputs, make_split: Callable[[Customers], Split] = split_o
         record = replay.run(inputs.past.sizes)
 
     # With an experiment, see whether calls keep some groups more often than others.
+    # Later periods go on ranking with what it found.
     experiment, stated = inputs.experiment, getattr(settings.economics, "save_rate", None)
+    rates, scale = inputs.earlier_rates, 1.0
     if experiment:
         experiment, compared, risk = _persuadable(experiment, counted, scores, compared, stated)
+        rates, scale = experiment.rates, experiment.scale
+    if rates:
+        rows = rows_of(compared.customers, compared.chosen.risk)
+        scale = scale if experiment else rates.scale_to(stated or 0, rows)
+        compared = compared.with_save_rates(rates.times(scale)(rows))
     chosen = compared.chosen
 
     # The population is today's customers if there are any, and else the past.
     population, today = compared.everyone.population(chosen.risk), None
     population = replace(population, value_error=cost.loss.error if cost else 0.0)
     if current:
-        today = Today.of(history, current, blind, compared, experiment, inputs)
+        today = Today.of(history, current, blind, compared, rates and rates.times(scale), inputs)
         population = population.with_today(today.sample(), today.is_barred)
     if experiment and experiment.rates:
         payoff, plan = Payoff.of(inputs.stakes, counted.supplied), policy.plan(population)
-        experiment, population = experiment.priced_blind(counted, risk, payoff, population, plan)
+        experiment, population = experiment.priced_blind(
+            counted, risk, payoff, population, plan, stated is not None
+        )
     elif experiment:
         population = experiment.with_its_error(population, stated is not None)
     shifts = (
@@ -101,6 +110,7 @@ def run_study(inputs: Inputs, make_split: Callable[[Customers], Split] = split_o
         if settings.data.segments
         else {},
         experiment=experiment,
+        save_rates=rates,
         drift=shifts,
         follow_up=followed,
         correction=correction,
@@ -142,11 +152,8 @@ def _persuadable(
 
     choice = compared.choice
     experiment = experiment.by_group(history, risk_by(choice.best_auc), stated)
-    if experiment.rates:
-        if experiment.rates.grouping.by is None:
-            compared = replace(compared, choice=replace(choice, chosen=choice.best_auc))
-        rows = rows_of(compared.customers, compared.chosen.risk)
-        compared = compared.with_save_rates(experiment.rates(rows))
+    if experiment.rates and experiment.rates.grouping.by is None:
+        compared = replace(compared, choice=replace(choice, chosen=choice.best_auc))
     return experiment, compared, risk_by(compared.choice.chosen)
 
 

@@ -31,7 +31,7 @@ class Experiment:
     rates: GroupRates | None = None
     """Set if the save rate differs between groups."""
     scale: float = 1.0
-    """A stated save rate over the measured one."""
+    """What a stated save rate multiplies them by."""
     gain: Estimate | None = None
     """What ranking with those rates earns beyond ranking with one, on rows that had no say."""
 
@@ -46,13 +46,12 @@ class Experiment:
 
     def by_group(self, history: Customers, risk: np.ndarray, stated: float | None) -> Self:
         """With a rate for each group, if they differ. A stated rate scales them all."""
-        rates, differs = sharpest(rows_of(history, risk), history.called, history.outcome)
+        rows = rows_of(history, risk)
+        rates, differs = sharpest(rows, history.called, history.outcome)
         if not differs:
             return self
-        scale = (
-            stated / self.save_rate.value if stated is not None and self.save_rate.low > 0 else 1
-        )
-        return replace(self, rates=rates.times(scale), scale=scale)
+        scale = 1.0 if stated is None else rates.scale_to(stated, rows)
+        return replace(self, rates=rates, scale=scale)
 
     @property
     def difference(self) -> float:
@@ -82,28 +81,30 @@ class Experiment:
         payoff: Payoff,
         population: Population,
         plan: Plan,
+        is_stated: bool,
     ) -> tuple[Self, Population]:
         """Price the list on rows that did not choose it.
 
         Each tenth of the experiment is ranked with the grouping and the rates that the other nine
         would choose. The two arms at the top of that ranking show what such a list really keeps.
-        `payoff` is the history's, with one rate.
+        `payoff` is the history's, with one rate. A stated rate is taken as given, so then only
+        the gain is measured, and scaled like the rates.
         """
         called, left, rows = history.called, history.outcome, rows_of(history, risk)
         fold, rate = rehash(history.key, "persuasion") % np.uint64(FOLDS), np.empty(len(risk))
         for here in (fold == number for number in range(FOLDS)):
             rates, _ = sharpest(rows.take(~here), called[~here], left[~here])
-            rate[here] = rates.times(self.scale)(rows.take(here))
+            rate[here] = rates(rows.take(here))
         orders = [
             np.argsort(-replace(payoff, save_rate=each).gain(risk), kind="stable")
-            for each in (rate, max(self.scale * self.save_rate.value, 1e-6))
+            for each in (rate, max(self.save_rate.value, 1e-6))
         ]
         size = round(plan.listed / (population.candidates.size or 1) * len(risk))
-        worth = np.broadcast_to(self.scale * (payoff.value - payoff.offer), len(risk))
+        worth = np.broadcast_to(payoff.value - payoff.offer, len(risk))
 
         # What each row says that a call to it brings in. Its risk takes out much of the noise.
         share = called.mean()
-        usual = risk * (1 - (1 - share) * rate / (self.scale or 1))
+        usual = risk * (1 - (1 - share) * rate)
         effect = worth * (left - usual) * np.where(called, -1 / share, 1 / (1 - share))
         enough = np.searchsorted(risk[orders[0]].cumsum(), FEWEST_LEAVERS / min(share, 1 - share))
         top = orders[0][: max(size, min(int(enough), int((rate > 0).sum())), 1)]
@@ -114,12 +115,19 @@ class Experiment:
         swapped = np.zeros(len(risk))
         swapped[orders[0][:size]] += 1
         swapped[orders[1][:size]] -= 1
-        each = swapped * (effect - (1 - risk) * payoff.waste) * plan.totals.contacts / max(size, 1)
-        gain, margin = float(each.sum()), Z * float(np.linalg.norm(each))
-        return (
-            replace(self, gain=Estimate(gain, gain - margin, gain + margin)),
-            replace(population, proven=float(proven), value_error=float(error)),
+        each = (
+            swapped
+            * (self.scale * effect - (1 - risk) * payoff.waste)
+            * plan.totals.contacts
+            / max(size, 1)
         )
+        gain, margin = float(each.sum()), Z * float(np.linalg.norm(each))
+        if not is_stated:
+            most = 1 / max(np.max(population.candidates.sample.payoff.save_rate), 1e-9)
+            population = replace(
+                population, proven=float(min(proven, most)), value_error=float(error)
+            )
+        return replace(self, gain=Estimate(gain, gain - margin, gain + margin)), population
 
 
 def rows_of(customers: Customers, risk: np.ndarray) -> Rows:

@@ -5,7 +5,7 @@ ratio of leaving rates, and is tested and shrunk as the logarithm of that ratio.
 """
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ from scipy.special import chdtrc
 
 from analysis.campaign.save_rate import Z
 from analysis.customers.segments import pool, regrouped
+from analysis.rounding import RATE_DIGITS
 
 RISK = "risk"
 BY_CHANCE = 0.04
@@ -109,9 +110,26 @@ class GroupRates:
         return list(self.table.index[self.table["high"] < 0])
 
     def times(self, factor: float) -> Self:
-        return replace(
-            self, table=self.table.assign(used=np.clip(self.table["used"] * factor, -1, 1))
-        )
+        used = np.clip(self.table["used"] * factor, -1, 1)
+        return replace(self, table=self.table.assign(used=used))
+
+    def scale_to(self, save_rate: float, rows: Rows) -> float:
+        """The factor that gives this rate to the leavers whom calls can help."""
+        own = self(rows)
+        helped = rows.risk * (own > 0)
+        return save_rate / np.average(own, weights=helped) if helped.any() else 1.0
+
+    def stored(self) -> dict[str, Any]:
+        """For summary.json, so that later periods can rank with it."""
+        columns = self.table.assign(middle=self.middles).round(RATE_DIGITS)
+        levels = columns.astype(object).where(columns.notna(), None).to_dict("index")
+        return {"by": self.grouping.by, "cuts": list(self.grouping.cuts), "levels": levels}
+
+    @classmethod
+    def restored(cls, stored: dict[str, Any]) -> Self:
+        table = pd.DataFrame.from_dict(stored["levels"], "index").astype(float)
+        grouping = Grouping(stored["by"], tuple(table.index), tuple(stored["cuts"]))
+        return cls(grouping, 0.0, table.drop(columns="middle"), table["middle"].to_numpy())
 
 
 def sharpest(rows: Rows, called: np.ndarray, left: np.ndarray) -> tuple[GroupRates, bool]:
@@ -132,4 +150,4 @@ def _bands(risk: np.ndarray, leavers: float) -> Grouping:
     places = np.searchsorted(ordered.cumsum(), np.arange(1, count) / count * ordered.sum())
     cuts = np.unique(ordered[places].round(3))
     edges = [f"{100 * each:.3g}%" for each in (0, *cuts, 1)]
-    return Grouping(None, tuple(map("{} to {}".format, edges, edges[1:])), tuple(cuts))
+    return Grouping(None, tuple(map("{} to {}".format, edges, edges[1:])), tuple(cuts.tolist()))

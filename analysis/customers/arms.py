@@ -18,6 +18,13 @@ MOST_ROWS = 400_000
 
 def read_arms(table: Table, experiment: Experiment) -> tuple[np.ndarray, np.ndarray]:
     """Which rows were called, and which are in either arm."""
+    if table.find(experiment.column) is None:
+        remedy = f"{suggest(experiment.column, table.cells)} If this history is of a later period, "
+        raise InputError(
+            table.path,
+            f'no column "{experiment.column}", which data.experiment names',
+            remedy + "take out data.experiment, and give economics.save_rate.",
+        )
     name = table.require(experiment.column, "data.experiment")
     arm, found = labels(table.cells[name]), []
     seen = list(arm.unique())

@@ -108,8 +108,7 @@ def profit_curve(policy: Policy, population: Population, marks: list[float]) -> 
             "contacts": totals.contacts,
             "recall": totals.leavers / (population.base * population.rate),
             "saved": totals.saved,
-            "share_of_stake": totals.saved
-            / (float(population.forecast(population.base).saved) or 1),
+            "share_of_stake": totals.saved / (population.forecast(listed).saved.max() or 1),
             "profit": totals.profit,
         }
     )

@@ -155,7 +155,7 @@ def segments(results: Results, **sentences: str) -> Markdown | None:
 
 
 def save_rates(results: Results) -> Markdown | None:
-    if not (results.experiment and (rates := results.experiment.rates)):
+    if not (rates := results.save_rates):
         return None
     rows = [
         [
@@ -168,7 +168,7 @@ def save_rates(results: Results) -> Markdown | None:
         for level, row in rates.table.dropna().iterrows()
     ]
     name = Formatter(results).column(rates.grouping.by or "risk")
-    columns = {"Customers": -4, "Save rate, measured": -5, "Likely range": -6, "Used": -3}
+    columns = {"Customers": -4, "Save rate, measured": -5, "Likely range": -6, "Drawn in": -4}
     return _table({f"{escape.markdown(name)} ": 6} | columns, rows)
 
 

@@ -59,13 +59,15 @@ def summary_text(results: Results, inputs: dict[str, str], tables: dict[str, str
         summary["list"] = {"file": name, "sha256": tables[name]} | counts
         if data.current and data.current.snapshot and results.settings.data.date:
             summary["list"]["date"] = data.current.snapshot.isoformat()
-        if results.experiment:
+        if results.experiment or results.save_rates:
             summary["list"]["save_rate"] = rounded(float(results.forecast.prices.save_rate))
         summary["drift"] = list(map(_shift, results.drift))
     if results.segments:
         summary["segments"] = {n: _records(_rounded(e)) for n, e in results.segments.items()}
     if results.experiment:
         summary["experiment"] = _experiment(results.experiment)
+    if results.save_rates:
+        summary["save_rates"] = results.save_rates.stored()
     if orders := results.orders:
         summary["orders"] = {
             "as_of": orders.as_of.isoformat(),
@@ -112,7 +114,6 @@ def _experiment(experiment: Experiment) -> dict[str, Any]:
         **ranged("save_rate", experiment.save_rate, RATE_DIGITS),
         "varies_by": rates and (rates.grouping.by or RISK),
         **{name: each for name, each in counts.items() if name != "period"},
-        "groups": rates and _records(_rounded(rates.table.query("customers > 0"))),
         **ranged("gain", experiment.gain, 0),
         "controls_needed": None if rates else experiment.controls_needed,
     }

@@ -58,8 +58,27 @@ def test_a_group_that_calls_drive_away_is_not_called(tmp_path):
     assert not (current["region"][is_called] == "North").any()
     truth = (300 * risk * save_rate(current, risk) - 15)[is_called].sum()
     assert results.forecast.recommended.profit.value == approx(truth, rel=0.25)
-    assert "drive away those in “North”" in prose(results) and results.experiment.gain.low > 0
+    assert (
+        "drive away those whose “Region” is “North”" in prose(results)
+        and results.experiment.gain.low > 0
+    )
     assert_no_label_overlaps(results)
+
+
+def test_rates_by_group_keep_to_a_stated_rate_and_outlive_their_period(tmp_path):
+    history = campaign(
+        lambda frame, _: np.where(frame["region"].isin(["North", "East"]), -0.4, 0.5)
+    )
+    (current, risk), stated = today(), STUDY | {"economics": {"save_rate": 0.4, "capacity": 200}}
+    assert analyse(tmp_path, history, current, **stated)["list"]["save_rate"] == approx(
+        0.4, abs=0.03
+    )
+    later = grocer.with_outcomes(current, np.random.default_rng(1).random(2000) < risk)
+    new, second = grocer.customers(2000, 3, pocket=0)[0], {"period": "Q2", "previous": "../out"}
+    results = run(tmp_path / "next", later, new, data={"segments": ["region"]}, **second)
+    regions = new["region"][new["customer_id"].isin(results.call_list["id"])]
+    assert not regions.isin(["North", "East"]).any() and "earlier period’s" in prose(results)
+    assert "one_save_rate" in refusal(tmp_path / "next", later, new, **second)
 
 
 def test_the_riskiest_are_passed_over_if_they_cannot_be_kept_and_the_list_is_followed_up(tmp_path):

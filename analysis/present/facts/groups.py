@@ -14,7 +14,11 @@ def facts(fmt: Formatter) -> dict[str, str]:
 
 def _experiment(fmt: Formatter) -> dict[str, str]:
     experiment = fmt.results.experiment or Experiment(Trial("", 1, 1, 1, 1), Estimate(0, 0, 0), 1)
-    trial, rates, gain = experiment.trial, experiment.rates, experiment.gain or Estimate(0, 0, 0)
+    trial, rates, gain = (
+        experiment.trial,
+        fmt.results.save_rates,
+        experiment.gain or Estimate(0, 0, 0),
+    )
     found = {
         "arm_called": count(trial.called),
         "arm_called_rate": percent(trial.called_left / trial.called),
@@ -31,12 +35,12 @@ def _experiment(fmt: Formatter) -> dict[str, str]:
         "difference_sought": count(100 * experiment.difference),
         "controls_needed": count(experiment.controls_needed),
     }
-    return found if fmt.results.experiment else dict.fromkeys(found, "")
+    return found if fmt.results.experiment or rates else dict.fromkeys(found, "")
 
 
 def flags(fmt: Formatter) -> dict[str, object]:
     results, experiment = fmt.results, fmt.results.experiment
-    rates, gain = (experiment.rates, experiment.gain) if experiment else (None, None)
+    rates, gain = results.save_rates, experiment.gain if experiment else None
     is_stated = results.settings.stakes.get("save_rate") is not None
     return {
         "segments": results.segments,
@@ -44,7 +48,8 @@ def flags(fmt: Formatter) -> dict[str, object]:
         "save_rate_from_experiment": experiment and not is_stated,
         "save_rate_varies": rates,
         "varies_by_risk": rates and rates.grouping.by is None,
-        "rates_scaled": experiment and experiment.scale != 1,
+        "rates_scaled": rates and is_stated,
+        "persuasion_measured": gain and results.forecast.recommended.contacts,
         "one_save_rate": experiment and not rates,
         "enough_controls": experiment and experiment.trial.controls >= experiment.controls_needed,
         "some_driven_away": rates and rates.harmed,

@@ -20,7 +20,7 @@ def facts(fmt: Formatter) -> dict[str, str]:
     return {
         "last_period": trial.period,
         "dialled": count(calls.dialled),
-        "reached": left(calls.reached, last.calls) if last else "",
+        "reached": count(calls.reached),
         "took_offer": count(calls.took_offer),
         "controls_dialled": count(calls.controls_dialled),
         "last_contacts": count(last.calls) if last else "",
