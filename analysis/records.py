@@ -13,6 +13,8 @@ FORMAT = 2
 SUMMARY = "summary.json"
 REFUSALS = "do-not-call-again.csv"
 """All who have told the team so, in any period up to this one."""
+REFUSALS_KEY = "do_not_call_again"
+"""In a summary: that file's name, its hash and its count."""
 SUPERSEDED = "superseded"
 """The folder, within a period's, that keeps its earlier runs."""
 

@@ -7,10 +7,7 @@ import pandas as pd
 
 from analysis.campaign.issued import find_file, read_list
 from analysis.errors import InputError
-from analysis.records import REFUSALS, SUMMARY, SUPERSEDED, read_summary
-
-KEY = "do_not_call_again"
-"""In a summary: the file's name, its hash and its count."""
+from analysis.records import REFUSALS, REFUSALS_KEY, SUMMARY, SUPERSEDED, read_summary
 
 
 def refusal_files(lists: Sequence[tuple[Path, Path, Path]]) -> list[Path]:
@@ -18,7 +15,7 @@ def refusal_files(lists: Sequence[tuple[Path, Path, Path]]) -> list[Path]:
     found = []
     for folder, issued, _ in lists:
         for path in [folder / SUMMARY, *sorted(folder.glob(f"{SUPERSEDED}/*/{SUMMARY}"))]:
-            if not (record := read_summary(path).get(KEY)):
+            if not (record := read_summary(path).get(REFUSALS_KEY)):
                 continue
             if file := find_file(folder, record):
                 found.append(file)

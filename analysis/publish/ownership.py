@@ -5,9 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from analysis.build import CHART_MARK
-from analysis.campaign import refusals
 from analysis.errors import InputError
-from analysis.records import SUMMARY, digest, read_summary
+from analysis.records import REFUSALS_KEY, SUMMARY, digest, read_summary
 
 LEDGER = "written"
 """In a folder's working directory: the hash of each output as it was written."""
@@ -25,7 +24,7 @@ def is_ours(path: Path) -> bool:
     with suppress(InputError, OSError):
         summary = read_summary(path.with_name(SUMMARY))
         if path.name not in SIGNS:
-            records = (summary.get(key, {}) for key in ("list", refusals.KEY))
+            records = (summary.get(key, {}) for key in ("list", REFUSALS_KEY))
             is_listed = path.stem in [Path(each.get("file", "")).stem for each in records]
             return "chosen_model" in summary and (path.name == SUMMARY or is_listed)
         sign, within = SIGNS[path.name]

@@ -6,13 +6,12 @@ from typing import Any
 
 import pandas as pd
 
-from analysis.campaign import refusals
 from analysis.campaign.drift import Shift
 from analysis.campaign.experiment import Experiment
 from analysis.campaign.follow_up import FollowUp
 from analysis.campaign.persuasion import RISK
 from analysis.publish.fingerprint import stated, versions
-from analysis.records import FORMAT, REFUSALS
+from analysis.records import FORMAT, REFUSALS, REFUSALS_KEY
 from analysis.results import Results, points_frame
 from analysis.rounding import RATE_DIGITS, ranged, rounded
 
@@ -80,7 +79,7 @@ def summary_text(results: Results, inputs: dict[str, str], tables: dict[str, str
         rows = _records(_rounded(results.backtest)).items()
         summary["backtest"] = [_whole({"date": str(day)} | row) for day, row in rows]
     if data.refusals:
-        summary[refusals.KEY] = {"file": REFUSALS, "sha256": tables[REFUSALS], "ids": data.refusals}
+        summary[REFUSALS_KEY] = {"file": REFUSALS, "sha256": tables[REFUSALS], "ids": data.refusals}
     if results.open_lists:
         summary["open_lists"] = {e.period: e.closes.isoformat() for e in results.open_lists}
     if results.follow_up:
