@@ -9,7 +9,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklift.models import TwoModels
 
 from analysis.samples import grocer
-from benchmarks.harness import GROCER, QUICK_MODELS, called, public, run_study, show
+from benchmarks.harness import GROCER, called, public, run_study, show
 
 TODAY, CAPACITY, VALUE, COST = 10_000, 1_000, 300, 15
 WORLDS = {
@@ -22,8 +22,8 @@ WORLDS = {
 }
 
 
-def experiment(count, seed, world, share_called=0.5):
-    frame, risk = grocer.customers(count, seed)
+def experiment(count, seed, world, pocket, share_called=0.5):
+    frame, risk = grocer.customers(count, seed, pocket=pocket)
     arm, luck = np.random.default_rng([seed, 7]).random((2, count))
     left = luck < risk * (1 - WORLDS[world](frame, risk) * (arm < share_called))
     return grocer.with_outcomes(frame, left).assign(
@@ -31,21 +31,22 @@ def experiment(count, seed, world, share_called=0.5):
     )
 
 
-def one_grocer(count, world, seed):
-    current, risk = grocer.customers(TODAY, seed + 10**6)
+def one_grocer(count, world, pocket, seed):
+    current, risk = grocer.customers(TODAY, seed + 10**6, pocket=pocket)
+    past, models = experiment(count, seed, world, pocket), ["blend" if pocket else "splines"]
     data = GROCER | {"experiment": {"column": "arm", "called": "Phone", "control": "None"}}
     results = run_study(
-        experiment(count, seed, world),
+        past,
         current,
         data=data | {"segments": ["region", "loyalty_tier"]},
         economics={"capacity": CAPACITY, "save_rate": None},
-        models=QUICK_MODELS,
+        models=models,
     )
     rate, ours = WORLDS[world](current, risk), called(results, current)
     gain = risk * rate * VALUE - COST
-    history = experiment(count, seed, world).query("arm == 'None'").drop(columns="arm")
+    history = past.query("arm == 'None'").drop(columns="arm")
     one_rate = {"capacity": CAPACITY, "save_rate": max(results.experiment.save_rate.value, 0.01)}
-    by_risk = called(run_study(history, current, economics=one_rate, models=QUICK_MODELS), current)
+    by_risk = called(run_study(history, current, economics=one_rate, models=models), current)
     luck = np.random.default_rng(seed).random((50, ours.sum()))
     kept = np.sign(rate[ours]) * (luck < np.abs(risk * rate)[ours])
     earned, promise = (VALUE * kept - COST).sum(axis=1), results.forecast.recommended.profit
@@ -59,10 +60,12 @@ def one_grocer(count, world, seed):
     }
 
 
-def grocers(count, world, seeds):
-    mean = pd.DataFrame(Parallel(-1)(delayed(one_grocer)(count, world, s) for s in seeds)).mean()
+def grocers(count, world, seeds, pocket=0):
+    mean = pd.DataFrame(
+        Parallel(-1)(delayed(one_grocer)(count, world, pocket, s) for s in seeds)
+    ).mean()
     return {
-        "the save rate": world,
+        "the save rate": world + ", with a pocket" * bool(pocket),
         "customers": f"{count:,}",
         "runs": len(seeds),
         "difference claimed": f"{mean['claimed']:.1%}",
@@ -119,8 +122,9 @@ def hillstrom():
 
 
 if __name__ == "__main__":
-    first, runs = map(int, sys.argv[1:] or (1000, 60))
+    first, runs = map(int, sys.argv[1:] or (1000, 40))
     seeds, (flat, *others) = range(first, first + runs), WORLDS
-    rows = [grocers(10_000, flat, range(first, first + 3 * runs))]
-    show("Simulated grocers", rows + [grocers(20_000, world, seeds) for world in others])
+    rows = [grocers(10_000, flat, range(first, first + 5 * runs))]
+    rows += [grocers(30_000, world, seeds) for world in others]
+    show("Simulated grocers", [*rows, grocers(30_000, others[0], seeds[:10], grocer.POCKET)])
     show("Hillstrom", hillstrom())
