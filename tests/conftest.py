@@ -1,9 +1,14 @@
+import gc
 import os
 from pathlib import Path
 
 import pytest
 
 from analysis.publish import cache
+
+# Each worker has a core, so threads of its own would only wait for one.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+gc.set_threshold(200_000)
 
 if folder := os.environ.get("MERCAFRESH_PUBLIC_DATA"):
     os.environ["MERCAFRESH_PUBLIC_DATA"] = str(Path(folder).resolve())

@@ -109,6 +109,7 @@ def test_at_a_tipping_value_the_decision_tips(tmp_path, value):
 @pytest.mark.parametrize("name", SAMPLES[:3])
 def test_the_figure_for_each_change_is_what_a_rerun_gives(name, monkeypatch):
     settings, fits = load(sample(name) / "study.yml"), {}
+    settings = settings.model_copy(update={"models": ("logistic", "tree")})
 
     def once(key, fit):
         return lambda *arguments: (

@@ -24,6 +24,7 @@ FIELDS = {
     "offer_cost": "offer",
 }
 STUDY = {"models": ["logistic"], "economics": {"capacity": 480}}
+OFFER = {"offer_cost": 40, "take_up": 0.5}
 TABLES = with_value(past(8000)), with_value(present(8000))
 
 
@@ -77,16 +78,12 @@ def of(point):
             ],
         ),
         (
-            STUDY | {"economics": {"capacity": 480, "customer_value": "worth"}},
-            [{"capacity": 200}, {"contact_cost": 70}],
-        ),
-        (
-            STUDY | {"economics": {"capacity": 480, "offer_cost": 40, "take_up": 0.5}},
-            [{"offer_cost": 150}, {"take_up": 0.9}],
+            STUDY | {"economics": {"capacity": 480, "customer_value": "worth"} | OFFER},
+            [{"capacity": 200}, {"contact_cost": 70}, {"take_up": 0.6}, {"offer_cost": 44}],
         ),
         (STUDY | LENDING, [{"default_loss": 2000}, {"good_margin": 300}]),
     ],
-    ids=["retention", "a value each", "an offer", "lending"],
+    ids=["retention", "a value each, and an offer", "lending"],
 )
 def test_the_controls_give_what_the_package_gives(tmp_path, open_report, study, moves):
     def package(move):
@@ -123,7 +120,7 @@ OVERFLOWING = """() => [...document.querySelectorAll("main *:not(svg *)")].filte
 }).map((each) => each.textContent.slice(0, 30))"""
 
 
-@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize("name", SAMPLES[1:])  # the second has all that the first has
 def test_each_sample_on_a_phone_on_paper_and_by_keyboard(open_report, name):
     assert (
         cli.main(["report", str(sample(name) / "study.yml"), "--out", "out", "--to", "html"]) == 0

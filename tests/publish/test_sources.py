@@ -8,6 +8,15 @@ from analysis import cli
 from analysis.publish.sources import find_sources
 from tests.studies import write
 
+SHORT_REPORT = """\
+```{python}
+from analysis.document import open_report
+results = open_report()
+```
+
+{{< include sections/_who.qmd >}}
+"""
+
 
 @pytest.mark.parametrize(
     ("text", "told"),
@@ -30,6 +39,7 @@ from tests.studies import write
 )
 def test_a_slip_is_an_error_that_names_the_file(tmp_path, capsys, text, told):
     Path("sections").mkdir()
+    Path("report.qmd").write_text(SHORT_REPORT)
     Path("sections/_who.qmd").write_text(f"{text}\n<!-- {{{{< meta anything >}}}} -->")
     assert cli.main(["report", str(write(tmp_path)), "--to", "pdf"]) == 2
     assert told in capsys.readouterr().err and not Path("reports").exists()
