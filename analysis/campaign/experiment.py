@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+import pandas as pd
 from scipy.special import ndtri
 
 from analysis.campaign.persuasion import BY_CHANCE, GroupRates, Rows, sharpest
@@ -95,10 +96,16 @@ class Experiment:
         for here in (fold == number for number in range(FOLDS)):
             rates, _ = sharpest(rows.take(~here), called[~here], left[~here])
             rate[here] = rates(rows.take(here))
-        orders = [
-            np.argsort(-replace(payoff, save_rate=each).gain(risk), kind="stable")
-            for each in (rate, max(self.save_rate.value, 1e-6))
-        ]
+
+        def in_order(rates: np.ndarray | float) -> np.ndarray:
+            """Each tenth gives its own best. Across tenths, one whose own luck was bad would look
+            best, since that luck lowers the rates of all the others."""
+            gain = pd.Series(replace(payoff, save_rate=rates).gain(risk)).groupby(fold)
+            return np.argsort(
+                gain.rank("first", ascending=False, pct=True).to_numpy(), kind="stable"
+            )
+
+        orders = [in_order(each) for each in (rate, max(self.save_rate.value, 1e-6))]
         size = round(plan.listed / (population.candidates.size or 1) * len(risk))
         worth = np.broadcast_to(payoff.value - payoff.offer, len(risk))
 
@@ -110,7 +117,11 @@ class Experiment:
         top = orders[0][: max(size, min(int(enough), int((rate > 0).sum())), 1)]
         claimed = (risk * replace(payoff, save_rate=rate).saving)[top].sum()
         proven = max(effect[top].sum() / claimed, LEAST_PROVEN) if claimed > 0 else 1.0
-        error = np.linalg.norm(effect[top] - effect[top].mean()) / abs(proven * claimed or 1)
+        # A tenth's luck also sways the others' choices, so rows whose place it swayed count twice.
+        assert self.rates is not None
+        swayed = np.setxor1d(top, in_order(self.rates(rows))[: len(top)])
+        noise = effect[np.append(top, swayed)] - effect[top].mean()
+        error = np.linalg.norm(noise) / abs(proven * claimed or 1)
 
         swapped = np.zeros(len(risk))
         swapped[orders[0][:size]] += 1
