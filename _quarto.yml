@@ -15,8 +15,6 @@ fig-height: 3
 fig-cap-location: top
 
 filters:
-  - at: pre-ast
-    path: theme/facts.lua
   - at: post-render
     path: theme/layout.lua
 

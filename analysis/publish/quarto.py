@@ -29,9 +29,8 @@ from analysis.publish import cache
 PINNED = "1.9.38"
 OLDEST, TOO_NEW = (1, 9), (2, 0)
 """1.9 is the first whose Typst writes tagged PDFs."""
-PASSING_FAULT = r"Address already in use|(?s:\A(?!.*ERROR).*\npandoc \n)"
-"""What a second try gets past. Jupyter picks a kernel's ports before it binds them, so two that
-start at once can collide. And Pandoc has been seen to crash, in which case no error is named."""
+PORT_TAKEN = "Address already in use"
+"""Jupyter picks a kernel's ports before it binds them, so two starting at once can collide."""
 ATTEMPTS = 3
 START_KERNEL = (
     "import atexit, gc; gc.set_threshold(200_000); atexit.register(gc.freeze); "
@@ -56,7 +55,7 @@ def find_or_install() -> Path:
     return launcher
 
 
-def render(program: Path, project: Path, to: str, home: Path, stop: Event) -> None:
+def render(program: Path, project: Path, to: str, home: Path, stop: Event | None = None) -> None:
     """Render report.qmd in `project`. Setting `stop` ends Quarto at once."""
     # A kernel of our own comes first, since the user's python3 kernel may lack this package.
     kernel = project / "_jupyter" / "kernels" / "python3"
@@ -74,8 +73,8 @@ def render(program: Path, project: Path, to: str, home: Path, stop: Event) -> No
     }
     command = [str(program), "render", "report.qmd", "--to", to]
     for _ in range(ATTEMPTS):
-        failed, said = _run(command, project, os.environ | own, stop)
-        if not failed or stop.is_set() or not re.search(PASSING_FAULT, said):
+        failed, said = _run(command, project, os.environ | own, stop or Event())
+        if not failed or PORT_TAKEN not in said:
             break
     if cell := FAILED_CELL.search(said):
         error = re.findall(r"(?m)^\w+(?:Error|Exception)\b.*", said) or ["an error"]

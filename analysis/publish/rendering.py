@@ -1,6 +1,5 @@
 """Quarto renders each format in a folder of its own. It starts up while the study still runs."""
 
-import re
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -12,7 +11,7 @@ from filelock import FileLock
 
 from analysis.build import BUILD, LOCK
 from analysis.publish import quarto
-from analysis.publish.sources import SECTIONS, read_source
+from analysis.publish.sources import read_source
 from analysis.shipped_files import ROOT
 
 QUARTO_FORMATS = {"html": "html", "pdf": "typst"}
@@ -56,10 +55,5 @@ def _lay_out(project: Path, sources: dict[str, Path]) -> None:
     shutil.copyfile(ROOT / "_quarto.yml", project / "_quarto.yml")
     for name, path in sources.items():
         (project / name).parent.mkdir(parents=True, exist_ok=True)
-        content = path.read_bytes()
-        if path.suffix == ".qmd":
-            text = read_source(path)
-            if path.parent == ROOT / SECTIONS:  # see theme/facts.lua
-                text = re.sub(r"\{\{< meta ([\w.]+) >\}\}", r"[]{fact=\1}", text)
-            content = f"{text}\n".encode()
+        content = f"{read_source(path)}\n".encode() if path.suffix == ".qmd" else path.read_bytes()
         (project / name).write_bytes(content)

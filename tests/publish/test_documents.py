@@ -8,7 +8,6 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
-from threading import Event
 
 import numpy as np
 import psutil
@@ -173,14 +172,14 @@ def test_plain_quarto_render_takes_the_study_beside_it(tmp_path):
     assert Path("report.pdf").stat().st_mtime < Path("report.qmd").stat().st_mtime
 
 
-@pytest.mark.parametrize("said", ["ERROR: Address already in use", "Done\\npandoc \\nWARN: Error"])
-def test_a_lost_port_or_a_crash_of_pandoc_is_tried_again(tmp_path, said):
+def test_a_kernel_that_lost_its_port_is_started_again(tmp_path):
     program = tmp_path / "quarto"
     program.write_text(
-        f"#!/bin/sh\necho >> runs\n[ $(wc -l < runs) -gt 1 ] && exit\nprintf '{said}' >&2\nexit 1"
+        "#!/bin/sh\necho >> runs\n[ $(wc -l < runs) -gt 1 ] && exit\n"
+        f"echo {quarto.PORT_TAKEN} >&2\nexit 1"
     )
     program.chmod(0o755)
-    quarto.render(program, tmp_path, "html", tmp_path, Event())
+    quarto.render(program, tmp_path, "html", tmp_path)
     assert Path("runs").read_text() == "\n\n"
 
 
