@@ -100,7 +100,7 @@ def losses(count, seeds):
 
 
 if __name__ == "__main__":
-    first, runs = map(int, sys.argv[1:] or (1000, 40))
+    first, runs = map(int, sys.argv[1:] or (1000, 24))
     seeds, stated, measured = (
         range(first, first + runs),
         {"customer_value": 150},

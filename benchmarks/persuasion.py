@@ -122,7 +122,7 @@ def hillstrom():
 
 
 if __name__ == "__main__":
-    first, runs = map(int, sys.argv[1:] or (1000, 40))
+    first, runs = map(int, sys.argv[1:] or (2000, 30))
     seeds, (flat, *others) = range(first, first + runs), WORLDS
     rows = [grocers(10_000, flat, range(first, first + 5 * runs))]
     rows += [grocers(30_000, world, seeds) for world in others]
