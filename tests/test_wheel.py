@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import tomllib
 import zipfile
 
 import pytest
@@ -36,6 +37,17 @@ def test_it_holds_the_samples_and_no_other_table(unpacked):
     tables = {each.relative_to(unpacked).as_posix() for each in unpacked.rglob("*.csv")}
     samples = (f"{name}/{file}" for name in ("grocer", "loans") for file in ("history", "current"))
     assert tables == {f"analysis/shipped/data/{e}.csv" for e in [*samples, "orders/customers"]}
+
+
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="not a checkout")
+def test_git_holds_all_that_it_packs_so_a_fresh_clone_builds():
+    build = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]
+    packed = build["targets"]["wheel"]["force-include"]
+    assert [each for each in packed if not held(each)] == []
+
+
+def held(name):
+    return subprocess.check_output(["git", "ls-files", name], cwd=ROOT)
 
 
 OWN = """
