@@ -67,6 +67,11 @@ local function Str(text)
   if not is_typst and text.text:find("−", 1, true) then return pandoc.Span(text, { class = "amount" }) end
 end
 
+-- A comment is for the report's authors, and would reach its readers in the page's source.
+local function Raw(raw)
+  if raw.format == "html" and raw.text:match("^<!%-%-.*%-%->%s*$") and not raw.text:find("%-%->.*<!%-%-") then return {} end
+end
+
 -- A hidden branch leaves behind the space that stood before it.
 local function Inlines(inlines)
   local kept = pandoc.Inlines({})
@@ -89,6 +94,6 @@ local function Header(heading)
 end
 
 return { { Pandoc = function(document)
-  document.blocks = document.blocks:walk({ Inlines = Inlines, Table = Table, Header = Header }):walk({ Str = Str, Image = Image, Div = Div })
+  document.blocks = document.blocks:walk({ RawBlock = Raw, RawInline = Raw, Inlines = Inlines, Table = Table, Header = Header }):walk({ Str = Str, Image = Image, Div = Div })
   return document
 end } }

@@ -78,9 +78,9 @@ def test_the_documents_can_be_mailed_and_read(rendered):
     assert all(
         "MercaFresh" in page and f"{n} of {len(text)}" in page for n, page in enumerate(text, 1)
     )
-    assert not re.search(
-        r"C0\d{5}(?![\w+/=])", (rendered / "report.html").read_text(encoding="utf-8")
-    )
+    page = (rendered / "report.html").read_text(encoding="utf-8")
+    assert not re.search(r"C0\d{5}(?![\w+/=])", page)
+    assert "<!--" not in page  # an author's comment is not for the reader
 
 
 def test_one_core_gives_the_same_bytes(rendered, tmp_path):
