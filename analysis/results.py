@@ -118,6 +118,8 @@ class Results:
     what_if: WhatIf
     traits: tuple[Trait, ...]
     segments: dict[str, pd.DataFrame] = field(default_factory=dict)
+    gaps: frozenset[tuple[str, str]] = frozenset()
+    """Each segment and column of its table in which the levels differ beyond chance."""
     experiment: Experiment | None = None
     save_rates: GroupRates | None = None
     """As measured: by this study's experiment, or by an earlier period's."""

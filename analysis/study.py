@@ -103,12 +103,12 @@ def run_study(inputs: Inputs, make_split: Callable[[Customers], Split] = split_o
         now = Acted(today.scored.customers, today.sample(), is_acted_on)
     else:
         results = replace(results, traits=traits(compared.customers, past.share > 0))
+    if settings.data.segments:
+        segments, gaps = breakdown(now, past, plan, not settings.rules.experiments)
+        results = replace(results, segments=segments, gaps=gaps)
     return replace(
         results,
         data=replace(results.data, too_good=too_good),
-        segments=breakdown(now, past, plan, not settings.rules.experiments)
-        if settings.data.segments
-        else {},
         experiment=experiment,
         save_rates=rates,
         drift=shifts,

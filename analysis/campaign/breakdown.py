@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.special import chdtrc
 
 from analysis.campaign.profile import FEWEST_CUSTOMERS
 from analysis.customers.customers import SEGMENT, Customers
@@ -15,6 +16,7 @@ from analysis.ranking.draws import LEVEL
 from analysis.ranking.intervals import wilson
 
 MOST_LEVELS = 25
+BY_CHANCE = 0.05
 
 
 @dataclass(frozen=True)
@@ -43,8 +45,13 @@ class Acted:
         )
 
 
-def breakdown(now: Acted, past: Acted, plan: Plan, with_fairness: bool) -> dict[str, pd.DataFrame]:
-    """A table for each segment. `now` is today's customers, or else the past once more."""
+def breakdown(
+    now: Acted, past: Acted, plan: Plan, with_fairness: bool
+) -> tuple[dict[str, pd.DataFrame], frozenset[tuple[str, str]]]:
+    """A table for each segment, and each segment and column whose levels differ beyond chance.
+
+    `now` is today's customers, or else the past once more.
+    """
     sample, payoff = now.sample, now.sample.payoff
     leaves = sample.risk if sample.outcome is None else sample.outcome
     acted = sample.weight * now.share
@@ -62,7 +69,7 @@ def breakdown(now: Acted, past: Acted, plan: Plan, with_fairness: bool) -> dict[
     seen = pd.DataFrame({"all": weight, "left": weight * left, "rows": 1})
     seen = seen.assign(good=~left, good_acted=past.share * ~left)
 
-    tables = {}
+    tables, gaps, person = {}, set(), past.customers.person
     for name, levels in now.customers.under(SEGMENT).items():
         people = (
             levels[np.diff(now.customers.person, prepend=-1) > 0]
@@ -77,14 +84,38 @@ def breakdown(now: Acted, past: Acted, plan: Plan, with_fairness: bool) -> dict[
         then = seen.groupby(theirs.array, observed=False).sum().reindex(table.index)
         rate = (then["left"] / then["all"]).where(then["rows"] >= FEWEST_CUSTOMERS)
         table.insert(1, "outcome_rate", rate)
+        codes = theirs.cat.codes.to_numpy()
+        is_shown = theirs.isin(rate.dropna().index).to_numpy()
+        if chance_of_gap(codes, left, weight * is_shown, person) < BY_CHANCE:
+            gaps.add((str(name), "outcome_rate"))
         if with_fairness:
             share = table["contacts"] / table["customers"]
             table = table.join(_shares("decline_rate", share * table["rows"], table["rows"]))
             table = table.join(_shares("good_declined", then["good_acted"], then["good"]))
+            is_shown = theirs.isin(table["good_declined"].dropna().index).to_numpy()
+            if chance_of_gap(codes, past.share, 1.0 * (is_shown & ~left), person) < BY_CHANCE:
+                gaps.add((str(name), "good_declined"))
         tables[str(name)] = (
             table.drop(columns="rows").set_axis(table.index.astype(str)).rename_axis("level")
         )
-    return tables
+    return tables, frozenset(gaps)
+
+
+def chance_of_gap(
+    level: np.ndarray, share: np.ndarray, weight: np.ndarray, person: np.ndarray
+) -> float:
+    """The chance of levels so unlike, if all had one rate. A row of no weight is left out.
+
+    This is Pearson's chi-squared test, with Rao and Scott's (1981) correction for weights and for
+    people who have several rows.
+    """
+    sizes = np.bincount(level, weight)
+    if (count := np.count_nonzero(sizes)) < 2:
+        return 1.0
+    surplus = weight * (share - np.average(share, weights=weight))
+    between = (np.bincount(level, surplus)[sizes > 0] ** 2 / sizes[sizes > 0]).sum()
+    variance = (np.bincount(person, surplus) ** 2).sum() / weight.sum()
+    return float(chdtrc(count - 1, between / variance)) if variance > 1e-12 else 1.0
 
 
 def _shares(name: str, counts: pd.Series, totals: pd.Series) -> pd.DataFrame:

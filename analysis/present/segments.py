@@ -9,6 +9,9 @@ from analysis.present import escape
 from analysis.present.formats import Formatter, adding_up, capital, count, percent, quoted
 from analysis.present.markdown import NONE, pipe_table
 
+VERDICTS = ("even", "clearly", "not_clearly")
+"""Sentences that fill nothing in, and are said only where they were found true."""
+
 
 def findings(fmt: Formatter, name: str) -> dict[str, str]:
     """Only those that this table bears out. A sentence that needs another is left out."""
@@ -20,13 +23,12 @@ def findings(fmt: Formatter, name: str) -> dict[str, str]:
             "share_of_contacts": percent(top["contacts"] / table["contacts"].sum()),
             "share_of_customers": percent(top["customers"] / table["customers"].sum()),
         }
-    if (rates := table["outcome_rate"].dropna()).nunique() > 1:
-        found |= _ends(rates, "rate")
-    if "good_declined" in table and (good := table.dropna(subset="good_declined")).shape[0] > 1:
-        is_clear = good["good_declined_low"].max() > good["good_declined_high"].min()
-        found |= _ends(good["good_declined"], "good") | {
-            "clearly" if is_clear else "not_clearly": ""
-        }
+    if (rates := table["outcome_rate"].dropna()).size > 1:
+        is_clear = (name, "outcome_rate") in fmt.results.gaps
+        found |= _ends(rates, "rate") if is_clear else {"even": ""}
+    if "good_declined" in table and (good := table["good_declined"].dropna()).size > 1:
+        is_clear = (name, "good_declined") in fmt.results.gaps
+        found |= _ends(good, "good") | {"clearly" if is_clear else "not_clearly": ""}
     return found
 
 
@@ -45,7 +47,7 @@ def passage(fmt: Formatter, name: str, sentences: Mapping[str, str]) -> str:
         sentence.format_map(found)
         for key, sentence in sentences.items()
         if set(re.findall(r"\{(\w+)\}", sentence)) <= set(found)
-        and (key in found or "clearly" not in key)
+        and (key in found or key not in VERDICTS)
     ]
     return f":::: {{.together}}\n{' '.join(said)}\n\n{_table(fmt, name)}\n::::"
 

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
-from scipy.stats import binomtest
+from scipy.stats import binomtest, chi2_contingency
 
+from analysis.campaign.breakdown import chance_of_gap
 from analysis.customers.segments import pool, regrouped
 from analysis.present.facts import facts
 from tests.prose import prose
@@ -81,3 +82,27 @@ def test_a_lender_sees_how_the_cut_off_treats_a_group_that_no_model_saw(tmp_path
     assert "sex" not in results.data.columns and "more than chance" in prose(
         results, "sections/_segments.qmd"
     )
+
+
+def test_a_gap_is_named_only_where_it_is_more_than_chance(tmp_path):
+    history = past().assign(half=lambda frame: np.where(frame.index % 2, "odd", "even"))
+    results = run(tmp_path, history, data={"segments": ["half", "days_since_last_order"]})
+    noise, real = prose(results, "sections/_segments.qmd").split("{.together}")[1:]
+    assert "no more than chance" in noise and "runs from" not in noise
+    assert "runs from" in real and "chance" not in real
+
+
+@pytest.mark.parametrize("copies", [1, 5])
+def test_the_chance_is_pearsons_however_often_a_person_repeats(copies):
+    random = np.random.default_rng(0)
+    level, left = random.integers(4, size=500), random.random(500) < 0.3
+    rows = np.repeat(np.arange(500), copies)
+    ours = chance_of_gap(level[rows], left[rows], np.ones(len(rows)), rows)
+    assert ours == approx(chi2_contingency(pd.crosstab(level, left)).pvalue)
+
+
+def test_many_levels_of_noise_seldom_show_a_gap():
+    random, people = np.random.default_rng(0), np.arange(2000)
+    draws = ((random.integers(25, size=2000), random.random(2000) < 0.2) for _ in range(400))
+    chances = [chance_of_gap(*each, np.ones(2000), people) for each in draws]
+    assert np.mean(np.less(chances, 0.05)) < 0.08
