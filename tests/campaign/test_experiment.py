@@ -9,7 +9,7 @@ from analysis.campaign.persuasion import Rows, sharpest
 from analysis.samples import grocer
 from tests.charts import assert_no_label_overlaps
 from tests.prose import prose
-from tests.studies import analyse, present, read_list, refusal, run
+from tests.studies import analyse, past, present, read_list, refusal, run
 
 DATA = {
     "experiment": {"column": "arm", "called": "phone", "control": "None"},
@@ -79,6 +79,11 @@ def test_rates_by_group_keep_to_a_stated_rate_and_outlive_their_period(tmp_path)
     regions = new["region"][new["customer_id"].isin(results.call_list["id"])]
     assert not regions.isin(["North", "East"]).any() and "earlier period’s" in prose(results)
     assert "one_save_rate" in refusal(tmp_path / "next", later, new, **second)
+    older = [past(seed=n, pocket=0).assign(day=f"2026-0{n}-01") for n in (4, 5, 6)]
+    dated = pd.concat([*older, later.assign(day="2026-07-01")])
+    data = {"segments": ["region"], "date": "day", "outcome_days": 28}
+    record = prose(run(tmp_path / "dated", dated, new, data=data, **second))
+    assert "not at page one’s rates by group" in record and "still at the assumed" not in record
 
 
 def test_the_riskiest_are_passed_over_if_they_cannot_be_kept_and_the_list_is_followed_up(tmp_path):
