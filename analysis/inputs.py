@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import dataclass, replace
+from datetime import date
 
 import pandas as pd
 
@@ -57,18 +58,13 @@ def read_inputs(settings: Settings) -> Inputs:
     lists = read_previous(settings, issued)
     came_back = read_call_results(data.call_results, lists, data.id or "id")
     refusals = all_refusals(refusal_files(issued), came_back.refusals)
-    orders, facts, present = Orders.read(settings) if data.orders else None, None, None
-    today = None
+    orders, facts, today = Orders.read(settings) if data.orders else None, None, None
+    present: Dataset | None
     if orders:
         past, present, facts = orders.study([each.day for each in lists if each.day])
     else:
-        past = read_history(settings)
+        past, present, today = _history_so_far(settings)
     counted = past.customers.one_row_each() if settings.by_person else past.customers
-    if not orders and counted.is_dated:
-        present = read_current(settings, past)
-        today = data.as_of or (present.notes.snapshot if present else None)
-        past = known_by(today, past, data)
-        counted = past.customers.one_row_each() if settings.by_person else past.customers
     earlier = find_outcomes(lists, counted, orders, today, settings)
     earlier = [replace(e, dialling=came_back.dialling.get(e.previous.period)) for e in earlier]
     present = present or read_current(settings, past)
@@ -87,6 +83,16 @@ def read_inputs(settings: Settings) -> Inputs:
     return Inputs(
         settings, past, present, facts, earlier, opt_outs, refusals, base, experiment, rates
     )
+
+
+def _history_so_far(settings: Settings) -> tuple[Dataset, Dataset | None, date | None]:
+    """The rows whose outcomes are known. If they have dates, that takes today's file and day."""
+    past = read_history(settings)
+    if not past.customers.is_dated:
+        return past, None, None
+    present = read_current(settings, past)
+    today = settings.data.as_of or (present.notes.snapshot if present else None)
+    return known_by(today, past, settings.data), present, today
 
 
 def _earlier_rates(lists: list[Previous], settings: Settings) -> GroupRates | None:
