@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from analysis.campaign.blind_list import BlindList
 from analysis.campaign.breakdown import Acted, breakdown
 from analysis.campaign.experiment import Experiment, rows_of
 from analysis.campaign.loop import close_the_loop, open_lists
@@ -69,11 +70,11 @@ def run_study(inputs: Inputs, make_split: Callable[[Customers], Split] = split_o
     experiment, stated = inputs.experiment, getattr(settings.economics, "save_rate", None)
     rates, scale = inputs.earlier_rates, 1.0
     if experiment:
-        experiment, compared, risk = _persuadable(experiment, counted, scores, compared, stated)
-        rates, scale = experiment.rates, experiment.scale
-    if rates:
+        experiment, compared, risk = _persuadable(experiment, counted, scores, compared)
+        rates = experiment.rates
+    if rates:  # a stated rate scales them all
         rows = rows_of(compared.customers, compared.chosen.risk)
-        scale = scale if experiment else rates.scale_to(stated or 0, rows)
+        scale = 1.0 if stated is None else rates.scale_to(stated, rows)
         compared = compared.with_save_rates(rates.times(scale)(rows))
     chosen = compared.chosen
 
@@ -83,13 +84,16 @@ def run_study(inputs: Inputs, make_split: Callable[[Customers], Split] = split_o
     if current:
         today = Today.of(history, current, blind, compared, rates and rates.times(scale), inputs)
         population = population.with_today(today.sample(), today.is_barred)
-    if experiment and experiment.rates:
+    if experiment and rates:
         payoff, plan = Payoff.of(inputs.stakes, counted.supplied), policy.plan(population)
-        experiment, population = experiment.priced_blind(
-            counted, risk, payoff, population, plan, stated is not None
-        )
-    elif experiment:
-        population = experiment.with_its_error(population, stated is not None)
+        listed = plan.listed / (population.candidates.size or 1)
+        check = BlindList.of(counted, risk, payoff, listed)
+        gain = check.gain(experiment.save_rate.value, scale, plan.totals.contacts)
+        experiment = replace(experiment, gain=gain)
+        if stated is None:  # a stated rate is taken as given
+            population = check.repriced(population, rates)
+    elif experiment and stated is None:
+        population = experiment.with_its_error(population)
     shifts = (
         today.shifts(history, compared, population, policy) if today and not inputs.orders else ()
     )
@@ -135,11 +139,7 @@ def _as_the_list_counts(
 
 
 def _persuadable(
-    experiment: Experiment,
-    history: Customers,
-    scores: Scores,
-    compared: Comparison,
-    stated: float | None,
+    experiment: Experiment, history: Customers, scores: Scores, compared: Comparison
 ) -> tuple[Experiment, Comparison, np.ndarray]:
     """With each group's save rate, if they differ, and the blind risk of both arms.
 
@@ -151,7 +151,7 @@ def _persuadable(
         return compared.models[name].calibration(scores[name]).round(RISK_DIGITS)
 
     choice = compared.choice
-    experiment = experiment.by_group(history, risk_by(choice.best_auc), stated)
+    experiment = experiment.by_group(history, risk_by(choice.best_auc))
     if experiment.rates and experiment.rates.grouping.by is None:
         compared = replace(compared, choice=replace(choice, chosen=choice.best_auc))
     return experiment, compared, risk_by(compared.choice.chosen)
