@@ -33,20 +33,21 @@ def experiment(count, seed, world, pocket, share_called=0.5):
 
 def one_grocer(count, world, pocket, seed):
     current, risk = grocer.customers(TODAY, seed + 10**6, pocket=pocket)
-    past, models = experiment(count, seed, world, pocket), ["blend" if pocket else "splines"]
+    past = experiment(count, seed, world, pocket)
+    models = {} if pocket else {"models": ["splines"]}  # where risk is smooth, one will do
     data = GROCER | {"experiment": {"column": "arm", "called": "Phone", "control": "None"}}
     results = run_study(
         past,
         current,
         data=data | {"segments": ["region", "loyalty_tier"]},
         economics={"capacity": CAPACITY, "save_rate": None},
-        models=models,
+        **models,
     )
     rate, ours = WORLDS[world](current, risk), called(results, current)
     gain = risk * rate * VALUE - COST
     history = past.query("arm == 'None'").drop(columns="arm")
     one_rate = {"capacity": CAPACITY, "save_rate": max(results.experiment.save_rate.value, 0.01)}
-    by_risk = called(run_study(history, current, economics=one_rate, models=models), current)
+    by_risk = called(run_study(history, current, economics=one_rate, **models), current)
     luck = np.random.default_rng(seed).random((50, ours.sum()))
     kept = np.sign(rate[ours]) * (luck < np.abs(risk * rate)[ours])
     earned, promise = (VALUE * kept - COST).sum(axis=1), results.forecast.recommended.profit
