@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from xml.etree.ElementTree import ParseError
 
 import pyarrow as pa
 import python_calamine
@@ -26,6 +27,7 @@ DAMAGE = (
     pa.ArrowException,
     python_calamine.CalamineError,
     csv.Error,
+    ParseError,
     zipfile.BadZipFile,
     gzip.BadGzipFile,
     zlib.error,

@@ -2,27 +2,19 @@
 
 import zipfile
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from python_calamine import CalamineSheet, CalamineWorkbook, MergedCellsNotSupported, SheetTypeEnum
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum
 
 from analysis.errors import InputError, listing, suggest
 from analysis.files import limits
 from analysis.files.cells import Cells, Rows
 from analysis.files.header import SEARCHED_ROWS, Header, find_header, is_a_record
+from analysis.files.merges import Merge, find_merges, is_ods
 from analysis.files.spelling import fold
-
-
-@dataclass(frozen=True)
-class Merge:
-    """Cells shown as one. Only the first of them stores the value."""
-
-    rows: range
-    columns: range
 
 
 def read_workbook(path: Path, wanted: Sequence[str], sheet: str | None, sheet_key: str) -> Cells:
@@ -51,7 +43,7 @@ def read_workbook(path: Path, wanted: Sequence[str], sheet: str | None, sheet_ke
             f'Put them all on one sheet, or set {sheet_key} to "{best}" to read that alone.',
         )
     limits.check(path, len(header.names), limits.COLUMNS, "columns")
-    titles, rows = _unmerged(sheets[best], header.row)
+    titles, rows = _unmerged(sheets[best], find_merges(path, sheets[best]), header.row)
     columns = [_column([row[index] for row in rows]) for index in range(len(titles))]
     return Cells(titles, columns, sheet=best if len(sheets) > 1 else None)
 
@@ -68,7 +60,7 @@ def _open(path: Path) -> dict[str, CalamineSheet]:
         limits.check(path, unpacked, limits.BYTES, "bytes, unpacked")
     with CalamineWorkbook.from_path(path) as book:
         names = [each.name for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
-        merges = path.suffix.lower() != ".ods"
+        merges = not is_ods(path)
         return {name: book.get_sheet_by_name(name, load_merged_cells=merges) for name in names}
 
 
@@ -81,10 +73,11 @@ def _continues(other: CalamineSheet, sheet: CalamineSheet, header: Header) -> bo
     return bool(rows) and is_a_record(list(map(_text, other.to_python(nrows=1)[0])), sample)
 
 
-def _unmerged(sheet: CalamineSheet, header: int) -> tuple[list[str], list[list[Any]]]:
+def _unmerged(
+    sheet: CalamineSheet, merges: list[Merge], header: int
+) -> tuple[list[str], list[list[Any]]]:
     """The header and the rows under it, with a merged cell's value in each cell that shows it."""
     rows: list[list[Any]] = sheet.to_python()
-    merges = _merges(sheet)
     for merge in merges:
         for number in merge.rows:
             rows[number][merge.columns[0]] = rows[merge.rows[0]][merge.columns[0]]
@@ -98,23 +91,6 @@ def _unmerged(sheet: CalamineSheet, header: int) -> tuple[list[str], list[list[A
                 if titles[column] and not is_banner:
                     row[column] = row[merge.columns[0]]
     return titles, rows[header + 1 :]
-
-
-def _merges(sheet: CalamineSheet) -> list[Merge]:
-    """Counted from the first filled row and column, as `to_python` counts."""
-    try:
-        ranges = sheet.merged_cell_ranges
-    except MergedCellsNotSupported:
-        return []
-    top, left = sheet.start or (0, 0)
-    return [
-        Merge(
-            range(first[0] - top, min(last[0] - top + 1, sheet.height)),
-            range(first[1] - left, min(last[1] - left + 1, sheet.width)),
-        )
-        for first, last in ranges
-        if 0 <= first[0] - top < sheet.height and 0 <= first[1] - left < sheet.width
-    ]
 
 
 def _column(cells: list[object]) -> pd.Series:

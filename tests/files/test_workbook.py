@@ -1,3 +1,6 @@
+import re
+import zipfile
+
 import pandas as pd
 import pytest
 import xlsxwriter
@@ -45,3 +48,40 @@ def test_rows_that_go_on_in_another_sheet_are_not_lost(tmp_path):
     with pytest.raises(InputError, match='go on in "two"'):
         read_table(tmp_path / "a.xlsx", ["churned"])
     assert len(read_table(tmp_path / "a.xlsx", ["churned"], "one").cells) == 300
+
+
+def test_a_merged_cell_counts_in_ods_too(tmp_path):
+    def cell(text, rows=1):
+        spans = f't:number-rows-spanned="{rows}" t:number-columns-spanned="1"' * (rows > 1)
+        return f'<t:table-cell o:value-type="string" {spans}><x:p>{text}</x:p></t:table-cell>'
+
+    def sheet(name, *rows):
+        margin = '<t:table-cell t:number-columns-repeated="2"/>'
+        body = "".join(f"<t:table-row>{margin}{''.join(each)}</t:table-row>" for each in rows)
+        above = f'<t:table-row t:number-rows-repeated="3">{margin}</t:table-row>'
+        return f'<t:table t:name="{name}">{above}{body}</t:table>'
+
+    covered = "<t:covered-table-cell/>"
+    sheets = sheet("Notes", [cell("By the branch", 4)]) + sheet(
+        "Customers",
+        map(cell, ["id", "region", "left"]),
+        [cell("a1"), cell("North", 2), cell("no")],
+        [cell("a2"), covered, cell("yes")],
+        [cell("a3"), "<t:table-cell/>", cell("no")],
+    )
+    names = {"o": "office", "t": "table", "x": "text"}
+    spaces = " ".join(
+        f'xmlns:{each}="urn:oasis:names:tc:opendocument:xmlns:{each}:1.0"'
+        for each in names.values()
+    )
+    content = re.sub(r"\b([otx]):", lambda found: f"{names[found[1]]}:", sheets)
+    with zipfile.ZipFile(tmp_path / "a.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest/>")
+        book.writestr("content.xml", f"<office:body {spaces}>{content}</office:body>")
+    cells = read_table(tmp_path / "a.ods", ["id", "left"]).cells.apply(as_text)
+    assert cells.to_dict("list") == {
+        "id": ["a1", "a2", "a3"],
+        "region": ["North", "North", ""],
+        "left": ["no", "yes", "no"],
+    }
