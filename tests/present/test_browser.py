@@ -4,15 +4,18 @@ import io
 import os
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
 from pypdf import PdfReader
 from pytest import approx
 
-from analysis import cli
-from analysis.shipped_files import SAMPLES, sample
-from tests.studies import LENDING, past, present, run, with_value, write
+from analysis.present.formats import Formatter
+from analysis.present.what_if import panel
+from analysis.shipped_files import ROOT, SAMPLES
+from tests.renders import rendered_sample
+from tests.studies import LENDING, past, present, run, with_value
 
 CHROMIUM = os.environ.get("MERCAFRESH_CHROMIUM") or shutil.which("chromium")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="no chromium on PATH")
@@ -33,24 +36,27 @@ def open_report(tmp_path):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM)
 
-        def open_(study, width=1400):
-            if not (tmp_path / "out").exists():
-                path = write(tmp_path, *TABLES, **study)
-                assert cli.main(["report", str(path), "--out", "out", "--to", "html"]) == 0
+        def open_(report, width=1400):
             page, troubles = browser.new_page(viewport={"width": width, "height": 900}), []
             page.on(
                 "request", lambda r: r.url.startswith(("data:", "file:")) or troubles.append(r.url)
             )
             page.on("pageerror", lambda error: troubles.append(error))
             page.on("requestfailed", lambda request: troubles.append(request.url))
-            page.goto(
-                shutil.copy(tmp_path / "out" / "report.html", tmp_path / "alone.html").as_uri()
-            )
+            page.goto(shutil.copy(report, tmp_path / "alone.html").as_uri())
             assert troubles == []
             return page
 
         yield open_
         browser.close()
+
+
+def panel_alone(results):
+    """Without Quarto. The samples' tests see the panel in its report."""
+    script = (ROOT / "theme" / "what-if.js").read_text(encoding="utf-8")
+    body = panel(Formatter(results)).replace(' src="theme/what-if.js">', f">{script}")
+    Path("panel.html").write_text(f'<meta charset="utf-8">{body}', encoding="utf-8")
+    return "panel.html"
 
 
 def shown(page):
@@ -89,7 +95,8 @@ def test_the_controls_give_what_the_package_gives(tmp_path, open_report, study, 
     def package(move):
         return run(tmp_path / "again", *TABLES, **study | {"economics": study["economics"] | move})
 
-    page, results = open_report(study), package({})
+    results = package({})
+    page = open_report(panel_alone(results))
     start, chart = shown(page), page.inner_html("#what-if-chart")
     assert start == approx(of(results.forecast.recommended), rel=1e-5)
     for move in moves:
@@ -121,12 +128,11 @@ OVERFLOWING = """() => [...document.querySelectorAll("main *:not(svg *)")].filte
 
 
 @pytest.mark.parametrize("name", SAMPLES[1:])  # the second has all that the first has
-def test_each_sample_on_a_phone_on_paper_and_by_keyboard(open_report, name):
-    assert (
-        cli.main(["report", str(sample(name) / "study.yml"), "--out", "out", "--to", "html"]) == 0
-    )
+def test_each_sample_on_a_phone_on_paper_and_by_keyboard(open_report, tmp_path_factory, name):
+    formats = () if name == "grocer-next" else ("--to", "html")  # other tests read its PDF
+    out = rendered_sample(tmp_path_factory, name, *formats)
     for width in (390, 1000, 1400):
-        page = open_report(None, width)
+        page = open_report(out / "report.html", width)
         assert page.evaluate(OVERFLOWING) == []
         contents, decision = (
             page.locator(each).first.bounding_box() for each in ("nav h2", "main h2")

@@ -20,6 +20,7 @@ from pypdf import PdfReader
 from analysis import cli
 from analysis.publish import quarto
 from analysis.shipped_files import ROOT, sample
+from tests.renders import rendered_sample, report
 from tests.studies import analyse, past, present, write
 
 AWKWARD = ["$60K - $80K", "@home #1", "a|b \\ c ~d~", "{{< meta title >}}", "<i>x</i> & `y`"]
@@ -34,20 +35,9 @@ def visible(path):
     return " ".join(html.unescape(re.sub(r"<[^>]*>", "", text)).split())
 
 
-def report(folder, study, *options, **environment):
-    folder.mkdir(exist_ok=True)
-    command = [sys.executable, "-m", "analysis", "report", study, "--out", "out", *options]
-    own = {"XDG_CACHE_HOME": str(folder / "cache")} | environment
-    own["PATH"] = f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}"
-    (folder / "bin").mkdir()
-    (folder / "bin" / "quarto").symlink_to(quarto.find_or_install())
-    subprocess.run(command, cwd=folder, env=os.environ | own, check=True)
-    return folder / "out"
-
-
 @pytest.fixture(scope="module")
 def rendered(tmp_path_factory):
-    return report(tmp_path_factory.mktemp("sample"), sample("grocer-next") / "study.yml")
+    return rendered_sample(tmp_path_factory, "grocer-next")
 
 
 def test_both_documents_show_the_figures_of_the_summary(rendered):
