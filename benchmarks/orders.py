@@ -92,16 +92,23 @@ def compare(name, file, columns, lapse_days, cost, capacity):
                 for n, each in order.items()
             }
         )
-    made = results.backtest[3:].query("contacts > 0")  # with two earlier periods to go on
-    held = made["profit"].between(made["profit_low"], made["profit_high"])
-    width = (made["profit_high"] - made["profit_low"]) / made["promised_profit"]
+    flat = study(public(file), columns, lapse_days, cost, capacity)
+    del flat["economics"]["margin"]
+    flat["economics"]["customer_value"] = round(results.loss.margin)
     return {
         "log": name,
         **{f"AUC, {n}": f"{each:.3f}" for n, each in pd.DataFrame(aucs).mean().items()},
         **{f"profit, {n}": f"{each:,.0f}" for n, each in pd.DataFrame(euros).mean().items()},
-        "range held": f"{held.sum()} of {len(made)}",
-        "median width": f"{width.median():.2f}",
+        "range held, and its width": ranges(results),
+        "the same at one value for all": ranges(analysis.run(flat)),
     }
+
+
+def ranges(results):
+    made = results.backtest[3:].query("contacts > 0")  # with two earlier periods to go on
+    held = made["profit"].between(made["profit_low"], made["profit_high"])
+    width = (made["profit_high"] - made["profit_low"]) / made["promised_profit"]
+    return f"{held.sum()} of {len(made)}, {width.median():.2f}"
 
 
 def speed(folder):

@@ -14,15 +14,15 @@ from analysis.decision.population import Population
 from analysis.decision.sample import ScoredSample
 from analysis.ranking.draws import RESAMPLES
 
-TYPICAL, DOUBT = 0.3, 0.8
+TYPICAL, DOUBT = 0.2, 0.8
 """The prior of the size is lognormal: its median, and the standard deviation of its logarithm."""
 SIZES = np.geomspace(0.02, 2, 30)
 LENGTHS = np.array([1, 60, 180])
 """Days, over which the likeness of two swings falls to 1/e. Each is as likely beforehand."""
 LEVEL = 3.0
 """How far the errors' mean may be from zero: in effect, anywhere."""
-FEWEST = 100
-"""Of each period, at least this many customers are looked at."""
+FEWEST = 2000
+"""Of each period, at least this many are looked at. In a short list, luck would hide the swing."""
 
 
 def swing(population: Population, plan: Plan) -> np.ndarray:

@@ -31,6 +31,17 @@ def test_no_model_learns_from_an_outcome_that_was_not_known(tmp_path):
     assert set(day[split.is_test]) == {day.max()}
 
 
+def test_steady_periods_add_little_to_the_range_of_a_short_list(tmp_path):
+    def width(history, **data):
+        found = run(tmp_path, history, data=data, economics={"capacity": 100, "base": 3000})
+        return found.forecast.recommended.profit.high - found.forecast.recommended.profit.low
+
+    steady = [
+        past(3000, seed, pocket=0, rate=0.08).assign(day=START + 30 * seed) for seed in range(7)
+    ]
+    assert width(pd.concat(steady), **DATED) < 1.05 * width(past(18_000, pocket=0, rate=0.08))
+
+
 def test_the_range_is_wider_where_periods_differ(tmp_path):
     def width(rates):
         results = run(tmp_path, snapshots(rates, 3000), data=DATED, economics={"capacity": 900})
