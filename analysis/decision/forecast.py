@@ -76,10 +76,10 @@ def _typical_weight(sample: ScoredSample, outcome: bool) -> float:
 
 def _above_the_last(population: Population, plan: Plan) -> float:
     """What the list earns beyond as many customers like the last on it, or at least nothing."""
-    payoff = population.candidates.sample.payoff
-    if population.by_risk and payoff.per_customer:
-        return 0.0
-    last = plan.threshold if payoff.per_customer else payoff.gain(plan.threshold)
+    top, last = population.candidates.top(plan.listed), plan.threshold
+    if population.by_risk or not top.payoff.per_customer:  # then the threshold is a risk
+        gains = np.broadcast_to(top.payoff.gain(last), top.weight.shape)
+        last = float(np.average(gains, weights=top.weight))
     return max(plan.totals.profit - last * plan.totals.contacts, 0.0)
 
 

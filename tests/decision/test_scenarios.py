@@ -137,3 +137,21 @@ def test_the_figure_for_each_change_is_what_a_rerun_gives(name, monkeypatch):
         assert doubled.profit.value == approx(first.alternatives.twice_the_capacity.profit)
     everyone = rerun("campaign", control_share=0)
     assert everyone.profit.value == approx(first.alternatives.no_control_group.profit)
+
+
+def test_the_gain_from_sorting_by_value_has_the_range_of_a_plain_bootstrap(tmp_path):
+    prices = {"customer_value": "worth", "capacity": 1000}
+    changes = {"economics": prices, "campaign": {"control_share": 0}}
+    found = run(tmp_path, with_value(past(4000)), models=["logistic"], **changes)
+    risk, value, left = found.scores[["logistic_risk", "value", "outcome"]].to_numpy(float).T
+    gain, random = 0.3 * value * left - 15, np.random.default_rng(0)
+
+    def gap(rows):
+        tops = (rows[np.argsort(-each[rows])[:1000]] for each in (risk, risk * value))
+        return np.subtract(*(gain[each].sum() for each in tops))
+
+    low, high = np.quantile(
+        [gap(random.integers(4000, size=4000)) for _ in range(500)], [0.05, 0.95]
+    )
+    ours = found.alternatives.sorted_by_risk.difference
+    assert ours.high - ours.low == approx(high - low, rel=0.15)
