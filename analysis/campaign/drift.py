@@ -104,11 +104,12 @@ class Drift:
         }
 
     def _places(self, name: str) -> list[str]:
-        """The columns of the frame that hold it. An amount may be a feature too."""
+        """The columns of the frame that hold it for the model or the payoff. It may be in both."""
         return [
             each
             for each in self.history.frame
-            if fold_name(each.partition(".")[2]) == fold_name(name)
+            if each.startswith((FEATURE, SUPPLIED))
+            and fold_name(each.partition(".")[2]) == fold_name(name)
         ]
 
     def _moved(self, columns: dict[str, str], bound: float) -> Iterator[Shift]:

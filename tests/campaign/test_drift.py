@@ -29,6 +29,16 @@ def test_a_changed_unit_or_definition_stops_until_it_is_accepted(tmp_path, colum
     assert max(shift["list_change"], shift["forecast_change"]) > 0.1
 
 
+@pytest.mark.parametrize("column", ["average_basket", "open_complaint"])
+def test_a_column_drifts_alike_whether_or_not_it_is_a_segment(tmp_path, column):
+    current, accepted = present().assign(**{column: CHANGES[column]}), {"accept_drift": [column]}
+    plain, by_level = (
+        run(tmp_path, past(), current, data=accepted | more).drift
+        for more in ({}, {"segments": [column]})
+    )
+    assert by_level == plain and plain[0].name == column
+
+
 def test_values_in_cents_stop_it_though_the_list_is_the_same(tmp_path):
     history, current = with_value(past()), with_value(present(), seed=1)
     changes = {"economics": {"customer_value": "worth"}, "data": {"ignore": ["worth"]}}
