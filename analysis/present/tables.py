@@ -11,6 +11,7 @@ from analysis.decision.points import OperatingPoint
 from analysis.present import escape
 from analysis.present import segments as by_level
 from analysis.present.formats import (
+    RATE_LEVERS,
     Formatter,
     capital,
     count,
@@ -81,7 +82,9 @@ def sensitivity(results: Results) -> Markdown:
             fmt.lever(key, row["now"]),
             *map(fmt.money, row[["lower", "higher"]]),
             *(
-                NONE if math.isnan(e) else fmt.lever(key, float(f"{e:.3g}"))
+                NONE
+                if math.isnan(e)
+                else fmt.lever(key, e if key in RATE_LEVERS else float(f"{e:.3g}"))
                 for e in row[list(tipping)]
             ),
         ]

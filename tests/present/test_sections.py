@@ -250,3 +250,10 @@ def test_a_frame_of_your_own_is_rounded_and_stays_text():
     header, _, first, second = tables.frame(frame).data.replace("\\", "~").splitlines()
     assert "a~|b" in header and "25,867" in first.replace("~", "") and "−3" in first
     assert "~*x~*" in first and "–" in second
+
+
+def test_a_tipping_rate_is_rounded_once_so_that_it_reads_the_same_everywhere(tmp_path):
+    results = run(tmp_path)
+    results.sensitivity.loc["save_rate", "zero"] = 0.09452
+    assert "9.5%" in prose(results, "sections/_sensitivity.qmd")
+    assert facts(results)["break_even_save_rate"] == "9.5%"
