@@ -122,7 +122,7 @@ class Results:
     """Each segment and column of its table in which the levels differ beyond chance."""
     experiment: Experiment | None = None
     save_rates: GroupRates | None = None
-    """As measured: by this study's experiment, or by an earlier period's."""
+    """Those that rank the list. They were measured by this study's experiment, or an earlier one."""
     follow_up: FollowUp | None = None
     correction: Correction | None = None
     open_lists: tuple[OpenList, ...] = ()
@@ -183,7 +183,7 @@ class Results:
             return self.follow_up.save_rate
         is_stated = self.settings.stakes.get("save_rate") is not None
         # A stated rate is of those whom calls help, so it cannot be held against everyone's.
-        is_of_all = not self.save_rates or (self.save_rates.table["used"] > 0).all()
+        is_of_all = not self.save_rates or (self.save_rates.table["shrunk"] > 0).all()
         return self.experiment.save_rate if self.experiment and is_stated and is_of_all else None
 
     @property

@@ -75,14 +75,15 @@ def run_study(inputs: Inputs, make_split: Callable[[Customers], Split] = split_o
     if rates:  # a stated rate scales them all
         rows = rows_of(compared.customers, compared.chosen.risk)
         scale = 1.0 if stated is None else rates.scale_to(stated, rows)
-        compared = compared.with_save_rates(rates.times(scale)(rows))
+        rates = rates.times(scale)
+        compared = compared.with_save_rates(rates(rows))
     chosen = compared.chosen
 
     # The population is today's customers if there are any, and else the past.
     population, today = compared.everyone.population(chosen.risk), None
     population = replace(population, value_error=cost.loss.error if cost else 0.0)
     if current:
-        today = Today.of(history, current, blind, compared, rates and rates.times(scale), inputs)
+        today = Today.of(history, current, blind, compared, rates, inputs)
         population = population.with_today(today.sample(), today.is_barred)
     if experiment and rates:
         payoff, plan = Payoff.of(inputs.stakes, counted.supplied), policy.plan(population)

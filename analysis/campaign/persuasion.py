@@ -56,7 +56,8 @@ class GroupRates:
     p: float
     """The chance of groups so unlike, if all had one rate."""
     table: pd.DataFrame
-    """For each level: `customers`, the `measured` rate from `low` to `high`, and the one `used`."""
+    """For each level: `customers`, the `measured` rate from `low` to `high`, that rate `shrunk`
+    toward the common one, and the one `used`, which a stated rate has scaled."""
     middles: np.ndarray
     """Each level's mean risk, among those expected to leave."""
 
@@ -89,6 +90,7 @@ class GroupRates:
             "measured": measured,
             "low": low,
             "high": high,
+            "shrunk": used,
             "used": used,
         }
         p = float(chdtrc(freedom, q)) if freedom > 0 else 1.0
@@ -110,7 +112,7 @@ class GroupRates:
         return list(self.table.index[self.table["high"] < 0])
 
     def times(self, factor: float) -> Self:
-        used = np.clip(self.table["used"] * factor, -1, 1)
+        used = np.clip(self.table["shrunk"] * factor, -1, 1)
         return replace(self, table=self.table.assign(used=used))
 
     def scale_to(self, save_rate: float, rows: Rows) -> float:
@@ -129,7 +131,7 @@ class GroupRates:
     def restored(cls, stored: dict[str, Any]) -> Self:
         table = pd.DataFrame.from_dict(stored["levels"], "index").astype(float)
         grouping = Grouping(stored["by"], tuple(table.index), tuple(stored["cuts"]))
-        return cls(grouping, 0.0, table.drop(columns="middle"), table["middle"].to_numpy())
+        return cls(grouping, 0.0, table.drop(columns="middle"), table["middle"].to_numpy()).times(1)
 
 
 def sharpest(rows: Rows, called: np.ndarray, left: np.ndarray) -> tuple[GroupRates, bool]:

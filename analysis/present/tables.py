@@ -171,7 +171,7 @@ def save_rates(results: Results) -> Markdown | None:
         for level, row in rates.table.dropna().iterrows()
     ]
     name = Formatter(results).column(rates.grouping.by or "risk")
-    columns = {"Customers": -4, "Save rate, measured": -5, "Likely range": -6, "Drawn in": -4}
+    columns = {"Customers": -4, "Save rate, measured": -5, "Likely range": -6, "Used": -4}
     return _table({f"{escape.markdown(name)} ": 6} | columns, rows)
 
 

@@ -1,5 +1,7 @@
 """A history that is a randomised campaign, with a truth that is known."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -73,6 +75,11 @@ def test_rates_by_group_keep_to_a_stated_rate_and_outlive_their_period(tmp_path)
     assert analyse(tmp_path, history, current, **stated)["list"]["save_rate"] == approx(
         0.4, abs=0.03
     )
+    levels = json.loads((tmp_path / "out" / "summary.json").read_bytes())["save_rates"]["levels"]
+    rows = read_list(tmp_path).merge(current, left_on="id", right_on="customer_id")
+    south = rows[rows["region"] == "South"]
+    worked_back = (south["expected_profit"] + 15) / 300 / south["risk"]
+    assert list(worked_back) == approx([levels["South"]["used"]] * len(south), abs=0.001)
     later = grocer.with_outcomes(current, np.random.default_rng(1).random(2000) < risk)
     new, second = grocer.customers(2000, 3, pocket=0)[0], {"period": "Q2", "previous": "../out"}
     results = run(tmp_path / "next", later, new, data={"segments": ["region"]}, **second)

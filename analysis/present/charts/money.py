@@ -131,16 +131,12 @@ def profit_by_save_rate(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label
     if "save_rate" not in fmt.results.sensitivity.index:
         return []
     now, zero = fmt.results.sensitivity.loc["save_rate", ["now", "zero"]]
-    is_measured = fmt.results.settings.stakes["save_rate"] is None
+    name = "Measured" if fmt.results.settings.stakes["save_rate"] is None else "Assumed"
+    name = "This list" if fmt.results.save_rates else name
     right = min(1.0, 1.5 * max(now, np.nan_to_num(zero), 0.05))
     ax.plot([0, right], [forecast.profit_at(0), forecast.profit_at(right)], color=colour["primary"])
     ax.axhline(0, color=colour["tertiary"], lw=0.6)
-    marks = {
-        f"{'Measured' if is_measured else 'Assumed'}: {percent(now)}": (
-            now,
-            forecast.recommended.profit.value,
-        )
-    }
+    marks = {f"{name}: {percent(now)}": (now, forecast.recommended.profit.value)}
     if zero >= 0:
         marks[f"Breaks even: {percent(zero)}"] = (zero, 0.0)
     for at in marks.values():

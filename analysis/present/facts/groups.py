@@ -27,6 +27,7 @@ def _experiment(fmt: Formatter) -> dict[str, str]:
         "experiment_save_rate": percent(experiment.save_rate.value),
         "experiment_save_rate_range": f"{percent(experiment.save_rate.low)} to "
         + percent(experiment.save_rate.high),
+        "stated_save_rate": percent(fmt.results.settings.stakes.get("save_rate") or 0),
         "tested_groupings": series([RISK, *(quoted(fmt.column(n)) for n in fmt.results.segments)]),
         "varies_by": quoted(fmt.column(rates.grouping.by)) if rates and rates.grouping.by else RISK,
         "driven_away": series(list(map(quoted, rates.harmed if rates else [])), most=3),
