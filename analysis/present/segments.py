@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from analysis.customers.segments import OTHERS
 from analysis.present import escape
 from analysis.present.formats import Formatter, adding_up, capital, count, percent, quoted
 from analysis.present.markdown import NONE, pipe_table
@@ -17,11 +18,13 @@ def findings(fmt: Formatter, name: str) -> dict[str, str]:
     """Only those that this table bears out. A sentence that needs another is left out."""
     table, found = fmt.results.segments[name], {"segment": fmt.column(name)}
     if table["contacts"].sum() and len(table) > 1:
-        top = table.loc[level := table["contacts"].idxmax()]
+        shares = table[["contacts", "customers"]] / table[["contacts", "customers"]].sum()
+        level = (shares["contacts"] - shares["customers"]).drop(OTHERS, errors="ignore").idxmax()
         found |= {
             "level": quoted(str(level)),
-            "share_of_contacts": percent(top["contacts"] / table["contacts"].sum()),
-            "share_of_customers": percent(top["customers"] / table["customers"].sum()),
+            "calls": fmt.words.calls,
+            "share_of_contacts": percent(shares.loc[level, "contacts"]),
+            "share_of_customers": percent(shares.loc[level, "customers"]),
         }
     if (rates := table["outcome_rate"].dropna()).size > 1:
         is_clear = (name, "outcome_rate") in fmt.results.gaps
@@ -57,7 +60,8 @@ def _table(fmt: Formatter, name: str) -> str:
     point = results.forecast.recommended
     profit, digits = fmt.shown(point.profit.value), fmt.digits(point.profit.value)
     # Where one level would swallow a whole rounding step, the parts keep a digit more.
-    digits += digits < 0 and abs(profit) < 10 * len(table) * 10**-digits
+    most_levels = max(map(len, results.segments.values()))
+    digits += digits < 0 and abs(profit) < 10 * most_levels * 10**-digits
     totals = {"customers": results.data.base, "contacts": round(point.contacts)}
     cells = {
         n: list(map(count, [*adding_up(list(table[n]), all_), all_])) for n, all_ in totals.items()

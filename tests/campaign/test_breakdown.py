@@ -32,7 +32,7 @@ def test_each_table_adds_up_to_page_one_even_as_printed(tmp_path, is_current):
             for e in re.findall(r"−?€[\d,]+", passage)
         )
         assert sum(parts) == total and f"€{total:,.0f}" == facts(results)["profit"]
-    assert text.count("of the list") == 3
+    assert text.count("of the calls") == 3
 
 
 def test_a_level_has_the_counts_of_the_files_however_it_is_spelled(tmp_path):
@@ -106,3 +106,9 @@ def test_many_levels_of_noise_seldom_show_a_gap():
     draws = ((random.integers(25, size=2000), random.random(2000) < 0.2) for _ in range(400))
     chances = [chance_of_gap(*each, np.ones(2000), people) for each in draws]
     assert np.mean(np.less(chances, 0.05)) < 0.08
+
+
+def test_the_sentence_names_the_level_that_the_list_favours_and_not_the_largest(tmp_path):
+    results = run(tmp_path, data={"segments": ["open_complaint"]}, economics={"capacity": 900})
+    calls = results.segments["open_complaint"]["contacts"]
+    assert calls["no"] > calls["yes"] and "“yes” has" in prose(results, "sections/_segments.qmd")
