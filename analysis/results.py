@@ -122,7 +122,7 @@ class Results:
     """Each segment and column of its table in which the levels differ beyond chance."""
     experiment: Experiment | None = None
     save_rates: GroupRates | None = None
-    """Those that rank the list. They were measured by this study's experiment, or an earlier one."""
+    """Those that rank the list: from this study's experiment, or from an earlier period's."""
     follow_up: FollowUp | None = None
     correction: Correction | None = None
     open_lists: tuple[OpenList, ...] = ()
