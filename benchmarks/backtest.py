@@ -84,7 +84,7 @@ def loss_ratios(count, seed):
     shop = shop_of(count, seed, 0.7)
     orders = shop.orders(seed)
     results = study(orders, margin=MARGIN, capacity=count // 20)
-    rows = results.scores[results.scores["date"] <= str(LAST_DAY - HORIZON)]
+    rows = results.scores[results.scores["date"] <= str(LAST_DAY - np.timedelta64(HORIZON, "D"))]
     gain = rows["logistic_risk"] * rows["value"]
     leavers = rows.assign(top=gain > gain.quantile(0.92)).query("outcome == 1")
     truth = true_loss(shop, orders, leavers, seed)

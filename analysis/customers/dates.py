@@ -90,7 +90,8 @@ def _days(words: pd.Series, pattern: str) -> np.ndarray:
 
 def _from_parts(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:
     months = np.nan_to_num((year - 1970) * 12 + month - 1).astype("int64").astype("datetime64[M]")
-    first, following = (each.astype("datetime64[D]").astype(float) for each in (months, months + 1))
+    both = months, months + np.timedelta64(1, "M")
+    first, following = (each.astype("datetime64[D]").astype(float) for each in both)
     exists = (month >= 1) & (month <= 12) & (day >= 1) & (first + day <= following)
     return np.where(exists, first + day - 1, np.nan)
 

@@ -69,7 +69,7 @@ def _next_error(days: np.ndarray, errors: np.ndarray, luck: np.ndarray) -> tuple
     This is Gaussian process regression. The forecast has the errors' mean in it already, and the
     resamples have that mean's luck, so both are taken out.
     """
-    count, days = len(errors), np.append(days, 0)
+    count, days = len(errors), np.concatenate([days, [0]])
     likeness = np.exp(-np.abs(days[:, None] - days) / LENGTHS[:, None, None])
     covariance = (SIZES[:, None, None, None] ** 2 * likeness).reshape(-1, count + 1, count + 1)
     covariance += LEVEL**2

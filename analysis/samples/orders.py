@@ -69,7 +69,7 @@ class Shop:
         return pd.DataFrame(
             {
                 "customer_id": self.ids.array.take(found["row"].to_numpy()),
-                "ordered_at": LAST_DAY + found["day"].to_numpy(),
+                "ordered_at": LAST_DAY + found["day"].to_numpy().astype("timedelta64[D]"),
                 "total": found["amount"],
             }
         )

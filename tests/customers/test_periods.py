@@ -14,12 +14,13 @@ from tests.prose import prose
 from tests.studies import LENDING, analyse, inputs, past, present, read_list, refusal, run
 
 DATED = {"date": "day", "outcome_days": 30}
-START = np.datetime64("2026-01-01")
+START, DAY = np.datetime64("2026-01-01"), np.timedelta64(1, "D")
 
 
 def snapshots(rates, size=1500):
     return pd.concat(
-        past(size, seed, rate=rate).assign(day=START + 30 * seed) for seed, rate in enumerate(rates)
+        past(size, seed, rate=rate).assign(day=START + DAY * 30 * seed)
+        for seed, rate in enumerate(rates)
     )
 
 
@@ -37,7 +38,8 @@ def test_steady_periods_add_little_to_the_range_of_a_short_list(tmp_path):
         return found.forecast.recommended.profit.high - found.forecast.recommended.profit.low
 
     steady = [
-        past(3000, seed, pocket=0, rate=0.08).assign(day=START + 30 * seed) for seed in range(7)
+        past(3000, seed, pocket=0, rate=0.08).assign(day=START + DAY * 30 * seed)
+        for seed in range(7)
     ]
     assert width(pd.concat(steady), **DATED) < 1.05 * width(past(18_000, pocket=0, rate=0.08))
 
@@ -54,7 +56,7 @@ def test_the_range_is_wider_where_periods_differ(tmp_path):
 
 def test_a_customer_seen_many_times_counts_once_in_an_interval(tmp_path):
     def width(copies):
-        history = pd.concat(past(1500).assign(day=START + 30 * n) for n in range(copies + 2))
+        history = pd.concat(past(1500).assign(day=START + DAY * 30 * n) for n in range(copies + 2))
         row = run(tmp_path, history, data=DATED).models["validation"].loc["logistic"]
         return row["auc_high"] - row["auc_low"]
 
@@ -62,7 +64,7 @@ def test_a_customer_seen_many_times_counts_once_in_an_interval(tmp_path):
 
 
 def test_loans_of_every_day_are_gathered_and_open_ones_left_out(tmp_path):
-    history = loans.applications(8000, 1).assign(day=START - np.arange(8000) % 1000)
+    history = loans.applications(8000, 1).assign(day=START - DAY * (np.arange(8000) % 1000))
     data = {
         "id": "loan_id",
         "outcome": "defaulted",
@@ -73,7 +75,9 @@ def test_loans_of_every_day_are_gathered_and_open_ones_left_out(tmp_path):
     results = run(tmp_path, history, data=data, **LENDING)
     assert {each.day for each in results.backtest.index} == {1}
     assert results.data.history.too_recent == 8 * 200
-    unripe = history.assign(defaulted=history["defaulted"].mask(history["day"] > START - 150, "no"))
+    unripe = history.assign(
+        defaulted=history["defaulted"].mask(history["day"] > START - DAY * 150, "no")
+    )
     assert "Set data.as_of" in refusal(tmp_path, unripe, data=data | {"as_of": None}, **LENDING)
     assert "takes 900 days" in refusal(
         tmp_path, history, data=data | {"outcome_days": 900}, **LENDING
@@ -87,7 +91,7 @@ def test_loans_of_every_day_are_gathered_and_open_ones_left_out(tmp_path):
         (lambda f: f, {"date": "day"}, "data.outcome_days is missing"),
         (lambda f: pd.concat([f, f[:1]]), DATED, "repeated on one date"),
         (
-            lambda f: f.assign(last_order=START + np.arange(len(f)) % 90),
+            lambda f: f.assign(last_order=START + DAY * (np.arange(len(f)) % 90)),
             DATED,
             "later than the row",
         ),
@@ -99,17 +103,17 @@ def test_what_would_mislead_is_refused(tmp_path, change, data, told):
 
 def test_a_list_is_followed_up_in_the_snapshot_of_its_own_day(tmp_path):
     history = snapshots([0.2] * 5)
-    today = history[history["day"] == START + 90]
+    today = history[history["day"] == START + DAY * 90]
     analyse(
         tmp_path / "a",
-        history[history["day"] < START + 90],
+        history[history["day"] < START + DAY * 90],
         today.drop(columns="churned"),
         data=DATED,
     )
     later = analyse(
         tmp_path / "b",
         history,
-        present(1500, 9).assign(day=START + 150),
+        present(1500, 9).assign(day=START + DAY * 150),
         data=DATED,
         period="Q2",
         previous="../a/out",
