@@ -17,6 +17,9 @@ from analysis.files.cells import Cells
 from analysis.files.spelling import fold_name
 from analysis.source import InMemory
 
+PERIOD = pa.array(pd.PeriodIndex([], freq="M")).type.extension_name
+"""Making one also registers the type. Without that, Parquet's periods are read as plain counts."""
+
 
 def read_parquet(path: Path, most_rows: int, only: Sequence[str]) -> Cells:
     """If the file has all the columns in `only`, the rest are not read."""
@@ -59,6 +62,8 @@ def _from_arrow(table: pa.Table) -> Cells:
 
 
 def _cells(column: pa.ChunkedArray) -> pd.Series:
+    if getattr(column.type, "extension_name", None) == PERIOD:
+        return column.to_pandas().dt.to_timestamp()
     if pa.types.is_integer(column.type):
         return pd.Series(column, dtype=pd.ArrowDtype(column.type))
     if pa.types.is_floating(column.type):
@@ -74,6 +79,7 @@ def _cells(column: pa.ChunkedArray) -> pd.Series:
             [str(each) if isinstance(each, UUID) else "" for each in column.to_pylist()]
         )
     elif pa.types.is_decimal(column.type):
+        column = column.cast(pa.decimal256(76, column.type.scale))  # narrow ones cannot be rounded
         if not pc.all(pc.equal(pc.trunc(column), column), min_count=0).as_py():
             return column.cast(pa.string()).cast(pa.float64()).to_pandas()
         column = column.cast(pa.decimal256(76, 0))
