@@ -24,6 +24,7 @@ BY_ORDER = {
     "month-first": r"(?P<month>\d\d?) (?P<day>\d\d?) (?P<year>\d{4}|\d\d)",
 }
 DATE_NAMES = r"date|fecha|dob|birthdate|^(?:joined|signup|created|alta)$|\w+ed (?:at|on)$"
+MONTH_NAMES = r"month|mes|period|periodo|yyyymm|yearmonth|snapshot|cohort"
 TIME_NAMES = (
     r"timestamp|datetime|time|ts|epoch|at$|last (?:order|purchase|login|seen|visit|activ\w+)$"
 )
@@ -53,8 +54,8 @@ def read_dates(text: pd.Series) -> dict[str, np.ndarray]:
 def dates_as_numbers(name: str, numbers: np.ndarray, is_known_date: bool) -> np.ndarray | None:
     """The days, if these numbers are dates. Zero and 99999999 stand for no date.
 
-    20240203 is a date under any name. Excel's 45325, and a count of seconds or their thousandths
-    since 1970, are dates only under a name that says so.
+    20240203 is a date under any name. The month 202402, Excel's 45325, and a count of seconds or
+    their thousandths since 1970, are dates only under a name that says so.
     """
     numbers = np.where((numbers == 0) | (numbers == 99_999_999), np.nan, numbers)
     known = numbers[~np.isnan(numbers)]
@@ -64,6 +65,10 @@ def dates_as_numbers(name: str, numbers: np.ndarray, is_known_date: bool) -> np.
     is_date = is_known_date or named_like(name, DATE_NAMES)
     if is_date and 7_000 < low <= high < 60_000:
         return np.floor(numbers) - EXCEL_1970
+    if (is_date or named_like(name, MONTH_NAMES)) and 190_000 < low <= high < 210_000:
+        days = _from_parts(numbers // 100, numbers % 100, np.asarray(1))
+        if np.array_equal(np.isnan(days), np.isnan(numbers)) and not (known % 1).any():
+            return days
     for digits in (numbers, numbers // 1e6):  # without and with a time of day
         if np.nanmin(digits) >= 10101 and np.nanmax(digits) <= 99991231 and not (known % 1).any():
             days = _from_parts(digits // 10_000, digits // 100 % 100, digits % 100)

@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import analysis
 from analysis import cli
 from analysis.customers.periods import split_of
 from analysis.samples import loans
 from analysis.settings import read_yaml
 from tests.prose import prose
-from tests.studies import LENDING, analyse, inputs, past, present, read_list, refusal, run
+from tests.studies import BASE, LENDING, analyse, inputs, past, present, read_list, refusal, run
 
 DATED = {"date": "day", "outcome_days": 30}
 START, DAY = np.datetime64("2026-01-01"), np.timedelta64(1, "D")
@@ -131,3 +132,19 @@ def test_init_finds_the_snapshots_and_one_date_is_one_snapshot(tmp_path):
     assert (data["id"], data["date"], data["person"]) == ("customer_id", "day", "")
     dated, plain = run(tmp_path, past().assign(day=START), data=DATED), run(tmp_path, past())
     assert dated.operating_points.equals(plain.operating_points)
+
+
+@pytest.mark.parametrize(
+    "spell", [lambda days: days.dt.strftime("%Y%m"), lambda days: days.dt.to_period("M")]
+)
+def test_a_month_may_be_six_digits_or_a_period(spell):
+    months = [past(1000, n).assign(day=pd.Timestamp(2026, n, 1)) for n in range(1, 5)]
+    history = pd.concat(months, ignore_index=True)
+
+    def record(history):
+        data = BASE["data"] | DATED | {"history": history, "outcome_days": 28}
+        return analysis.run(BASE | {"data": data}).backtest
+
+    pd.testing.assert_frame_equal(
+        record(history.assign(day=spell(history["day"]))), record(history)
+    )
