@@ -33,7 +33,7 @@ from analysis.setting_types import (
     Tables,
     is_empty,
 )
-from analysis.source import Source
+from analysis.source import Source, files_in
 
 MODELS = ("logistic", "tree", "forest", "boosting", "svm", "splines", "blend")
 MODELS_FOR_ORDERS = ("logistic", "tree", "boosting", "splines", "blend")
@@ -54,7 +54,7 @@ class Experiment(Section):
 class Data(Section):
     history: Table | None = None
     current: Table | None = None
-    orders: Table | None = None
+    orders: Tables = ()
     customers: Table | None = None
     call_results: Tables = ()
     id: str | None = None
@@ -86,8 +86,8 @@ class Data(Section):
 
     @property
     def source(self) -> Source:
-        """The file that the past comes from."""
-        source = self.orders or self.history
+        """The file that the past comes from, or the first of several."""
+        source = self.orders[0] if self.orders else self.history
         assert source is not None
         return source
 
@@ -184,16 +184,21 @@ class Settings(Section):
     @property
     def files(self) -> dict[str, Path]:
         """Each file of customers, by its key. The one that the past comes from is first."""
-        sheets = self.data.call_results
+        data = self.data
         given = {
-            "history": self.data.history,
-            "current": self.data.current,
-            "orders": self.data.orders,
-            "customers": self.data.customers,
-            "do_not_call": self.campaign.do_not_call,
-            **{f"call_results{f'_{n + 1}' * bool(n)}": each for n, each in enumerate(sheets)},
+            "history": [data.history],
+            "current": [data.current],
+            "orders": data.orders,
+            "customers": [data.customers],
+            "do_not_call": [self.campaign.do_not_call],
+            "call_results": data.call_results,
         }
-        return {key: each for key, each in given.items() if isinstance(each, Path)}
+        found: dict[str, Path] = {}
+        for key, sources in given.items():
+            paths = (each for each in sources if isinstance(each, Path))
+            files = (file for path in paths for file in files_in(path) or [path])
+            found |= {f"{key}_{n}" if n > 1 else key: file for n, file in enumerate(files, start=1)}
+        return found
 
     @property
     def by_person(self) -> bool:

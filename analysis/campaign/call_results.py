@@ -13,11 +13,11 @@ from analysis.campaign.previous import Previous
 from analysis.customers.ids import locate
 from analysis.errors import InputError, listing
 from analysis.files.cells import Rows
-from analysis.files.formats import WORKBOOKS, read_sheets
+from analysis.files.formats import read_sheets
 from analysis.files.header import find_header
 from analysis.files.spelling import MISSING_MARKS, as_text, fold, fold_name, name_words
 from analysis.files.table import read_table
-from analysis.source import Source
+from analysis.source import WORKBOOKS, Source
 
 RESULT = "result"
 REACHED, NO_ANSWER, TOOK, REFUSED = RESULTS = (
@@ -120,7 +120,7 @@ def _read(path: Source, id_: str) -> pd.DataFrame:
 
 def _sheets(path: Source) -> list[Rows]:
     if isinstance(path, Path) and path.suffix.lower() in WORKBOOKS:
-        return read_sheets(path, [])
+        return [rows for _, rows in read_sheets(path, [])]
     cells = read_table(path, ["id", RESULT]).cells.apply(as_text)
     return [[list(cells), *cells.to_numpy().tolist()]]
 

@@ -42,7 +42,7 @@ def read_opt_outs(
     """`names` are those of the id's column and the person's. `accept` lifts the stops."""
     today = all_ids(current)
     known = pd.concat([today, past_ids])
-    cells = _candidates(read_sheets(path, names), names, known)
+    cells = _candidates([rows for _, rows in read_sheets(path, names)], names, known)
     cells["is_today"], is_barred = _match(cells["text"], today, (pd.Series.copy, loosely, _digits))
     looks_like_one = cells["is_own"] & _looks_like_an_id(cells["text"], known)
     cells["is_id"] = cells["is_known"] | cells["is_today"] | looks_like_one

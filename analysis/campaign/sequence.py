@@ -26,7 +26,8 @@ Summary = dict[str, Any]
 def check_sequence(settings: Settings, folder: Path, summary: Summary, history: Customers) -> None:
     """Stop if `folder`, whose run is `summary`, is not the period that `history` follows."""
     new_export = "Point data.history to an export of what happened since."
-    ours = digest(file) if isinstance(file := settings.data.source, Path) else ""
+    file = settings.files.get("orders") or settings.files.get("history")
+    ours = digest(file) if file else ""
     if summary["period"] == settings.period:
         cause, remedy = f"it is this same period, {settings.period}", "Move period on."
     elif _past(summary) == ours and not history.is_dated:

@@ -81,7 +81,6 @@ def guess(table: Table, kind: str | None, column: str | None) -> Guess:
 
 def _screened(table: Table, found: Guess, outcome: Candidate) -> Guess:
     data = Data(
-        history=table.path,
         id=found.id,
         date=found.dated_by,
         outcome=outcome.column,

@@ -4,7 +4,6 @@ import csv
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
@@ -12,6 +11,7 @@ import pyarrow.csv
 
 from analysis.errors import InputError
 from analysis.files import limits, notes
+from analysis.files.members import File
 
 BLOCK = 1 << 24
 """The bytes that are parsed at a time. A row must fit in one block."""
@@ -21,7 +21,7 @@ WHOLE_LINES = 0.8
 
 @dataclass(frozen=True)
 class Body:
-    path: Path
+    path: File
     data: bytes
     lines_above: int
     separator: str

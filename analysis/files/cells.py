@@ -1,11 +1,14 @@
 """What every format gives: the cells under the header, untouched."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import pandas as pd
 
 Rows = list[list[str]]
 """A whole sheet as text, with nothing taken for a header or a note."""
+IsNeeded = Callable[[str, bool], bool]
+"""A column's name, and whether it holds only a few different words -> whether to read it."""
 
 
 @dataclass(frozen=True)
@@ -19,3 +22,7 @@ class Cells:
     """How many lines were passed over as totals or notes."""
     unreadable: tuple[str, ...] = ()
     """The columns that hold neither text nor numbers."""
+    lines_above: int = 0
+    """The rows before the first record, the header's among them."""
+    unread: tuple[str, ...] = ()
+    """The columns that were not needed."""

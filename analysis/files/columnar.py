@@ -3,8 +3,7 @@
 No whole number passes through a float, which would round a long id.
 """
 
-from collections.abc import Sequence
-from pathlib import Path
+from dataclasses import replace
 from uuid import UUID
 
 import pandas as pd
@@ -13,22 +12,31 @@ import pyarrow.compute as pc
 import pyarrow.parquet
 
 from analysis.files import limits
-from analysis.files.cells import Cells
-from analysis.files.spelling import fold_name
+from analysis.files.cells import Cells, IsNeeded
+from analysis.files.members import File, seekable
 from analysis.source import InMemory
 
+HEAD_ROWS, FEW_WORDS = 10_000, 30
 PERIOD = pa.array(pd.PeriodIndex([], freq="M")).type.extension_name
 """Making one also registers the type. Without that, Parquet's periods are read as plain counts."""
 
 
-def read_parquet(path: Path, most_rows: int, only: Sequence[str]) -> Cells:
-    """If the file has all the columns in `only`, the rest are not read."""
-    with pyarrow.parquet.ParquetFile(path) as file:
+def read_parquet(path: File, most_rows: int, is_needed: IsNeeded | None) -> Cells:
+    with pyarrow.parquet.ParquetFile(seekable(path)) as file:
         limits.check(path, file.metadata.num_rows, most_rows, "rows")
         limits.check(path, len(file.schema_arrow), limits.COLUMNS, "columns")
-        wanted = set(map(fold_name, only))
-        found = [name for name in file.schema_arrow.names if fold_name(name) in wanted]
-        return _from_arrow(file.read(found if 0 < len(wanted) == len(found) else None))
+        names = file.schema_arrow.names
+        if is_needed is None or not file.metadata.num_rows:
+            return _from_arrow(file.read())
+        head = next(file.iter_batches(HEAD_ROWS))
+        needed = [n for n, each in zip(names, head, strict=True) if is_needed(n, _is_label(each))]
+        unread = tuple(name for name in names if name not in needed)
+        return replace(_from_arrow(file.read(needed)), unread=unread)
+
+
+def _is_label(cells: pa.Array) -> bool:
+    is_text = cells.type in (pa.string(), pa.large_string()) or pa.types.is_dictionary(cells.type)
+    return is_text and len(cells.unique()) <= FEW_WORDS
 
 
 def read_frame(source: InMemory, most_rows: int) -> Cells:

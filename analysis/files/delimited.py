@@ -6,7 +6,6 @@ import io
 import re
 from collections.abc import Sequence
 from itertools import islice
-from pathlib import Path
 from statistics import mode
 
 import pandas as pd
@@ -17,6 +16,7 @@ from analysis.files import limits
 from analysis.files.body import Body, split_line
 from analysis.files.cells import Cells, Rows
 from analysis.files.header import SEARCHED_ROWS, Header, find_header
+from analysis.files.members import File, seekable
 
 ENCODINGS = ["utf-8", "windows-1252"]
 """Tried in this order, unless a byte order mark names another."""
@@ -25,7 +25,7 @@ Head = list[tuple[list[str], int]]
 """The first rows, each with the number of the line on which it ends."""
 
 
-def read_delimited(path: Path, wanted: Sequence[str], most_rows: int) -> Cells:
+def read_delimited(path: File, wanted: Sequence[str], most_rows: int) -> Cells:
     text = _decoded(path, most_rows)
     lines = _first_lines(text)
     separator, header, head = _layout(lines, wanted)
@@ -51,19 +51,21 @@ def read_delimited(path: Path, wanted: Sequence[str], most_rows: int) -> Cells:
             f'Name every column, and put quotes round cells that hold "{separator}".',
         )
     names = header.names[:width]
-    return Cells(names, columns[: len(names)], decimal_point=separator == ",", notes=notes)
+    return Cells(
+        names, columns[: len(names)], decimal_point=separator == ",", notes=notes, lines_above=above
+    )
 
 
-def delimited_rows(path: Path, wanted: Sequence[str]) -> Rows:
+def delimited_rows(path: File, wanted: Sequence[str]) -> Rows:
     """Each line is split on its own, so that no stray quote can swallow the next."""
     text = _decoded(path, limits.ROWS)
     separator, _, _ = _layout(_first_lines(text), wanted)
     return [split_line(line, separator) for line in text.splitlines()]
 
 
-def _decoded(path: Path, most_rows: int) -> str:
+def _decoded(path: File, most_rows: int) -> str:
     if path.suffix.lower() == ".gz":
-        with gzip.open(path) as packed:  # measured first, so that a refusal takes no memory
+        with gzip.open(seekable(path)) as packed:  # measured first, so a refusal takes no memory
             unpacked = packed.seek(limits.BYTES + 1)
         limits.check(path, unpacked, limits.BYTES, "bytes, unpacked")
     data = gzip.decompress(path.read_bytes()) if path.suffix.lower() == ".gz" else path.read_bytes()

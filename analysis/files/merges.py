@@ -2,10 +2,11 @@
 
 import zipfile
 from dataclasses import dataclass
-from pathlib import Path
 from xml.etree.ElementTree import iterparse
 
 from python_calamine import CalamineSheet
+
+from analysis.files.members import File, seekable
 
 TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 Corners = tuple[tuple[int, int], tuple[int, int]]
@@ -19,7 +20,7 @@ class Merge:
     columns: range
 
 
-def find_merges(path: Path, sheet: CalamineSheet) -> list[Merge]:
+def find_merges(path: File, sheet: CalamineSheet) -> list[Merge]:
     """Counted from the first filled row and column, as `to_python` counts."""
     ranges = _in_ods(path, sheet.name) if is_ods(path) else sheet.merged_cell_ranges
     top, left = sheet.start or (0, 0)
@@ -33,15 +34,15 @@ def find_merges(path: Path, sheet: CalamineSheet) -> list[Merge]:
     ]
 
 
-def is_ods(path: Path) -> bool:
+def is_ods(path: File) -> bool:
     return path.suffix.lower() == ".ods"
 
 
-def _in_ods(path: Path, name: str) -> list[Corners]:
+def _in_ods(path: File, name: str) -> list[Corners]:
     """Calamine reads the values of an ODS file, but not its merges."""
     found: list[Corners] = []
     row = 0
-    with zipfile.ZipFile(path) as archive, archive.open("content.xml") as content:
+    with zipfile.ZipFile(seekable(path)) as archive, archive.open("content.xml") as content:
         for _, element in iterparse(content):
             if element.tag == f"{TABLE}table-row":
                 column = 0

@@ -1,9 +1,7 @@
 """Excel and ODS workbooks -> cells."""
 
-import zipfile
 from collections.abc import Sequence
 from datetime import date
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -13,12 +11,18 @@ from analysis.errors import InputError, listing, suggest
 from analysis.files import limits
 from analysis.files.cells import Cells, Rows
 from analysis.files.header import SEARCHED_ROWS, Header, find_header, is_a_record
+from analysis.files.members import File, check_unpacked, seekable
 from analysis.files.merges import Merge, find_merges, is_ods
-from analysis.files.spelling import fold
+from analysis.files.spelling import fold, fold_name
 
 
-def read_workbook(path: Path, wanted: Sequence[str], sheet: str | None, sheet_key: str) -> Cells:
-    """The sheet that is named, or else the one whose header has the wanted columns."""
+def read_workbook(
+    path: File, wanted: Sequence[str], sheet: str | None, sheet_key: str, stacks: bool
+) -> list[Cells]:
+    """The sheet that is named, or else the largest whose header has the wanted columns.
+
+    With `stacks`, every sheet with the same header is read too.
+    """
     sheets = _open(path)
     names = [name for name in sheets if not sheet or fold(name) == fold(sheet)]
     if not names:
@@ -26,42 +30,56 @@ def read_workbook(path: Path, wanted: Sequence[str], sheet: str | None, sheet_ke
     headers = {
         name: find_header(sheets[name].to_python(nrows=SEARCHED_ROWS), wanted) for name in names
     }
-    best = max(names, key=lambda name: (headers[name].merit, sheets[name].height))
+    best = max(names, key=lambda n: (headers[n].found, sheets[n].height * headers[n].merit[1]))
     header = headers[best]
+    chosen = [n for n in names if n == best or stacks and _titles(headers[n]) == _titles(header)]
+    others = [name for name in names if name not in chosen]
     found, width = header.merit
-    rivals = [n for n, h in headers.items() if h.found == found and h.merit[1] >= width / 2]
-    if found and len(rivals) > 1:
+    rivals = [n for n in others if headers[n].found == found and headers[n].merit[1] >= width / 2]
+    if found and rivals:
         raise InputError(
             path,
-            f"the sheets {listing(rivals)} each hold the named columns",
-            f"Say which to read in {sheet_key}.",
+            f"the sheets {listing(n for n in names if n in chosen + rivals)} each hold the named "
+            "columns",
+            f"Say which to read in {sheet_key}."
+            + (" To read them as one, give them the same header." if stacks else ""),
         )
-    if sequels := [n for n in names if n != best and _continues(sheets[n], sheets[best], header)]:
+    if sequels := [n for n in others if _continues(sheets[n], sheets[best], header)]:
         raise InputError(
             path,
             f'the rows of "{best}" seem to go on in {listing(sequels)}, with no header',
             f'Put them all on one sheet, or set {sheet_key} to "{best}" to read that alone.',
         )
     limits.check(path, len(header.names), limits.COLUMNS, "columns")
-    titles, rows = _unmerged(sheets[best], find_merges(path, sheets[best]), header.row)
-    columns = [_column([row[index] for row in rows]) for index in range(len(titles))]
-    return Cells(titles, columns, sheet=best if len(sheets) > 1 else None)
+    return [_cells(path, sheets[name], headers[name], len(sheets) > 1) for name in chosen]
 
 
-def workbook_rows(path: Path) -> list[Rows]:
-    sheets = _open(path).values()
-    return [[list(map(_text, row)) for row in sheet.to_python()] for sheet in sheets]
+def workbook_rows(path: File) -> dict[str, Rows]:
+    return {
+        name: [list(map(_text, row)) for row in sheet.to_python()]
+        for name, sheet in _open(path).items()
+    }
 
 
-def _open(path: Path) -> dict[str, CalamineSheet]:
-    if zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
-            unpacked = sum(member.file_size for member in archive.infolist())
-        limits.check(path, unpacked, limits.BYTES, "bytes, unpacked")
-    with CalamineWorkbook.from_path(path) as book:
+def _open(path: File) -> dict[str, CalamineSheet]:
+    check_unpacked(path)
+    with CalamineWorkbook.from_object(seekable(path)) as book:
         names = [each.name for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
         merges = not is_ods(path)
         return {name: book.get_sheet_by_name(name, load_merged_cells=merges) for name in names}
+
+
+def _titles(header: Header) -> set[str]:
+    return set(map(fold_name, filter(None, header.names)))
+
+
+def _cells(path: File, sheet: CalamineSheet, header: Header, is_one_of_several: bool) -> Cells:
+    titles, rows = _unmerged(sheet, find_merges(path, sheet), header.row)
+    columns = [_column([row[index] for row in rows]) for index in range(len(titles))]
+    above = (sheet.start or (0, 0))[0] + sheet.height - len(rows)
+    return Cells(
+        titles, columns, sheet=sheet.name if is_one_of_several else None, lines_above=above
+    )
 
 
 def _continues(other: CalamineSheet, sheet: CalamineSheet, header: Header) -> bool:

@@ -47,7 +47,9 @@ def read_attributes(settings: Settings, ids: pd.Series, notes: ReadingNotes) -> 
                 "Give the file of customers that holds it.",
             )
         return Attributes()
-    table = read_table(data.customers, [str(data.id), *allowed], data.current_sheet)
+    table = read_table(
+        data.customers, [str(data.id), *allowed], data.current_sheet, "data.current_sheet"
+    )
     own, _ = read_ids(table, data, np.arange(len(table.cells)))
     rows = locate(ids, own)
     if (rows >= 0).sum() < FEWEST_KNOWN * min(len(ids), len(own)):

@@ -80,7 +80,7 @@ def with_lapse(table: Table, found: LogGuess) -> LogGuess:
     """With the shortest round number of days that nearly all gaps between orders stay within."""
     if not (found.id and found.date):
         return found
-    data = Data(orders=table.path, id=found.id, date=found.date, amount=found.amount, lapse_days=28)
+    data = Data(id=found.id, date=found.date, amount=found.amount, lapse_days=28)
     try:
         log, _ = read_log(data, DEFAULT_SEED, table)
     except InputError as error:

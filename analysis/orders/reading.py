@@ -9,8 +9,9 @@ from analysis.customers import columns, ids, typed
 from analysis.customers.columns import Column
 from analysis.customers.periods import read_days, to_day
 from analysis.errors import InputError
+from analysis.files.formats import Request
 from analysis.files.spelling import MISSING_WORDS, as_text, fold_label
-from analysis.files.table import Table, read_table
+from analysis.files.table import Table, read_as_one
 from analysis.orders import span
 from analysis.orders.log import Log
 from analysis.settings import Data
@@ -41,7 +42,7 @@ def read_log(data: Data, seed: int, table: Table | None = None) -> tuple[Log, Lo
     """`table` spares the reading, if the file has been read already."""
     assert data.id and data.date and data.lapse_days
     wanted = [data.id, data.date, *data.amount]
-    table = table or read_table(data.source, wanted, data.history_sheet, is_log=True)
+    table = table or read_as_one(data.orders, Request(wanted, data.history_sheet, is_log=True))
     id_, date = table.require(data.id, "data.id"), table.require(data.date, "data.date")
     amounts = [table.require(name, "data.amount") for name in data.amount]
     table = replace(table, cells=table.cells[list(dict.fromkeys([id_, date, *amounts]))])

@@ -9,7 +9,8 @@ from analysis.customers.guess import Guess, guess
 from analysis.customers.outcome_guess import candidates, choose
 from analysis.errors import InputError, listing
 from analysis.files import limits
-from analysis.files.table import read_table
+from analysis.files.formats import Request
+from analysis.files.table import read_as_one
 from analysis.kinds import KINDS
 from analysis.orders import guess as orders
 from analysis.present.escape import one_line
@@ -55,7 +56,7 @@ def start(file: Path | None, kind: str | None, outcome: str | None, is_log: bool
         keep_out_of_git(Path(), PRIVATE)
         return f"Wrote {STUDY} and a synthetic sample in data/. Next: mercafresh report"
     path = Path(os.path.relpath(file)).as_posix()
-    table = read_table(file, [outcome] if outcome else [], is_log=not outcome)
+    table = read_as_one([file], Request([outcome] if outcome else [], is_log=not outcome))
     named = orders.name_columns(table)
     if not (is_log or outcome or kind == "lending") and orders.is_a_log(table, named, False):
         head = table.take(slice(orders.MOST_ROWS))

@@ -21,7 +21,7 @@ PHONES = ["0612 345", "+34 600", "=1+1", "007"]
 
 def sheets(folder):
     found = read_sheets(folder / "out" / "call-list.xlsx", [])
-    return [pd.DataFrame(rows[1:], columns=rows[0]) for rows in found]
+    return [pd.DataFrame(rows[1:], columns=rows[0]) for _, rows in found]
 
 
 def test_the_sheet_has_the_calls_and_the_carried_text_and_nothing_else_does(tmp_path):
