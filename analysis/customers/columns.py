@@ -157,6 +157,19 @@ def settle(
     )
 
 
+def read_by_part(
+    table: Table, name: str, type_: Type, decimal: str | None, date_order: str | None
+) -> np.ndarray:
+    """Each file or sheet in its own spelling. One that reads in two ways follows the rest."""
+    parts = table.split() if table.cells[name].dtype == "str" else [table]
+    readings = {f"{name} {n}": read(each.cells[name], type_) for n, each in enumerate(parts)}
+    values = [
+        settle(part, readings | {name: own}, name, decimal, date_order)
+        for part, own in zip(parts, readings.values(), strict=True)
+    ]
+    return np.concatenate(values) if values[1:] else values[0]
+
+
 def learn_levels(cells: pd.Series) -> tuple[str, ...]:
     """Each level in its commonest spelling, commonest first."""
     counts = as_text(cells).value_counts().drop("", errors="ignore")

@@ -48,7 +48,27 @@ def read_dates(text: pd.Series) -> dict[str, np.ndarray]:
         words = words.str.replace(rf"(?:{month})[a-z]*", f" m{number} ", regex=True)
     words = words.str.replace(r"(?:[-/.,\s]|\bde\b)+", " ", regex=True).str.strip()
     certain = np.fmax.reduce([_days(words, pattern) for pattern in ANY_ORDER])
-    return {order: np.fmax(certain, _days(words, each))[codes] for order, each in BY_ORDER.items()}
+    others = {order: _days(words, each) for order, each in BY_ORDER.items()}
+    if _were_swapped(certain, *others.values()):
+        dates = pd.to_datetime(without_placeholders(certain), unit="D")
+        certain = _from_parts(*(np.asarray(each) for each in (dates.year, dates.day, dates.month)))
+    return {order: np.fmax(certain, each)[codes] for order, each in others.items()}
+
+
+def _were_swapped(certain: np.ndarray, day_first: np.ndarray, month_first: np.ndarray) -> bool:
+    """Whether a spreadsheet set to another country has been at these dates.
+
+    It takes 03/02 for the 2nd of March, and leaves 13/02 as text. So none of its dates is past
+    the 12th, and none of the text can be read in two ways.
+    """
+    is_text = ~np.isnan(day_first), ~np.isnan(month_first)
+    if not (is_text[0] | is_text[1]).any() or (is_text[0] & is_text[1]).any():
+        return False
+    dates = pd.to_datetime(without_placeholders(certain), unit="D").dropna()
+    months = pd.to_datetime(without_placeholders(np.fmax(day_first, month_first)), unit="D").month
+    # Dates that are all the first of a month are swapped only if the rest are of January.
+    are_months = dates.day.nunique() > 1 or set(dates.day) == set(months.dropna())
+    return dates.month.nunique() >= 6 and dates.day.max() <= 12 and are_months
 
 
 def dates_as_numbers(name: str, numbers: np.ndarray, is_known_date: bool) -> np.ndarray | None:

@@ -10,6 +10,7 @@ from analysis.settings import Data
 
 ROUNDED = r"\d(?:[.,]\d+)?[eE]\+\d\d"
 """How a spreadsheet writes a long number, less its last digits."""
+FEWEST_ROUNDED = 5
 MARKS = "[\\s!-/:-@\\[-`{-~\xa0\u200b\ufeff]+"
 
 
@@ -78,13 +79,22 @@ def read_as_ids(table: Table, name: str, key: str, data: Data, rows: np.ndarray)
             "Give every customer an id, or delete those rows.",
         )
     is_rounded = cells.abs() >= 2**53 if cells.dtype == float else ids.str.fullmatch(ROUNDED)
-    if is_rounded.any() and name not in map(table.find, data.text):
+    if (is_rounded.any() or _end_in_zeros(ids)) and name not in map(table.find, data.text):
         raise InputError(
             table.where(name),
             "some ids were saved as numbers too long to keep their last digits",
             "Export the column as text. If the ids are right as they are, list it under data.text.",
         )
     return ids
+
+
+def _end_in_zeros(ids: pd.Series) -> bool:
+    """A spreadsheet keeps fifteen digits of a number, and writes zeros for the rest."""
+    long = ids[ids.str.len() > 15].drop_duplicates()
+    long = long[long.str.fullmatch(r"[1-9]\d+(?:\.0)?")].str.removesuffix(".0")
+    long = long[long.str.len() > 15]
+    zeros = long.str.fullmatch(r"\d{15}0+").sum()
+    return bool(zeros >= FEWEST_ROUNDED and zeros > 0.15 * len(long) + 2 * np.sqrt(len(long)))
 
 
 def require_one_spelling(table: Table, name: str, people: pd.Series, data: Data) -> None:

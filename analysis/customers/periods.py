@@ -35,9 +35,8 @@ def read_days(table: Table, name: str, key: str, date_order: str | None) -> np.n
     cells = table.cells[name]
     if cells.dtype == "str" and cells.str.fullmatch(ISO_DAY).all():
         cells = cells.str.slice(0, 10)  # far fewer spellings are left to read
-    reading = columns.read(cells, "date")
     table = replace(table, cells=pd.DataFrame({name: cells}, copy=False))
-    return without_placeholders(columns.settle(table, {name: reading}, name, None, date_order))
+    return without_placeholders(columns.read_by_part(table, name, "date", None, date_order))
 
 
 def dated(days: np.ndarray, left: np.ndarray, outcome_days: int) -> dict[str, np.ndarray]:
