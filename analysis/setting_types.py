@@ -86,6 +86,17 @@ def _one_or_more(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 
 
+def _first_and_last(value: Any) -> tuple[date, date]:
+    ends = re.split(r"\s+to\s+", str(value).strip(), maxsplit=1)
+    try:
+        first, last = (date.fromisoformat(each[:10]) for each in (ends[0], ends[-1]))
+    except ValueError:
+        first = last = date.min
+    if not date(1970, 1, 1) < first <= last < date(2100, 1, 1) or max(map(len, ends)) > 19:
+        raise ValueError("it is no run of days\nWrite 2026-10-01 to 2026-10-13, or one day.")
+    return first, last
+
+
 File = Annotated[Path, AfterValidator(_beside_the_study)]
 Files = Annotated[tuple[File, ...], BeforeValidator(_one_or_more)]
 Table = Annotated[Source, PlainValidator(_file_or_frame)]
@@ -97,6 +108,12 @@ Rate = Annotated[float, Field(ge=0, le=1), BeforeValidator(_from_percent)]
 OpenRate = Annotated[float, Field(gt=0, lt=1), BeforeValidator(_from_percent)]
 Count = Annotated[int, BeforeValidator(_unambiguous)]
 Day = date
+DayRun = Annotated[
+    tuple[date, date],
+    PlainValidator(_first_and_last),
+    PlainSerializer(lambda run: f"{run[0]} to {run[1]}"),
+]
+DayRuns = Annotated[tuple[DayRun, ...], BeforeValidator(_one_or_more)]
 Days = Annotated[Count, Field(ge=1, le=3650)]
 Cost = Annotated[float, Field(ge=0, le=LARGEST_AMOUNT), BeforeValidator(_unambiguous)]
 Amount = Annotated[float | str, BeforeValidator(_amount_or_column)]

@@ -21,6 +21,7 @@ from analysis.setting_types import (
     Cost,
     Count,
     Day,
+    DayRuns,
     Days,
     Files,
     Labels,
@@ -61,6 +62,10 @@ class Data(Section):
     person: str | None = None
     date: str | None = None
     amount: Annotated[Names, Field(max_length=2)] = ()
+    order_id: str | None = None
+    keep: dict[str, Annotated[Names, Field(min_length=1)]] = {}
+    skip_days: DayRuns = ()
+    customers_id: str | None = None
     lapse_days: Days | None = None
     outcome_days: Days | None = None
     as_of: Day | None = None
@@ -92,7 +97,10 @@ class Data(Section):
         return source
 
 
-ONLY_WITH_ORDERS = ("customers", "amount", "lapse_days")
+ONLY_WITH_ORDERS = (
+    *("customers", "customers_id", "amount", "lapse_days"),
+    *("order_id", "keep", "skip_days"),
+)
 ONLY_WITH_A_HISTORY = (
     *("history", "current", "outcome", "positive", "negative", "true_rate", "person", "scores"),
     *("outcome_days", "history_date", "current_date", "experiment"),
