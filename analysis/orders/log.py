@@ -1,22 +1,28 @@
 """Each customer's days with an order, and what they spent, up to any day."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from analysis.customers.split import key_of_ids
+from analysis.orders.calendar import Calendar
 
 DAYS = 1 << 17
 """More than any day since 1970. A place is a customer's number times this, plus a day."""
 UNITS = 10_000
 """Money is summed in whole ten-thousandths, so that no total depends on any other customer's."""
+LARGEST = 1e12
 
 
 @dataclass(frozen=True)
 class Log:
-    """Customers are numbered in the order of their keys. A day's lines count as one order."""
+    """Customers are numbered in the order of their keys. A day's lines count as one order.
+
+    Every day here is a tick of `calendar`. Until a day is skipped, that is its day since 1970.
+    """
 
     ids: pd.Series
     key: np.ndarray
@@ -28,6 +34,7 @@ class Log:
     """The running total of those, starting with nothing."""
     first: int
     last: int
+    calendar: Calendar = field(default_factory=Calendar)
 
     @classmethod
     def of(
@@ -48,7 +55,9 @@ class Log:
         del order
         starts = np.flatnonzero(np.diff(place, prepend=-1))
         is_order = np.logical_or.reduceat(~(amount <= 0), starts)
-        units = np.rint(np.nan_to_num(amount, copy=False) * UNITS).astype(np.int64)
+        units = np.rint(np.nan_to_num(amount, copy=False).clip(-LARGEST, LARGEST) * UNITS).astype(
+            np.int64
+        )
         paid = np.append(0, np.add.reduceat(units, starts).cumsum())
         payments = place[starts]
         orders = payments if is_order.all() else payments[is_order]
@@ -79,3 +88,34 @@ class Log:
         """Those with an order in the `lapse_days` that end on that day."""
         everyone = np.arange(len(self.key))
         return everyone[self.count(everyone, day - lapse_days, day) > 0]
+
+    def skipping(self, days: Iterable[int]) -> Self:
+        """Without these days since 1970: their orders are gone, and they pass no time."""
+        old, new = self.calendar, self.calendar.skipping(days)
+        if len(new.skipped) == len(old.skipped):
+            return self
+        day = old.day(np.arange(self.last + 1))
+        tick = np.where(np.isin(day, new.skipped), -1, new.tick(day))
+        first, last = new.tick(day[self.first] - 1) + 1, new.tick(day[self.last])
+        return replace(self._moved(tick), first=int(first), last=int(last), calendar=new)
+
+    def with_usual_days(self, start: int, end: int) -> Self:
+        """With the orders of the same weekdays just before, in place of those of these days."""
+        back, ticks = -(-(end - start + 1) // 7) * 7, np.arange(self.last + 1)
+        without = np.where((ticks >= start) & (ticks <= end), -1, ticks)
+        copied = np.where((ticks + back >= start) & (ticks + back <= end), ticks + back, -1)
+        return self._moved(without, copied)
+
+    def _moved(self, *moves: np.ndarray) -> Self:
+        """With the orders and payments of each day on the day that each move gives it, if any."""
+
+        def moved(places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            day = places % DAYS
+            rows = [np.flatnonzero(each[day] >= 0) for each in moves]
+            parts = [places[r] - day[r] + m[day[r]] for r, m in zip(rows, moves, strict=True)]
+            order = np.argsort(np.concatenate(parts), kind="stable")
+            return np.concatenate(parts)[order], np.concatenate(rows)[order]
+
+        payments, rows = moved(self.payments)
+        paid = np.concatenate([[0], np.diff(self.paid)[rows].cumsum()])
+        return replace(self, orders=moved(self.orders)[0], payments=payments, paid=paid)
