@@ -6,7 +6,7 @@ from datetime import date
 
 import pandas as pd
 
-from analysis.campaign.call_results import read_call_results
+from analysis.campaign.call_results import Dialling, read_call_results
 from analysis.campaign.experiment import Experiment
 from analysis.campaign.issued import issued_lists
 from analysis.campaign.loop import Earlier, find_outcomes
@@ -41,6 +41,8 @@ class Inputs:
     experiment: Experiment | None
     earlier_rates: GroupRates | None
     """The save rates by group that an earlier period ranked with."""
+    as_usual: "Inputs | None" = None
+    """With orders whose last days are unusual: the same, with usual days in their place."""
 
     @property
     def stakes(self) -> dict[str, float | str]:
@@ -53,12 +55,28 @@ class Inputs:
 
 def read_inputs(settings: Settings) -> Inputs:
     log.info("Reading the customers")
-    data, campaign = settings.data, settings.campaign
+    data = settings.data
     issued = issued_lists(settings.previous, settings.issued_list)
     lists = read_previous(settings, issued)
     came_back = read_call_results(data.call_results, lists, data.id or "id")
     refusals = all_refusals(refusal_files(issued), came_back.refusals)
-    orders, facts, today = Orders.read(settings) if data.orders else None, None, None
+    orders = Orders.read(settings, {}) if data.orders else None
+    inputs = _inputs(settings, orders, lists, came_back.dialling, refusals)
+    if orders and (usual := orders.as_usual()):
+        return replace(
+            inputs, as_usual=_inputs(settings, usual, lists, came_back.dialling, refusals)
+        )
+    return inputs
+
+
+def _inputs(
+    settings: Settings,
+    orders: Orders | None,
+    lists: list[Previous],
+    dialling: dict[str, Dialling],
+    refusals: pd.Series,
+) -> Inputs:
+    data, campaign, facts, today = settings.data, settings.campaign, None, None
     present: Dataset | None
     if orders:
         past, present, facts = orders.study([each.day for each in lists if each.day])
@@ -66,7 +84,7 @@ def read_inputs(settings: Settings) -> Inputs:
         past, present, today = _history_so_far(settings)
     counted = past.customers.one_row_each() if settings.by_person else past.customers
     earlier = find_outcomes(lists, counted, orders, today, settings)
-    earlier = [replace(e, dialling=came_back.dialling.get(e.previous.period)) for e in earlier]
+    earlier = [replace(e, dialling=dialling.get(e.previous.period)) for e in earlier]
     present = present or read_current(settings, past)
     opt_outs = None
     if present and campaign.do_not_call:

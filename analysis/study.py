@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from analysis.campaign import drift
 from analysis.campaign.blind_list import BlindList
 from analysis.campaign.breakdown import Acted, breakdown
 from analysis.campaign.experiment import Experiment, rows_of
@@ -15,7 +16,7 @@ from analysis.campaign.profile import traits
 from analysis.comparison import Comparison
 from analysis.customers.customers import Customers
 from analysis.customers.periods import split_of, to_day
-from analysis.customers.split import Split
+from analysis.customers.split import Split, key_of_ids
 from analysis.decision.backtest import Backtest
 from analysis.decision.payoff import Payoff
 from analysis.decision.policy import Policy
@@ -29,6 +30,7 @@ from analysis.models.lapse_cost import LapseCost, valued
 from analysis.models.leaning import refuse_if_too_good
 from analysis.models.threads import side_by_side
 from analysis.models.validation import BlindScores, score_blind
+from analysis.orders.stretches import unusual_end
 from analysis.results import Results
 from analysis.settings import Settings
 
@@ -37,6 +39,29 @@ log = logging.getLogger(__name__)
 
 @side_by_side()
 def run_study(inputs: Inputs, make_split: Callable[[Customers], Split] = split_of) -> Results:
+    """If a log's last days are unusual, the study is run again with usual ones in their place."""
+    results = _study(inputs, make_split)
+    if (usual := inputs.as_usual) and inputs.orders:
+        models = tuple(name for name in inputs.settings.models if name == results.choice.chosen)
+        settings = inputs.settings.model_copy(update={"models": models})
+        both = results, _study(replace(usual, settings=settings), make_split)
+        shift = drift.judged(drift.Shift(None, 0, None), *map(_decision, both))
+        if shift.matters:
+            effect = (
+                f"Usual days in their place would change {shift.list_change:.0%} of the list and "
+                f"{shift.forecast_change:.0%} of the forecast"
+            )
+            raise unusual_end(settings.data.source, inputs.orders.unusual, effect)
+    return results
+
+
+def _decision(results: Results) -> tuple[np.ndarray, float]:
+    assert results.call_list is not None
+    listed = results.call_list.query("action != 'reserve'")["id"]
+    return key_of_ids(listed, 0), results.forecast.recommended.profit.value
+
+
+def _study(inputs: Inputs, make_split: Callable[[Customers], Split]) -> Results:
     settings, capacity = inputs.settings, inputs.settings.economics.capacity
     policy = Policy(np.inf if capacity is None else capacity, settings.control_share)
     current = inputs.present.customers if inputs.present else None
@@ -175,7 +200,7 @@ def _measure_of_a_lapse(
     orders, margin = inputs.orders, inputs.settings.economics.margin
     if orders is None or margin is None:
         return None, None
-    measure = partial(LapseCost.measure, history, horizon=orders.horizon_days, margin=margin)
+    measure = partial(LapseCost.measure, history, margin=margin)
     if (cost := measure(to_day(orders.as_of))) is None:
         raise InputError(
             inputs.settings.data.source,

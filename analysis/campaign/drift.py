@@ -75,7 +75,7 @@ class Drift:
         today = self.score(self.current)
         as_it_is = self.decide(today)
         shifts = [
-            _judged(each, as_it_is, self.decide(self.score(self._undone([each], columns))))
+            judged(each, as_it_is, self.decide(self.score(self._undone([each], columns))))
             for each in moved[:MOST_TRIED]
         ] + moved[MOST_TRIED:]
         _refuse(where, [each for each in shifts if fold_name(each.name or "") not in known])
@@ -88,7 +88,7 @@ class Drift:
                 today, risk=undo_shift(before.risk, today.risk, before.customers.weight)
             )
             shifts.append(
-                _judged(Shift(None, of_risk.index, None), self.decide(today), self.decide(usual))
+                judged(Shift(None, of_risk.index, None), self.decide(today), self.decide(usual))
             )
             _refuse(where, [] if RISK in known else shifts[-1:])
         return tuple(
@@ -132,7 +132,7 @@ class Drift:
         return self.current.assign(**undone)
 
 
-def _judged(shift: Shift, now: tuple[np.ndarray, float], undone: tuple[np.ndarray, float]) -> Shift:
+def judged(shift: Shift, now: tuple[np.ndarray, float], undone: tuple[np.ndarray, float]) -> Shift:
     longer = max(len(now[0]), len(undone[0]))
     changed = longer - int(np.isin(now[0], undone[0]).sum())
     of_list = changed / max(longer, 1)

@@ -76,16 +76,17 @@ def _in_the_log(previous: Previous, orders: Orders) -> Earlier:
     if day is None:
         remedy = "Remove it: only a study of orders, or one with data.current_date, records that."
         raise InputError(where, "the day of its list is not known", remedy)
-    if day >= orders.log.last:
+    if day >= to_day(orders.as_of):
         raise InputError(
             where,
             f"its list was drawn up on {to_date(day)}, and these orders count only up to "
-            f"{to_date(orders.log.last)}",
+            f"{orders.as_of}",
             "Export a newer log, and move or remove data.as_of.",
         )
     span = previous.summary["settings"]["data"].get("lapse_days", orders.lapse_days)
-    is_closed = day + span <= orders.log.last
-    return Earlier(previous, orders.outcomes(day, span) if is_closed else None, day + span)
+    closes = orders.log.calendar.later(day, span)
+    is_closed = closes <= to_day(orders.as_of)
+    return Earlier(previous, orders.outcomes(day, span) if is_closed else None, closes)
 
 
 def open_lists(earlier: Sequence[Earlier]) -> tuple[OpenList, ...]:

@@ -13,8 +13,7 @@ import pandas as pd
 
 from analysis.customers.ages import EPOCH
 from analysis.customers.columns import NEW_LEVEL, Column
-from analysis.customers.customers import SUPPLIED, Customers
-from analysis.settings import RECENCY
+from analysis.customers.customers import Customers
 
 REASONS = 3
 FEW = ("", "once", "twice")
@@ -73,7 +72,7 @@ def rhythm(listed: Customers) -> np.ndarray:
         every = f"{gap:.0f} days" if gap >= 1.5 else "day"
         return f"Usually orders every {every}; the last was {last}"
 
-    columns = listed.frame[["usual_gap", "orders_seen", SUPPLIED + RECENCY]]
+    columns = listed.frame[["usual_gap", "orders_seen", "days_away"]]
     return np.array([said(*each) for each in columns.itertuples(index=False)], dtype=object)
 
 

@@ -31,7 +31,8 @@ class Customers:
     - With several snapshots, in days since 1970: the row's `date`, the first day of its `period`,
       and the day from which its outcome was `known`.
     - From orders: `orders_seen`, `usual_gap`, `usual_orders` and `usual_spend` over the longest
-      span; and over the horizon `later_spend` and `came_back`, which are NaN until it has passed.
+      span; `days_away`, which counts skipped days too; and up to the day `horizon`, `later_spend`
+      and `came_back`, which are NaN until it has passed.
 
     Any further column travels with its rows. Rows are sorted by `key`, never in the file's order.
     So one person's rows are adjacent, and the first rows are a random sample of all.

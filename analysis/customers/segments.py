@@ -27,14 +27,20 @@ class Segment:
     cuts: tuple[float, ...] = ()
 
     @classmethod
-    def learn(cls, table: Table, name: str, data: Data) -> Self:
+    def learn(
+        cls, table: Table, name: str, data: Data, carried: tuple[float, ...] | None = None
+    ) -> Self:
+        """`carried` are the cuts of an earlier period, which are empty if it had no bands."""
         header = table.require(name, "data.segments")
         cells = table.cells[header]
         is_text = cells.nunique() <= MOST_VALUES or header in map(table.find, data.text)
+        is_text = is_text if carried is None else not carried
         reading = columns.read(cells, "text" if is_text else None)
         if reading.type == "text" or reading.misfits:
             return cls(name, Column(header, "text", columns.learn_levels(cells)))
-        found = cls(name, Column(header, reading.type))
+        found = cls(name, Column(header, reading.type), carried or ())
+        if carried:
+            return found
         values = found._numbers(table, data)
         cuts = np.nanquantile(values, np.arange(1, BANDS) / BANDS, method="higher")
         # A cut has two digits, so that it is no one customer's value.

@@ -22,6 +22,8 @@ FLOOR = 0.05
 TOP = 0.995
 """No value exceeds this quantile of the leavers', since few so large were ever seen to lapse."""
 PENALTY = 0.01
+FAR, LARGE = 5, 0.99
+"""A customer who spends over this many times that quantile would settle the average alone."""
 
 
 @dataclass(frozen=True)
@@ -63,11 +65,16 @@ class LapseCost:
     ceiling: float = np.inf
 
     @classmethod
-    def measure(cls, history: Customers, day: int, horizon: int, margin: float) -> Self | None:
+    def measure(cls, history: Customers, day: int, margin: float) -> Self | None:
         """From the snapshots whose horizon had passed by that day. None if they are too few."""
-        seen = np.flatnonzero(history.days("date") + horizon <= day)[:MOST_TRAINING_ROWS]
+        seen = np.flatnonzero(history.days("horizon") <= day)[:MOST_TRAINING_ROWS]
         past = history.take(seen)
-        left, sales = past.outcome, np.maximum(past.frame["later_spend"].to_numpy(float), 0)
+        if not len(past):
+            return None
+        most = FAR * past.frame[["usual_spend", "later_spend"]].quantile(LARGE).astype(float)
+        past = past.take((past.frame["usual_spend"] <= most["usual_spend"]).to_numpy())
+        left = past.outcome
+        sales = past.frame["later_spend"].to_numpy(float).clip(0, most["later_spend"] or None)
         if not has_enough(left) or not sales[~left].any():
             return None
         likeness = Likeness.fit(past)

@@ -1,8 +1,8 @@
 """The active customers on a series of days, each as they were then, with what came after."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Self
 
@@ -11,7 +11,7 @@ import numpy as np
 from analysis.customers.columns import Column
 from analysis.customers.customers import Customers
 from analysis.customers.dataset import Dataset
-from analysis.customers.periods import FEWEST, time_split, to_date
+from analysis.customers.periods import FEWEST, time_split, to_date, to_day
 from analysis.customers.typed import ReadingNotes
 from analysis.errors import InputError, suggest
 from analysis.files.spelling import fold_name
@@ -19,6 +19,7 @@ from analysis.orders.attributes import Attributes, read_attributes
 from analysis.orders.features import GAP, LONGEST, SINCE, features, phrases
 from analysis.orders.log import Log
 from analysis.orders.reading import LogNotes, read_log
+from analysis.orders.stretches import ACCEPTED, Screened, Unusual, unusual_end
 from analysis.settings import RECENCY, Settings
 
 SHORTEST = 3
@@ -40,6 +41,7 @@ class OrderFacts:
     sampled: float
     """The share of customers that the history holds."""
     notes: LogNotes
+    unusual: tuple[Unusual, ...]
 
 
 @dataclass(frozen=True)
@@ -51,70 +53,90 @@ class Orders:
     log_notes: LogNotes
     lapse_days: int
     horizon: int
+    as_of: date
+    screened: Screened
 
     @classmethod
-    def read(cls, settings: Settings) -> Self:
+    def read(cls, settings: Settings, cuts: Mapping[str, tuple[float, ...]]) -> Self:
+        """`cuts` are those that a segment must keep."""
         data, stated, notes = settings.data, settings.economics.horizon_days, ReadingNotes()
-        log, log_notes = read_log(data, settings.seed)
-        lapse, length = data.lapse_days or 0, log.last - log.first + 1
+        file, lapse = read_log(data, settings.seed), data.lapse_days or 0
+        is_accepted = ACCEPTED in map(fold_name, data.accept_drift)
+        screened = Screened.of(data.source, file.log, lapse, is_accepted)
+        log = screened.log
+        length, as_of = log.last - log.first + 1, data.as_of or to_date(log.calendar.day(log.last))
         if length < (needed := max(SHORTEST * lapse, lapse + (stated or 0))):
             by = f"data.lapse_days at {lapse}"
             by += f" and economics.horizon_days at {stated}" * (needed > SHORTEST * lapse)
             raise InputError(
                 data.source,
                 f"it covers {length:,} days, and with {by} it must cover {needed:,}",
-                f"Export orders from {to_date(log.last - needed + 1)} on, or set fewer days.",
+                f"Export orders from {to_date(log.calendar.day(log.last - needed + 1))} on, or "
+                "set fewer days.",
             )
         usual = min(6 * lapse, max(HALF_A_YEAR, 2 * lapse))
         horizon = stated or min(usual, (length // lapse - 1) * lapse)
-        attributes = read_attributes(settings, log.ids, notes)
-        return cls(settings, log, attributes, notes, log_notes, lapse, horizon)
+        attributes = read_attributes(settings, file, notes, cuts)
+        return cls(settings, log, attributes, notes, file.notes, lapse, horizon, as_of, screened)
 
     def study(self, list_days: Sequence[int]) -> tuple[Dataset, Dataset, OrderFacts]:
         """The history and today's customers. `list_days` are those of earlier lists."""
         log, data = self.log, self.settings.data
         active = {day: log.active(day, self.lapse_days) for day in self._days(list_days)}
-        sizes = {day: len(each) for day, each in active.items() if len(each)}
+        sizes = {int(log.calendar.day(day)): len(e) for day, e in active.items() if len(e)}
         share = min(MOST_ROWS / max(sum(sizes.values()), 1), 1)
         sample = {day: each[each < share * len(log.key)] for day, each in active.items()}
         now = log.active(log.last, self.lapse_days)
         past, today = self.at(sample), self.at({log.last: now})
-        known = [each.name for each in past.columns] + list(self.notes.excluded)
+        known = [each.name for each in past.columns] + [
+            *self.notes.excluded,
+            *self.attributes.of_log,
+        ]
         for key, names in {"data.labels": data.labels, "data.ignore": data.ignore}.items():
             for name in (name for name in names if fold_name(name) not in map(fold_name, known)):
                 raise InputError(key, f'the study has no column "{name}"', suggest(name, known))
         if not len(today) or time_split(past) is None:
+            if self.screened.usual_log:
+                raise unusual_end(data.source, self.screened.found, "Too little is left")
             raise InputError(
                 data.source,
                 f"too few to decide anything: {past.outcome.sum():,} lapses in {len(sizes)} periods"
                 f", and {len(today):,} active customers. It takes {FEWEST} lapses, and as many who "
                 "stayed, to learn from, and more in a later period to test on",
-                "Export a longer log, or change data.lapse_days.",
+                "Export a longer log, or change data.lapse_days."
+                + f" If its unusual days are real, list {ACCEPTED} under data.accept_drift."
+                * any(each.fate == "unlearnt" for each in self.screened.found),
             )
         back = past.frame["came_back"].to_numpy()[past.outcome]
         back = back[~np.isnan(back)]
         facts = OrderFacts(
-            first=to_date(log.first),
-            as_of=to_date(log.last),
+            first=to_date(log.calendar.day(log.first)),
+            as_of=self.as_of,
             active_customers=len(today),
             horizon_days=self.horizon,
             came_back=float(back.mean()) if back.size else None,
             sampled=share,
             notes=self.log_notes,
+            unusual=self.screened.found,
         )
         carried = {name: each.take(now) for name, each in self.attributes.carried.items()}
         today = today.assign(outcome=False, **carried)
         present = Dataset(today, ReadingNotes(snapshot=facts.as_of), {}, {})
         return Dataset(past, self.notes, {}, {}, sizes), present, facts
 
+    def as_usual(self) -> Self | None:
+        """With usual days in place of the unusual ones at the log's end. None if there are none."""
+        return replace(self, log=log) if (log := self.screened.usual_log) else None
+
     def outcomes(self, day: int, lapse_days: int) -> Customers:
         """All who were active on an earlier list's day, by that list's own `lapse_days`."""
+        day = int(self.log.calendar.tick(day))
         customers = self.log.active(day, lapse_days)
         left = self.log.count(customers, day, day + lapse_days) == 0
         return self.at({day: customers}).assign(outcome=left)
 
     def at(self, active: dict[int, np.ndarray]) -> Customers:
-        """The snapshots of these customers on these days, as one table."""
+        """The snapshots of these customers on these ticks of the calendar, as one table."""
         parts = [self._snapshot(day, customers) for day, customers in active.items()]
         order = np.argsort(np.concatenate(list(active.values())), kind="stable")
         who = np.concatenate(list(active.values()))[order]
@@ -149,7 +171,6 @@ class Orders:
             key=self.log.key[who],
             weight=np.ones(len(who)),
             period=rest["date"],
-            known=rest["date"] + self.lapse_days,
             **rest,
             **{name: levels.take(who) for name, levels in self.attributes.segments.items()},
         )
@@ -159,8 +180,11 @@ class Orders:
         log, end, span = self.log, day + self.horizon, LONGEST * self.lapse_days
         found = features(log, customers, day, self.lapse_days, bool(self.settings.data.amount))
         is_known = np.float32(1 if end <= log.last else np.nan)
+        days = {"date": day, "known": day + self.lapse_days, "horizon": end}
+        latest = log.calendar.day(day - found[SINCE])
         return {name: each.astype(np.float32) for name, each in found.items()}, {
-            "date": np.full(len(customers), day, dtype=np.int32),
+            **{n: np.full(len(customers), log.calendar.day(e), np.int32) for n, e in days.items()},
+            "days_away": (log.calendar.day(day) - latest).astype(np.int32),
             "outcome": log.count(customers, day, day + self.lapse_days) == 0,
             "came_back": (log.count(customers, day, end) > 0) * is_known,
             "later_spend": log.spend(customers, day, end) * is_known,
@@ -173,9 +197,17 @@ class Orders:
     def _days(self, list_days: Sequence[int]) -> list[int]:
         """Back from the last day in steps of `lapse_days`, or a little more to land on a list's."""
         days, day, step = [], self.log.last, self.lapse_days
+        list_days = [int(self.log.calendar.tick(each)) for each in list_days]
         for _ in range(min(TRACK_RECORD + math.ceil(self.horizon / step), MOST_DAYS) + 1):
             day = max(
                 (d for d in list_days if day - 2 * step < d <= day - step), default=day - step
             )
             days.append(day)
-        return [day for day in days[::-1] if day - step + 1 >= self.log.first] or [day]
+        fitting = (day for day in days[::-1] if day - step + 1 >= self.log.first)
+        return [day for day in fitting if self._is_usual(day)] or [day]
+
+    def _is_usual(self, day: int) -> bool:
+        """Whether a snapshot may teach: no unusual day settles who is in it, or who then left."""
+        start, end = (self.log.calendar.day(day + n * self.lapse_days) for n in (-1, 1))
+        unlearnt = (each for each in self.screened.found if each.fate == "unlearnt")
+        return not any(to_day(each.first) <= end and start < to_day(each.last) for each in unlearnt)

@@ -94,7 +94,7 @@ def test_a_quantity_and_a_price_are_multiplied_and_a_refund_is_no_order():
         "spend_in_28_days",
     ]
     assert [row[f"feature.{name}"] for name in names] == [11, 10, 2, 25]
-    assert found.orders.notes.refunds == 1
+    assert found.orders.notes.rows["refunds"] == 1
 
 
 @pytest.mark.parametrize(

@@ -17,11 +17,12 @@ from tests.prose import prose
 from tests.studies import analyse_dict, figures_of, of_orders, public, shop_orders
 
 ORDERS = shop_orders()
+REAL = {"accept_drift": "orders"}
 PROMISE = ["model", "contacts", "promised_profit", "profit_low", "profit_high"]
 
 
 def history(orders):
-    frame = read_inputs(validate(of_orders(orders), "test", Path())).past.customers.frame
+    frame = read_inputs(validate(of_orders(orders, REAL), "test", Path())).past.customers.frame
     return frame.assign(date=pd.to_datetime(frame["date"], unit="D")).set_index(["date", "id"])
 
 
@@ -65,7 +66,7 @@ def test_no_later_order_changes_a_feature_or_a_promise(results, day, seed):
     pd.testing.assert_frame_equal(ours, theirs, check_exact=True)
     ours, theirs = (
         each.backtest[PROMISE][: pd.Timestamp(day).date()]
-        for each in (results, analysis.run(of_orders(other)))
+        for each in (results, analysis.run(of_orders(other, REAL)))
     )
     pd.testing.assert_frame_equal(ours, theirs, check_exact=True)
 
