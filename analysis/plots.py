@@ -12,7 +12,7 @@ from analysis.present.charts.money import (
     profit_by_threshold,
     promise_to_outcome,
 )
-from analysis.present.charts.periods import track_record, trend
+from analysis.present.charts.periods import track_record, trend, weekly_buyers, weekly_sales
 
 __all__ = [
     "auc_and_profit",
@@ -28,5 +28,7 @@ __all__ = [
     "roc_by_hand",
     "track_record",
     "trend",
+    "weekly_buyers",
+    "weekly_sales",
     "yes_no",
 ]

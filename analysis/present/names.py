@@ -6,12 +6,26 @@ from analysis.campaign.follow_up import FollowUp
 from analysis.campaign.profile import Trait
 from analysis.campaign.reasons import plain
 from analysis.orders.reading import LogNotes
-from analysis.present.formats import Formatter, adding_up, quoted
+from analysis.orders.stretches import Unusual
+from analysis.present.formats import Formatter, adding_up, day, percent, quoted
 from analysis.ranking.confusion import Confusion
 from analysis.ranking.crossing import Crossing
 from analysis.results import Results
 
 RECORD_AMOUNTS = ("promised_profit", "profit", "recency_rule_profit")
+LOG_ROWS = {
+    "not_kept": "a value that data.keep does not list, left out",
+    "repeats": "repeats of an order or of its total, left out",
+    "skipped": "a day under data.skip_days, left out",
+    "guests": "guests with no id, left out",
+    "refunds": "refunds, which lower spend and are no orders",
+    "blank_amounts": "blank amounts, counted as orders of nothing",
+    "capped": "amounts far above all the rest, capped for the models",
+    "undated": "no date, left out",
+    "strays": "dates outside the run of orders, left out",
+    "partial": "last days that are only partly there, left out",
+    "footers": "totals or notes, left out",
+}
 
 
 def featured_crossing(results: Results) -> Crossing | None:
@@ -69,16 +83,21 @@ def record_amounts(fmt: Formatter) -> tuple[pd.DataFrame, int]:
 
 def log_counts(notes: LogNotes) -> dict[str, int]:
     """What reading the orders met -> in how many rows."""
-    found = {
-        "guests with no id, left out": notes.guests,
-        "refunds, which lower spend and are no orders": notes.refunds,
-        "blank amounts, counted as orders of nothing": notes.blank_amounts,
-        "no date, left out": notes.undated,
-        "dates outside the run of orders, left out": notes.strays,
-        "last days that are only partly there, left out": notes.partial_day,
-        "totals or notes, left out": notes.footer_rows,
+    return {what: notes.rows[key] for key, what in LOG_ROWS.items() if notes.rows[key]}
+
+
+def unusual_days(stretch: Unusual) -> str:
+    """What was found, and what became of it."""
+    size = f"{percent(stretch.ratio)} of"
+    size = size if stretch.ratio < 1 else f"{stretch.ratio:,.1f} times"
+    fates = {
+        "skipped": "no window counts those days",
+        "unlearnt": "no model learnt from them",
+        "recent": "usual days in their place change the list little",
+        "accepted": "the analyst accepted them as real",
     }
-    return {what: rows for what, rows in found.items() if rows}
+    found = f"from {day(stretch.first)} to {day(stretch.last)}, {size} the usual {stretch.measure}"
+    return f"{found} ({fates[stretch.fate]})"
 
 
 def trait_phrase(fmt: Formatter, trait: Trait) -> str:

@@ -71,6 +71,8 @@ def summary_text(results: Results, inputs: dict[str, str], tables: dict[str, str
         summary["orders"] = {
             "as_of": orders.as_of.isoformat(),
             "active_customers": orders.active_customers,
+            "count": orders.notes.totals.orders,
+            "sales": rounded(orders.notes.totals.sales, 2),
             "came_back": None if orders.came_back is None else rounded(orders.came_back),
             "horizon_days": orders.horizon_days,
             "mean_loss": rounded(results.loss.margin, 2) if results.loss else None,

@@ -21,6 +21,10 @@ LINES = {
     "(likely {profit_range}).",
     "controlled": "Hold {controls} more back at random, to measure the effect.",
     "orders": "The orders count up to {as_of}.",
+    "whole_month": "To hold against the accounts: {last_month} has {n_month_orders} from "
+    "{n_month_customers}, and sales of {month_sales}.",
+    "guests_bought": "Guests bought {month_guest_sales} more.",
+    "unusual_days": "The log has unusual days: {unusual_days}.",
     "experiment": "The experiment's save rate is {experiment_save_rate} (likely "
     "{experiment_save_rate_range}).",
     "save_rate_varies": "It differs by {varies_by}, so the list goes to those who can be kept.",
@@ -71,7 +75,12 @@ def _left_out(results: Results) -> Iterator[str]:
     for what, rows in log_counts(results.orders.notes).items() if results.orders else ():
         yield f"In {counted(rows, 'row')} of the orders: {what}."
     if results.orders and (closure := results.orders.notes.closure) >= WEEK:
-        yield f"Nobody ordered for {closure} days running. If the export lacks them, add them."
+        yield (
+            f"Nobody ordered for {closure} days running. If the export lacks them, add them. If "
+            "the shop was shut, data.skip_days keeps them out of every window."
+        )
+    for name in results.orders.notes.passed_over if results.orders else ():
+        yield f"Left out {one_line(name)}, which has other columns than the orders."
     if history.other_arms:
         yield f"Left out {counted(history.other_arms, 'row')} of neither arm."
     if history.too_recent:

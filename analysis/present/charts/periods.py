@@ -1,15 +1,17 @@
 """The charts over time."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
 
-from analysis.present.charts.chart import WIDE, chart, is_narrow, shortened, ticks
+from analysis.present.charts.chart import HALF, WIDE, chart, is_narrow, shortened, ticks
 from analysis.present.charts.labels import Label
 from analysis.present.colours import Colours
-from analysis.present.formats import Formatter, capital
+from analysis.present.formats import Formatter, capital, count
 from analysis.present.names import promises
 
 
@@ -66,6 +68,35 @@ def trend(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
     ax.set(ylabel=capital(fmt.words.profit), xlabel="Bars show the likely range")
     ticks(ax.yaxis, fmt.tick)
     legend_above(ax)
+    return []
+
+
+@chart(HALF, 2.0)
+def weekly_buyers(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
+    """The customers who ordered in each week of the log."""
+    return _by_week(ax, fmt, colour, "buyers", count)
+
+
+@chart(HALF, 2.0)
+def weekly_sales(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
+    """Their sales, less refunds."""
+    return _by_week(ax, fmt, colour, "sales", fmt.tick)
+
+
+def _by_week(
+    ax: Axes, fmt: Formatter, colour: Colours, name: str, say: Callable[[float], str]
+) -> list[Label]:
+    if not (orders := fmt.results.orders):
+        return []
+    weeks = orders.notes.totals.weeks[name]
+    ax.plot(weeks.index - pd.Timedelta(days=3), weeks.to_numpy(), color=colour["primary"], lw=1.2)
+    for each in orders.unusual:
+        first, last = date2num([each.first, each.last])
+        ax.axvspan(first, last + 1, color=(colour["secondary"], 0.2), lw=0)
+    ax.set(ylabel=f"{capital(name)} in a week", ylim=(min(weeks.min(), 0), 1.1 * weeks.max() or 1))
+    ax.xaxis.set_major_locator(locator := AutoDateLocator(minticks=2, maxticks=5))
+    ax.xaxis.set_major_formatter(ConciseDateFormatter(locator, show_offset=False))
+    ticks(ax.yaxis, say, 4)
     return []
 
 

@@ -4,11 +4,11 @@ from datetime import date
 
 from analysis.campaign.save_rate import Z
 from analysis.present.formats import Formatter, count, counted, day, percent, series
-from analysis.present.names import promises, record_amounts
+from analysis.present.names import promises, record_amounts, unusual_days
 
 
 def facts(fmt: Formatter) -> dict[str, str]:
-    return _track_record(fmt) | _orders(fmt)
+    return _track_record(fmt) | _orders(fmt) | _as_read(fmt)
 
 
 def _track_record(fmt: Formatter) -> dict[str, str]:
@@ -59,9 +59,23 @@ def _orders(fmt: Formatter) -> dict[str, str]:
     }
 
 
+def _as_read(fmt: Formatter) -> dict[str, str]:
+    orders = fmt.results.orders
+    month = orders.notes.totals.month if orders else None
+    return {
+        "last_month": f"{month.start:%B %Y}" if month else "",
+        "n_month_orders": counted(month.orders, "order") if month else "",
+        "n_month_customers": counted(month.customers, "customer") if month else "",
+        "month_sales": fmt.price(month.sales) if month else "",
+        "month_guest_sales": fmt.price(month.guest_sales) if month else "",
+        "unusual_days": "; ".join(map(unusual_days, orders.unusual)) if orders else "",
+    }
+
+
 def flags(fmt: Formatter) -> dict[str, object]:
     results, record, orders = fmt.results, fmt.results.backtest, fmt.results.orders
     made, loss = len(promises(results)), results.loss
+    month = orders and orders.notes.totals.month
     could_promise = record is not None and record["promised_profit"].notna().any()
     return {
         "backtested": record is not None,
@@ -70,6 +84,9 @@ def flags(fmt: Formatter) -> dict[str, object]:
         "record_empty": could_promise and not made,
         "record_too_short": record is not None and not could_promise,
         "orders": orders,
+        "whole_month": month,
+        "guests_bought": month and month.guest_sales,
+        "unusual_days": orders and orders.unusual,
         "most_come_back": orders and (orders.came_back or 0) > 0.5,
         "returns_known": orders
         and orders.came_back is not None
