@@ -67,7 +67,13 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     init = commands.add_parser("init", help="write a commented study.yml and a report.qmd here")
-    init.add_argument("file", nargs="?", type=Path, help="orders or past customers; else a sample")
+    init.add_argument(
+        "files",
+        nargs="*",
+        type=Path,
+        metavar="FILE",
+        help="orders or past customers; else a sample",
+    )
     init.add_argument(
         "--orders", action="store_true", help="it is a log of orders; default: guessed"
     )
@@ -103,7 +109,7 @@ def _parser() -> argparse.ArgumentParser:
 def _init(options: argparse.Namespace) -> None:
     from analysis.publish.init import start
 
-    print(start(options.file, options.kind, options.outcome, options.orders))
+    print(start(options.files, options.kind, options.outcome, options.orders))
 
 
 def _run(options: argparse.Namespace) -> None:

@@ -46,10 +46,13 @@ data:
   id: {id}  # the customer's; rows without one are guests'
   date: {date}
   amount: {amount}  # a column, or [quantity, unit_price]; a refund is below zero
+  order_id: {order_id}  # with it, an order counts once, though its total or its rows repeat
+  keep: {keep}  # only rows with these values count, as in {{status: [paid, shipped]}}
   lapse_days: {lapse}  # a customer leaves by not ordering for this long
   as_of:  # the last day that counts; without it, the last whole day of the log
+  skip_days: []  # the shop was shut or the log is thin, as in [2026-10-01 to 2026-10-13]
   customers:  # a file with a row for each id, as it stands today
-  segments: []  # its columns to break the results down by, as in [region, tier]
+  segments: []  # its columns or the log's to break the results down by, as in [region, store]
 
 economics:  # your own figures: none can be guessed from the file
   {value}
@@ -108,13 +111,15 @@ def for_a_history(found: Guess, history: str) -> str:
     return _head(found.kind or "customer") + middle + TAIL
 
 
-def for_a_log(found: LogGuess, orders: str, sheet: str | None) -> str:
+def for_a_log(found: LogGuess, orders: tuple[str, ...], sheet: str | None) -> str:
     middle = ORDERS.format(
-        orders=_quoted(orders),
+        orders=_labels(orders),
         sheet=_sheet(sheet),
         id=_quoted(found.id),
         date=_quoted(found.date),
         amount=_labels(found.amount),
+        order_id=_quoted(found.order_id),
+        keep=_quoted({each.column: each.keep for each in found.filters}),
         levers=_levers({k: s for k, s in KINDS["retention"].stakes.items() if s.field != "value"}),
         lapse=found.lapse_days or "",
         value="margin:  # the share of sales that is margin, such as 25%"
@@ -142,5 +147,5 @@ def _labels(labels: tuple[str, ...]) -> str:
     return _quoted(list(labels) if labels[1:] else next(iter(labels), None))
 
 
-def _quoted(value: str | list[str] | None) -> str:
+def _quoted(value: object) -> str:
     return "" if value is None else json.dumps(value, ensure_ascii=False)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from analysis.customers.guess import Guess, guess
@@ -10,7 +10,7 @@ from analysis.customers.outcome_guess import candidates, choose
 from analysis.errors import InputError, listing
 from analysis.files import limits
 from analysis.files.formats import Request
-from analysis.files.table import read_as_one
+from analysis.files.table import read_as_one, read_table
 from analysis.kinds import KINDS
 from analysis.orders import guess as orders
 from analysis.present.escape import one_line
@@ -48,31 +48,42 @@ PRIVATE = [
 NEXT = "Check the guesses, fill in economics, and run: mercafresh report"
 
 
-def start(file: Path | None, kind: str | None, outcome: str | None, is_log: bool = False) -> str:
-    """Write the files, and say what to do next. `is_log` spares the guess that it holds orders."""
+def start(
+    files: Sequence[Path], kind: str | None, outcome: str | None, is_log: bool = False
+) -> str:
+    """Write the files, and say what to do next. `is_log` spares the guess that they hold orders."""
     _refuse_to_overwrite(STUDY)
-    if file is None:
+    if not files:
         _write(_sample_files("orders" if is_log else KINDS[kind or "retention"].sample))
         keep_out_of_git(Path(), PRIVATE)
         return f"Wrote {STUDY} and a synthetic sample in data/. Next: mercafresh report"
-    path = Path(os.path.relpath(file)).as_posix()
-    table = read_as_one([file], Request([outcome] if outcome else [], is_log=not outcome))
-    named = orders.name_columns(table)
+    file, paths, wanted = files[0], tuple(map(_from_here, files)), [outcome] if outcome else []
+    table = read_as_one(files, Request(wanted, is_log=not outcome))
+    named, is_log = orders.name_columns(table), is_log or len(files) > 1
     if not (is_log or outcome or kind == "lending") and orders.is_a_log(table, named, False):
         head = table.take(slice(orders.MOST_ROWS))
         is_log = orders.is_a_log(table, named, bool(choose(head, candidates(head), kind)))
     if is_log:
-        named = orders.with_lapse(table, named)
-        draft, advice = drafts.for_a_log(named, path, table.sheet), _advice_on_a_log(named)
+        named = orders.with_settings(table, named)
+        draft, advice = drafts.for_a_log(named, paths, table.sheet), _advice_on_a_log(named)
     else:
+        table = read_table(file, wanted) if table.parts else table  # only a log spans sheets
         limits.check(file, len(table.cells), limits.ROWS, "rows")
         found = guess(table, kind, outcome)
-        draft, advice = drafts.for_a_history(found, path), _advice(found)
+        draft, advice = drafts.for_a_history(found, paths[0]), _advice(found)
     # Today's file and the opt-outs will probably be saved in the same way as this one.
-    alike = f"*{literally(file.suffix)}" if file.suffix else f"/{literally(path)}"
-    keep_out_of_git(Path(), PRIVATE if file.suffix[1:].lower() in EXPORTS else [*PRIVATE, alike])
+    alike = f"*{literally(file.suffix)}" if file.suffix else f"/{literally(paths[0])}"
+    is_covered = file.suffix[1:].lower() in EXPORTS or file.is_dir()
+    keep_out_of_git(Path(), PRIVATE if is_covered else [*PRIVATE, alike])
     _write({STUDY: draft.encode()})
     return "\n".join(map(one_line, [*advice, NEXT]))
+
+
+def _from_here(file: Path) -> str:
+    try:
+        return Path(os.path.relpath(file)).as_posix()
+    except ValueError:  # on Windows, no relative path leads to another drive
+        return file.absolute().as_posix()
 
 
 def _advice_on_a_log(found: orders.LogGuess) -> Iterator[str]:
@@ -82,6 +93,12 @@ def _advice_on_a_log(found: orders.LogGuess) -> Iterator[str]:
         yield (
             f"data.{key} looks like {listing(names)}." if is_found else f"Set data.{key} yourself."
         )
+    if any(each.startswith("1% of ") for each in found.amount):
+        yield "Its name says that it is in cents, so a hundredth of it counts."
+    if found.order_id:
+        yield f'data.order_id looks like "{found.order_id}".'
+    for each in found.filters:
+        yield f'data.keep leaves out rows whose "{each.column}" is {listing(each.others, 6)}.'
     if found.lapse_days:
         yield (
             f"Of the gaps between a customer's orders, {found.gaps_within:.0%} are within "
