@@ -4,6 +4,7 @@ It fails closed. Sparing one customer too many is the safe mistake, so every she
 searched, ids match loosely, and a file that seems to be about other ids stops the run.
 """
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -12,11 +13,12 @@ import pandas as pd
 
 from analysis.customers.customers import Customers
 from analysis.customers.ids import ROUNDED, loosely
+from analysis.customers.persons import NUMBER, PERSON
 from analysis.errors import InputError, listing
 from analysis.files.cells import Rows
 from analysis.files.formats import read_sheets
 from analysis.files.header import SEARCHED_ROWS
-from analysis.files.spelling import fold_name
+from analysis.files.spelling import fold_name, named_like
 from analysis.source import Source
 
 FEWEST_KNOWN = 0.2
@@ -25,6 +27,8 @@ MOST_FOREIGN = 0.1
 """The share that may be written in a form that no customer's id has."""
 TELLING_DIGITS = 5
 """With this many, the digits alone tell whose id it is, whatever is written round them."""
+BARE_NUMBER = r"[+-]?[\d.,]+%?"
+ID_TITLES = rf"^id$|^(?:{PERSON}|household|loyalty|card) ?(?:{NUMBER})$"
 BETWEEN_WORDS = r"[\s,;|/:()\[\]]+"
 
 
@@ -66,8 +70,8 @@ def _by_row(is_barred: np.ndarray, current: Customers) -> np.ndarray:
 def _candidates(sheets: list[Rows], names: Sequence[str], known: pd.Series) -> pd.DataFrame:
     """Each cell, or word of a cell, that may be an id.
 
-    Only one kind is passed over: a bare number beside an id that was recognised, such as that
-    row's ticket number.
+    Only bare numbers outside the id's column are passed over, such as a rank or a ticket number.
+    A long one counts if that column holds something else, as when two cells changed places.
     """
     cells = pd.DataFrame(_cells(sheets, names), columns=["row", "text", "is_own"])
     cells = cells.astype({"text": "str", "is_own": bool})
@@ -86,7 +90,11 @@ def _candidates(sheets: list[Rows], names: Sequence[str], known: pd.Series) -> p
     words["is_own"] = False
     cells = pd.concat([cells, words], ignore_index=True)
     is_settled = cells["row"].isin(cells["row"][cells["is_own"] & cells["is_known"]])
-    is_spare = is_settled & ~cells["is_own"]
+    is_number = cells["text"].str.fullmatch(BARE_NUMBER)
+    is_muddled = cells["row"].isin(cells["row"][cells["is_own"] & ~is_number])
+    is_long = cells["text"].str.len() >= TELLING_DIGITS
+    is_beside = ~cells["is_own"] & (cells.index < len(cells) - len(words))
+    is_spare = is_settled & ~cells["is_own"] | is_beside & is_number & ~(is_muddled & is_long)
     return cells[~is_spare | cells["is_known"] & cells["text"].str.contains("[A-Za-z]")].copy()
 
 
@@ -97,7 +105,7 @@ def _cells(sheets: list[Rows], names: Sequence[str]) -> Iterator[tuple[int, str,
     """
     wanted, number = set(map(fold_name, names)), 0
     for rows in sheets:
-        titles = {c for row in rows[:SEARCHED_ROWS] for c in row if fold_name(c[:200]) in wanted}
+        titles = _titles(rows, wanted)
         columns: list[int] = []
         width = 0
         for row in rows:
@@ -107,6 +115,23 @@ def _cells(sheets: list[Rows], names: Sequence[str]) -> Iterator[tuple[int, str,
             for place, cell in enumerate(() if is_header else row):
                 if text := cell.strip():
                     yield number, text, place in columns or len(row) != width
+
+
+def _titles(rows: Rows, wanted: set[str]) -> set[str]:
+    """The cells that head a column of ids: by a name of the study's, or else by one like it."""
+    top = [(n, cell) for row in rows[:SEARCHED_ROWS] for n, cell in enumerate(row)]
+    if own := {cell for _, cell in top if fold_name(cell[:200]) in wanted}:
+        return own
+    alike = {cell: n for n, cell in top if named_like(cell[:200], ID_TITLES)}
+    return {cell for cell, place in alike.items() if not _counts_the_rows(rows, place)}
+
+
+def _counts_the_rows(rows: Rows, place: int) -> bool:
+    """A column named "id" that runs 1, 2, 3 is the file's own, and no customer's."""
+    numbers = [
+        int(row[place]) for row in rows if re.fullmatch(r"\d{1,9}", "".join(row[place:][:1]))
+    ]
+    return len(numbers) > 1 and max(numbers) - min(numbers) < 1.5 * len(numbers)
 
 
 def all_ids(customers: Customers) -> pd.Series:

@@ -106,3 +106,15 @@ def test_the_terminal_says_how_many_were_barred(tmp_path, capsys):
 def test_an_id_in_any_other_column_counts_too(tmp_path):
     (tmp_path / "no.csv").write_text("customer_id,note\nC100001,and her son C100002\n")
     assert barred(tmp_path, "no.csv", "C{}".format) == {"C100001", "C100002"}
+
+
+@pytest.mark.parametrize("header", ["customer_id,rank", "id,rank", "Member No,rank"])
+def test_beside_a_named_id_a_bare_number_is_no_id(tmp_path, header):
+    rows = zip([302, 48, 229, 9999, 6, ""], range(11, 17), strict=True)
+    (tmp_path / "no.csv").write_text(f"{header}\n" + "".join(f"{a},{b}\n" for a, b in rows))
+    assert barred(tmp_path, "no.csv", lambda n: str(n - 100_000)) == {"302", "48", "229", "6"}
+
+
+def test_a_files_own_count_of_rows_hides_no_id(tmp_path):
+    (tmp_path / "no.csv").write_text("id,who\n1,302\n2,48\n3,229\n")
+    assert {"302", "48", "229"} <= barred(tmp_path, "no.csv", lambda n: str(n - 100_000))
