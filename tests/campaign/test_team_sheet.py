@@ -74,7 +74,7 @@ def as_people_save_it(sheet):
     again = sheet[:5].assign(result="No-Answer")  # a first try, on a row of its own
     sheet = pd.concat([again, sheet.assign(result=sheet["result"].str.upper() + " ")])
     sheet = sheet.reset_index(drop=True)
-    sheet.insert(1, "notes", "angry,\nwants no calls")
+    sheet.insert(1, "notes", "out at work,\ndon't call before six")
     sheet["result 2"] = sheet["result"].where(sheet["result"].str.contains("AGAIN"), "")
     sheet["result"] = sheet["result"].replace("DO NOT CALL AGAIN ", "no answer")
     sheet = (
@@ -139,6 +139,7 @@ def test_a_refusal_bars_for_good_and_its_file_cannot_go_missing(tmp_path, filled
     [
         (lambda f: f.replace("reached", "angry, never again"), "angry, never again"),
         (lambda f: f.assign(result=""), "no result is filled in"),
+        (lambda f: f.replace("reached", "no calls"), "no calls"),
         (lambda f: f.assign(id="X" + f["id"]), "only 0 of its 120 ids"),
         (lambda f: f.rename(columns={"result": "notes"}), 'without the columns "id" and "result"'),
     ],
