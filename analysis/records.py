@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,10 @@ REFUSALS_KEY = "do_not_call_again"
 """In a summary: that file's name, its hash and its count."""
 SUPERSEDED = "superseded"
 """The folder, within a period's, that keeps its earlier runs."""
+REPORTS = Path("reports")
+"""Where the periods' folders are, unless --out names another place."""
+WORKING, LEDGER = ".mercafresh", "written"
+"""A folder within a period's, and the file in it with the hash of each output as it was written."""
 
 
 def digest(path: Path) -> str:
@@ -38,3 +43,10 @@ def read_summary(path: Path) -> dict[str, Any]:
             path, f"its format, {summary['format']}, is newer than this release", "Upgrade."
         )
     return summary
+
+
+def written_by_us(working: Path) -> set[str]:
+    """The hashes of the outputs that are as a run wrote them, and so can be made again."""
+    with suppress(OSError):
+        return set((working / LEDGER).read_text(errors="replace").split())
+    return set()

@@ -3,6 +3,7 @@
 import filecmp
 import os
 import shutil
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -12,12 +13,11 @@ from analysis.errors import InputError
 from analysis.kinds import KINDS
 from analysis.publish import ownership
 from analysis.publish.git import keep_out_of_git
-from analysis.records import REFUSALS, SUMMARY, SUPERSEDED, digest
+from analysis.records import REFUSALS, SUMMARY, SUPERSEDED, WORKING, digest, written_by_us
 
 LISTS = [f"{kind.list_name}.{suffix}" for kind in KINDS.values() for suffix in ("csv", "xlsx")]
 OUTPUTS = [*LISTS, REFUSALS, "scores.csv", "report.html", "report.pdf", SUMMARY]
 """In the order in which they land. The summary vouches for the rest, so it is last."""
-WORKING = ".mercafresh"
 
 
 def refuse_to_overwrite(out: Path, names: list[str]) -> None:
@@ -32,7 +32,7 @@ def refuse_to_overwrite(out: Path, names: list[str]) -> None:
 
 
 def _is_ours(path: Path) -> bool:
-    known = ownership.written_by_us(path.parent / WORKING)
+    known = written_by_us(path.parent / WORKING)
     return path.is_file() and (ownership.is_ours(path) or digest(path) in known)
 
 
@@ -50,7 +50,7 @@ def publish(staged: Path, out: Path) -> Path | None:
         refuse_to_overwrite(out, fresh)
         keep_out_of_git(out, [f"/{name}" for name in (*OUTPUTS[:-1], SUPERSEDED, WORKING)])
         earlier = [name for name in OUTPUTS if _is_ours(out / name)]
-        known = ownership.written_by_us(working)
+        known = written_by_us(working)
         edited = {name for name in earlier if digest(out / name) not in known}
         differing = [name for name in earlier if not _same(out / name, staged / name)]
         list_changed = any(name in LISTS for name in differing)
@@ -102,12 +102,21 @@ def _swap(
             (out / name).unlink()
         for name in fresh:
             (incoming / name).replace(out / name)
-    except BaseException:  # Ctrl-C, or a workbook that a spreadsheet holds open
-        for name in [*stale, *(name for name in fresh if not (incoming / name).exists())]:
-            if (kept / name).exists():
-                (kept / name).replace(out / name)
-            elif name not in earlier:
-                (out / name).unlink()
+    except BaseException as error:  # Ctrl-C, or a workbook that a spreadsheet holds open
+        gone = [each for each in stale if not (out / each).exists()]
+        for each in [*gone, *(each for each in fresh if not (incoming / each).exists())]:
+            if (kept / each).exists():
+                (kept / each).replace(out / each)
+            elif each not in earlier:
+                (out / each).unlink()
+        shutil.rmtree(kept)
+        with suppress(OSError):  # unless it holds other runs
+            (out / SUPERSEDED).rmdir()
+        if isinstance(error, PermissionError):
+            raise PermissionError(
+                f"{out / name}: it cannot be replaced, so the earlier outputs are as they were.\n"
+                "If it is open in Excel or another program, close it, and run again."
+            ) from error
         raise
 
 

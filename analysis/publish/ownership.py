@@ -6,10 +6,8 @@ from pathlib import Path
 
 from analysis.build import CHART_MARK
 from analysis.errors import InputError
-from analysis.records import REFUSALS_KEY, SUMMARY, digest, read_summary
+from analysis.records import LEDGER, REFUSALS_KEY, SUMMARY, digest, read_summary
 
-LEDGER = "written"
-"""In a folder's working directory: the hash of each output as it was written."""
 SIGNS = {
     "scores.csv": (b'"part","outcome","weight","value"', 200),
     "report.html": (b'id="what-if-data"', -1),
@@ -31,13 +29,6 @@ def is_ours(path: Path) -> bool:
         with path.open("rb") as file:
             return sign in file.read(within)
     return False
-
-
-def written_by_us(working: Path) -> set[str]:
-    """The hashes of the outputs that are as a run wrote them, and so can be made again."""
-    with suppress(OSError):
-        return set((working / LEDGER).read_text(errors="replace").split())
-    return set()
 
 
 def record(working: Path, files: list[Path]) -> None:

@@ -196,3 +196,23 @@ def test_any_terminal_can_be_told_of_a_loss(tmp_path, encoding):
     command = [sys.executable, "-m", "analysis", "analyse", path]
     said = subprocess.check_output(command, env=os.environ | own).decode(encoding)
     assert "(likely -" in said and "Left out" in said
+
+
+@pytest.mark.parametrize("outputs", [folder.OUTPUTS, ["scores.csv", "summary.json"]])
+def test_an_open_workbook_leaves_the_folder_as_it_was(tmp_path, monkeypatch, outputs):
+    out, new = stage(tmp_path / "out", "old"), stage(tmp_path / "new", "new", outputs)
+    before, locked = contents(out), out / "call-list.xlsx"
+
+    def unless_locked(original):
+        def step(*paths, **options):
+            if locked in paths:
+                raise PermissionError(errno.EACCES, "Access is denied")
+            return original(*paths, **options)
+
+        return step
+
+    for name in ("replace", "unlink"):
+        monkeypatch.setattr(Path, name, unless_locked(getattr(Path, name)))
+    with pytest.raises(PermissionError, match="(?s)call-list.xlsx.*open in Excel.*close it"):
+        folder.publish(new, out)
+    assert contents(out) == before and not (out / "superseded").exists()
