@@ -5,8 +5,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import pandas as pd
+
+from analysis.campaign.refusals import gather_refusals, periods_in
 from analysis.errors import InputError
 from analysis.inputs import read_inputs
+from analysis.records import REPORTS
 from analysis.settings import Settings, load, validate
 
 if TYPE_CHECKING:
@@ -21,14 +25,20 @@ def run(study: str | os.PathLike[str] | Mapping[str, Any] | Settings = "study.ym
 
     Raises `analysis.InputError` for a fault in the settings or the data.
     """
+    home = Path()
     if isinstance(study, Mapping):
-        study = validate(study, "the study", Path())
+        study = validate(study, "the study", home)
     elif isinstance(study, str | os.PathLike):
-        study = load(Path(study))
+        home, study = Path(study).parent, load(Path(study))
     elif not isinstance(study, Settings):
         remedy = "Give the path of a study.yml, or a dict with your DataFrame under data.history."
         raise InputError("the study", f"it is a {type(study).__name__}", remedy)
-    inputs = read_inputs(study)
+    near = [*periods_in(REPORTS), *periods_in(home / REPORTS)]
+    return run_with(study, gather_refusals(study, near))
+
+
+def run_with(settings: Settings, refusals: pd.Series) -> "Results":
+    inputs = read_inputs(settings, refusals)
     # scikit-learn is slow to import, and is not needed to refuse a file.
     from analysis.study import run_study
 

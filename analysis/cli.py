@@ -117,8 +117,9 @@ def _run(options: argparse.Namespace) -> None:
 
     settings = load(options.study)
     from analysis.publish.run import FIGURES, run
+    from analysis.records import REPORTS
 
-    out = options.out or Path("reports") / settings.period
+    out = options.out or REPORTS / settings.period
     formats = [options.to] if options.to else options.formats
     # A checkout's figures/ are those of its main sample, or of the analyst's own study.
     is_aside = options.study.resolve().parent in [Path("data", n).resolve() for n in SAMPLES[1:]]

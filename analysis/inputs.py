@@ -1,6 +1,7 @@
 """Everything that a study reads. It needs no model, so a fault in a file is reported at once."""
 
 import logging
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -13,7 +14,6 @@ from analysis.campaign.loop import Earlier, find_outcomes
 from analysis.campaign.opt_outs import OptOuts, all_ids, read_opt_outs
 from analysis.campaign.persuasion import GroupRates
 from analysis.campaign.previous import Previous, read_previous
-from analysis.campaign.refusals import all_refusals, refusal_files
 from analysis.customers.current import read_current
 from analysis.customers.customers import Customers
 from analysis.customers.dataset import Dataset
@@ -53,19 +53,17 @@ class Inputs:
         return stakes
 
 
-def read_inputs(settings: Settings) -> Inputs:
+def read_inputs(settings: Settings, refusals: Iterable[str] = ()) -> Inputs:
     log.info("Reading the customers")
     data = settings.data
     issued = issued_lists(settings.previous, settings.issued_list)
     lists = read_previous(settings, issued)
-    came_back = read_call_results(data.call_results, lists, data.id or "id")
-    refusals = all_refusals(refusal_files(issued), came_back.refusals)
+    dialling = read_call_results(data.call_results, lists, data.id or "id")
+    refusals = pd.Series(list(refusals), dtype="str")
     orders = Orders.read(settings, {}) if data.orders else None
-    inputs = _inputs(settings, orders, lists, came_back.dialling, refusals)
+    inputs = _inputs(settings, orders, lists, dialling, refusals)
     if orders and (usual := orders.as_usual()):
-        return replace(
-            inputs, as_usual=_inputs(settings, usual, lists, came_back.dialling, refusals)
-        )
+        return replace(inputs, as_usual=_inputs(settings, usual, lists, dialling, refusals))
     return inputs
 
 

@@ -1,34 +1,143 @@
-"""Those who said "do not call again". Each period's folder carries all of them forward."""
+"""Those who said "do not call again". No setting has to be right for them to stay barred.
 
-from collections.abc import Sequence
+A run gathers them from every period of the study that it can see, its own included: from the
+files that earlier runs wrote, and from sheets that were filled in where they lay. It then writes
+them all into its own folder.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from analysis.campaign.issued import find_file, read_list
+from analysis.campaign.filled_sheet import read_filled_sheet
+from analysis.campaign.issued import find_file, issued_lists, read_list
+from analysis.customers.ids import locate
 from analysis.errors import InputError
-from analysis.records import REFUSALS, REFUSALS_KEY, SUMMARY, SUPERSEDED, read_summary
+from analysis.records import (
+    REFUSALS,
+    REFUSALS_KEY,
+    SUMMARY,
+    SUPERSEDED,
+    WORKING,
+    digest,
+    read_summary,
+    written_by_us,
+)
+from analysis.settings import Settings
+from analysis.source import WORKBOOKS, Source, files_in, tables_among
+
+LIST, SENT_BACK = "call-list", "results"
+WORKBOOK_STARTS = (b"PK", b"\xd0\xcf")
+"""The first bytes of a workbook, and of an old one or one with a password."""
 
 
-def refusal_files(lists: Sequence[tuple[Path, Path, Path]]) -> list[Path]:
-    """Those of every run in the earlier periods' folders. `lists` are as `issued_lists` gives."""
-    found = []
-    for folder, issued, _ in lists:
-        for path in [folder / SUMMARY, *sorted(folder.glob(f"{SUPERSEDED}/*/{SUMMARY}"))]:
-            if not (record := read_summary(path).get(REFUSALS_KEY)):
-                continue
-            if file := find_file(folder, record):
-                found.append(file)
-            elif path in (folder / SUMMARY, issued):
-                raise InputError(
-                    path.with_name(REFUSALS),
-                    "it is missing or has changed, so people who asked not to be called could be",
-                    f"Restore it from your archive, as git does not hold it. SHA-256: "
-                    f"{record['sha256']}.",
-                )
-    return list(dict.fromkeys(found))
+@dataclass(frozen=True)
+class Run:
+    """A summary in a period's folder, or among that folder's superseded runs."""
+
+    period: Path
+    folder: Path
+    summary: dict[str, Any]
 
 
-def all_refusals(files: Sequence[Path], new: pd.Series) -> pd.Series:
-    ids = pd.concat([new, *(read_list(each)["id"] for each in files)])
-    return ids.drop_duplicates().sort_values(ignore_index=True).astype("str")
+def gather_refusals(settings: Settings, near: Sequence[Path]) -> pd.Series:
+    """Their ids and their persons', sorted. `near` are further folders that may hold a period."""
+    id_ = settings.data.id or settings.data.person
+    if not settings.rules.experiments or not id_:
+        return pd.Series([], dtype="str")
+    runs = list(_runs(settings, near))
+    _require_those_of_previous(settings)
+    kept = [_read_kept(path) for each in runs if (path := each.folder / REFUSALS).is_file()]
+    sheets: list[Source] = [*settings.data.call_results]
+    sheets += [path for each in runs for path in _filled_in(each)]
+    ids = pd.concat([pd.Series([], dtype="str"), *kept, *_in_sheets(sheets, id_, runs, settings)])
+    ids = ids.drop_duplicates().sort_values(ignore_index=True).astype("str")
+    # Each run's file holds all refusals before it, so an older one need not be restored.
+    for each in runs:
+        record = each.summary.get(REFUSALS_KEY)
+        if record and record["ids"] > len(ids) and not find_file(each.period, record):
+            raise _lost(each.folder, record)
+    return ids
+
+
+def _runs(settings: Settings, near: Sequence[Path]) -> Iterator[Run]:
+    named = [each.resolve() for each in settings.previous]
+    named = [each.parents[1] if each.parent.name == SUPERSEDED else each for each in named]
+    beside = [period for each in named for period in periods_in(each.parent)]
+    for period in dict.fromkeys([*named, *beside, *(each.resolve() for each in near)]):
+        for folder in [period, *sorted(period.glob(f"{SUPERSEDED}/*"))]:
+            with suppress(InputError, OSError, KeyError, TypeError):  # it may be anybody's file
+                summary = read_summary(folder / SUMMARY)
+                if period in named or _is_of_this_study(summary, settings):
+                    yield Run(period, folder, summary)
+
+
+def _is_of_this_study(summary: dict[str, Any], settings: Settings) -> bool:
+    """Its title or the name of its id may have changed since, but hardly both."""
+    theirs, ours = summary["settings"], settings.data.id or settings.data.person
+    id_ = theirs["data"].get("id") or theirs["data"].get("person")
+    is_alike = id_ == ours or theirs["title"] == settings.title
+    return bool(id_) and is_alike and summary["kind"] == settings.kind
+
+
+def _require_those_of_previous(settings: Settings) -> None:
+    for folder, issued, _ in issued_lists(settings.previous, settings.issued_list):
+        for path in (folder / SUMMARY, issued):
+            record = read_summary(path).get(REFUSALS_KEY)
+            if record and not find_file(folder, record):
+                raise _lost(path.parent, record)
+
+
+def _lost(folder: Path, record: dict[str, Any]) -> InputError:
+    return InputError(
+        folder / REFUSALS,
+        "it is missing or has changed, so people who asked not to be called could be",
+        f"Restore it from your archive, as git does not hold it. SHA-256: {record['sha256']}.",
+    )
+
+
+def _read_kept(path: Path) -> pd.Series:
+    try:
+        return read_list(path)["id"]
+    except (KeyError, ValueError):
+        remedy = "Restore it from your archive. Give opt-outs of your own in campaign.do_not_call."
+        raise InputError(path, "it is not as a run wrote it", remedy) from None
+
+
+def _filled_in(run: Run) -> Iterator[Path]:
+    """The team's sheet and any copies of it, unless they are just as a run wrote them."""
+    untouched = {*written_by_us(run.period / WORKING), run.summary.get("list", {}).get("sha256")}
+    copies = tables_among(Path(e.name) for e in run.folder.iterdir() if LIST in e.name.lower())
+    for path in [*(run.folder / each for each in copies), *files_in(run.folder / SENT_BACK)]:
+        if path.is_file() and digest(path) not in untouched and _can_hold_cells(path):
+            yield path
+
+
+def _can_hold_cells(path: Path) -> bool:
+    with path.open("rb") as file:
+        return path.suffix.lower() not in WORKBOOKS or file.read(2) in WORKBOOK_STARTS
+
+
+def _in_sheets(
+    sheets: list[Source], id_: str, runs: list[Run], settings: Settings
+) -> Iterator[pd.Series]:
+    """Each id as its list spells it, and the id of that row's person."""
+    if not sheets:
+        return
+    issued = [path for _, _, path in issued_lists(settings.previous, settings.issued_list)]
+    recorded = (find_file(e.period, e.summary["list"]) for e in runs if "list" in e.summary)
+    lists = [read_list(path) for path in dict.fromkeys([*issued, *filter(None, recorded)])]
+    listed = pd.concat([pd.DataFrame({"id": []}, dtype="str"), *lists]).filter(["id", "person"])
+    for path in sheets:
+        typed = read_filled_sheet(path, id_, listed["id"]).refusals.drop_duplicates()
+        rows = locate(typed, listed["id"])
+        yield typed[rows < 0]
+        yield from (each.dropna() for _, each in listed.iloc[rows[rows >= 0]].items())
+
+
+def periods_in(reports: Path) -> list[Path]:
+    return sorted(path.parent for path in reports.glob(f"*/{SUMMARY}"))

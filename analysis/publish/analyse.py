@@ -5,6 +5,8 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
+
 from analysis import api
 from analysis.errors import InputError
 from analysis.publish import cache
@@ -17,7 +19,7 @@ log = logging.getLogger(__name__)
 
 
 def analyse(
-    settings: Settings, inputs: dict[str, str], staged: Path, out: Path | None
+    settings: Settings, refusals: pd.Series, inputs: dict[str, str], staged: Path, out: Path | None
 ) -> cache.Entry:
     """The results, with their tables put in `staged`. With no `out`, the tables are not needed.
 
@@ -27,8 +29,8 @@ def analyse(
     if (entry := cache.recall(key)) and (out is None or _reuse(entry.tables, out, staged)):
         log.info("The data, settings and code are as before, so nothing is refitted")
         return replace(entry, results=replace(entry.results, settings=settings))
-    results = api.run(settings)
-    if fingerprint(settings) != inputs:
+    results = api.run_with(settings, refusals)
+    if fingerprint(settings, refusals) != inputs:
         raise InputError(settings.data.source, "an input changed while it was read", "Run again.")
     log.info("Writing the tables")
     tables = write_tables(results, staged)

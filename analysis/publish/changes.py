@@ -1,5 +1,6 @@
 """Two summaries -> the few lines that tell a reviewer what changed, in business words."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -17,6 +18,7 @@ FILES = {
     "customers": "the file of customers",
     "do_not_call": "the opt-outs",
     "call_results": "the team's results",
+    "do_not_call_again": "the refusals",
     "previous": "the period followed up",
 }
 VERDICTS = {
@@ -34,7 +36,8 @@ def causes(old: Flat, new: Flat) -> Iterator[str]:
     def moved(start: str) -> list[str]:
         return [key for key in new | old if key.startswith(start) and old.get(key) != new.get(key)]
 
-    files = [name for key, name in FILES.items() if moved(f"inputs.{key}")]
+    changed = {re.sub(r"^inputs\.|(_\d+)?(_list)?$", "", key) for key in moved("inputs.")}
+    files = [name for key, name in FILES.items() if key in changed]
     # A setting that a release adds, and that is off, is no change.
     settings = [
         k for k in moved("settings.") if any(e.get(k) not in (None, False) for e in (old, new))

@@ -1,8 +1,10 @@
 """Keep customers out of git."""
 
+import os
 import re
 import shutil
 import subprocess
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -24,15 +26,17 @@ def literally(name: str) -> str:
 
 def ignore_if_exposed(files: Iterable[Path]) -> list[Path]:
     """Ignore each file that `git add` would take in. Returns those that git already holds."""
-    tracked = []
+    folders, tracked = defaultdict(list), []
     for path in (each for each in files if each.is_file() and shutil.which("git")):
-        question = ["git", "--literal-pathspecs", "ls-files", "-tco", "--exclude-standard", "--"]
-        state = subprocess.run([*question, path.name], cwd=path.parent, capture_output=True).stdout
-        if state.startswith(b"?"):
+        folders[path.parent].append(path.name)
+    for folder, names in folders.items():
+        question = ["git", "ls-files", "-ztco", "--exclude-standard", "--", ":(glob)*"]
+        said = os.fsdecode(subprocess.run(question, cwd=folder, capture_output=True).stdout)
+        states = {each[2:]: each[:1] for each in said.split("\0")}
+        if exposed := [f"/{literally(name)}" for name in names if states.get(name) == "?"]:
             with suppress(PermissionError):  # someone else's folder is theirs to guard
-                keep_out_of_git(path.parent, [f"/{literally(path.name)}"])
-        elif state:
-            tracked.append(path)
+                keep_out_of_git(folder, dict.fromkeys(exposed))
+        tracked += [folder / name for name in names if states.get(name, "?") != "?"]
     return tracked
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from analysis.build import BUILD
+from analysis.campaign.refusals import gather_refusals, periods_in
 from analysis.errors import InputError
 from analysis.publish import folder
 from analysis.publish.analyse import analyse
@@ -16,9 +17,10 @@ from analysis.publish.git import ignore_if_exposed
 from analysis.publish.rendering import rendering
 from analysis.publish.sources import find_sources
 from analysis.publish.staging import staging
-from analysis.records import REFUSALS, SUMMARY
+from analysis.records import REPORTS, SUMMARY
 from analysis.settings import Settings
 from analysis.shipped_files import is_sample
+from analysis.source import files_in
 
 if TYPE_CHECKING:
     from analysis.results import Results
@@ -47,12 +49,14 @@ def run(
     else to a folder of that name in `out`.
     """
     _check_the_folder(settings, out, formats)
-    inputs = fingerprint(settings)
+    near = (period for each in (out.parent, REPORTS, home / REPORTS) for period in periods_in(each))
+    refusals = gather_refusals(settings, [out, *near])
+    inputs = fingerprint(settings, refusals)
     with staging() as staged, ExitStack() as stack:
         if formats:
             sources = find_sources(home)
             finish = stack.enter_context(rendering(formats, sources, staged, home))
-        entry = analyse(settings, inputs, staged, out)
+        entry = analyse(settings, refusals, inputs, staged, out)
         from analysis.publish.summary import summary_text
 
         text = summary_text(entry.results, inputs, entry.tables).encode()
@@ -75,7 +79,8 @@ def run(
 
 def _check_the_folder(settings: Settings, out: Path, formats: Sequence[str]) -> None:
     read = list(settings.files.values())
-    for path in ignore_if_exposed([*read, *settings.issued_list]):
+    restored = [path for each in settings.previous for path in files_in(each)]
+    for path in ignore_if_exposed([*read, *settings.issued_list, *restored]):
         if not is_sample(read[0]):
             log.warning("Git holds %s, and so its customers. Take it out: git rm --cached", path)
     read += [each / SUMMARY for each in settings.previous]
@@ -85,9 +90,6 @@ def _check_the_folder(settings: Settings, out: Path, formats: Sequence[str]) -> 
             raise InputError(
                 path, "this run would write over it", "Move period on, or give another --out."
             )
-    if not settings.previous and settings.rules.experiments:
-        for path in sorted(out.parent.glob(f"*/{REFUSALS}"))[-1:]:
-            log.warning("%s bars some customers, but only if previous names its folder.", path)
     if out.exists() and not out.is_dir():
         raise InputError(out, "it is a file, not a folder", "Give another --out.")
     lists = [f"{settings.rules.list_name}.{suffix}" for suffix in ("csv", "xlsx")]
