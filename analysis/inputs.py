@@ -8,6 +8,7 @@ from datetime import date
 import pandas as pd
 
 from analysis.campaign.call_results import Dialling, read_call_results
+from analysis.campaign.carried import Carried
 from analysis.campaign.experiment import Experiment
 from analysis.campaign.issued import issued_lists
 from analysis.campaign.loop import Earlier, find_outcomes
@@ -19,6 +20,7 @@ from analysis.customers.customers import Customers
 from analysis.customers.dataset import Dataset
 from analysis.customers.history import read_history
 from analysis.customers.maturity import known_by
+from analysis.customers.segments import Cuts
 from analysis.errors import InputError
 from analysis.orders.snapshots import OrderFacts, Orders
 from analysis.settings import Settings
@@ -60,10 +62,13 @@ def read_inputs(settings: Settings, refusals: Iterable[str] = ()) -> Inputs:
     lists = read_previous(settings, issued)
     dialling = read_call_results(data.call_results, lists, data.id or "id")
     refusals = pd.Series(list(refusals), dtype="str")
-    orders = Orders.read(settings, {}) if data.orders else None
-    inputs = _inputs(settings, orders, lists, dialling, refusals)
+    carried = Carried.of(lists, settings)
+    orders = Orders.read(settings, carried.cuts if carried else {}) if data.orders else None
+    inputs = _inputs(settings, orders, lists, carried, dialling, refusals)
     if orders and (usual := orders.as_usual()):
-        return replace(inputs, as_usual=_inputs(settings, usual, lists, dialling, refusals))
+        return replace(
+            inputs, as_usual=_inputs(settings, usual, lists, carried, dialling, refusals)
+        )
     return inputs
 
 
@@ -71,6 +76,7 @@ def _inputs(
     settings: Settings,
     orders: Orders | None,
     lists: list[Previous],
+    carried: Carried | None,
     dialling: dict[str, Dialling],
     refusals: pd.Series,
 ) -> Inputs:
@@ -79,7 +85,7 @@ def _inputs(
     if orders:
         past, present, facts = orders.study([each.day for each in lists if each.day])
     else:
-        past, present, today = _history_so_far(settings)
+        past, present, today = _history_so_far(settings, carried.cuts if carried else {})
     counted = past.customers.one_row_each() if settings.by_person else past.customers
     earlier = find_outcomes(lists, counted, orders, today, settings)
     earlier = [replace(e, dialling=dialling.get(e.previous.period)) for e in earlier]
@@ -95,34 +101,20 @@ def _inputs(
         )
     base = _base(settings, counted, present)
     experiment = Experiment.of(counted) if data.experiment else None
-    rates = None if experiment else _earlier_rates(lists, settings)
+    rates = carried.rates_for((present or past).customers) if carried else None
     return Inputs(
         settings, past, present, facts, earlier, opt_outs, refusals, base, experiment, rates
     )
 
 
-def _history_so_far(settings: Settings) -> tuple[Dataset, Dataset | None, date | None]:
+def _history_so_far(settings: Settings, cuts: Cuts) -> tuple[Dataset, Dataset | None, date | None]:
     """The rows whose outcomes are known. If they have dates, that takes today's file and day."""
-    past = read_history(settings)
+    past = read_history(settings, cuts)
     if not past.customers.is_dated:
         return past, None, None
     present = read_current(settings, past)
     today = settings.data.as_of or (present.notes.snapshot if present else None)
     return known_by(today, past, settings.data), present, today
-
-
-def _earlier_rates(lists: list[Previous], settings: Settings) -> GroupRates | None:
-    if not lists or settings.campaign.one_save_rate or "save_rates" not in lists[-1].summary:
-        return None
-    stored = lists[-1].summary["save_rates"]
-    if stored["by"] is not None and stored["by"] not in settings.data.segments:
-        raise InputError(
-            f"previous ({lists[-1].folder})",
-            f'an experiment showed that the save rate differs by "{stored["by"]}"',
-            "List that column under data.segments to go on ranking with it, or set "
-            "campaign.one_save_rate: true.",
-        )
-    return GroupRates.restored(stored)
 
 
 def _base(settings: Settings, past: Customers, present: Dataset | None) -> int:

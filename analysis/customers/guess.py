@@ -92,7 +92,9 @@ def _screened(table: Table, found: Guess, outcome: Candidate) -> Guess:
         rows = table.take(known.rows)
         if not (found.person or found.dated_by):
             found = replace(found, person=find_person(rows, found.id, known.left))
-        history = screen(table, data.model_copy(update={"person": found.person}), [], DEFAULT_SEED)
+        history = screen(
+            table, data.model_copy(update={"person": found.person}), [], DEFAULT_SEED, {}
+        )
         found = replace(found, ignore=history.notes.suspects)
         at_true_rate(table.where(outcome.column), history.customers, None, by_person=False)
     except InputError as error:

@@ -14,7 +14,7 @@ from analysis.customers.identifiers import identifier_reason
 from analysis.customers.ids import read_ids
 from analysis.customers.outcome import read_outcome
 from analysis.customers.oversampling import at_true_rate
-from analysis.customers.segments import Segment
+from analysis.customers.segments import Cuts, Segment
 from analysis.customers.typed import ReadingNotes
 from analysis.errors import InputError, listing
 from analysis.files import limits
@@ -25,7 +25,7 @@ FEWEST = {"the history": 20, "its validation part": 10, "its test part": 2}
 """The fewest of each outcome from which anything can be decided."""
 
 
-def read_history(settings: Settings) -> Dataset:
+def read_history(settings: Settings, cuts: Cuts) -> Dataset:
     data, amounts = settings.data, settings.stake_columns
     wanted = [data.outcome, *filter(None, [data.id, data.person, data.date])]
     wanted += [*data.scores, *amounts]
@@ -34,7 +34,7 @@ def read_history(settings: Settings) -> Dataset:
         table.require(name, "data.labels")
     carried = [name for name in map(table.find, settings.campaign.carry) if name]
     data = data.model_copy(update={"ignore": (*data.ignore, *carried)})
-    history = screen(table, data, amounts, settings.seed, bool(settings.models))
+    history = screen(table, data, amounts, settings.seed, cuts, bool(settings.models))
     history.notes.excluded |= dict.fromkeys(carried, "carried to the team's sheet")
     allowed = _allowed(table, data)
     if unexplained := {n: why for n, why in history.notes.suspects.items() if n not in allowed}:
@@ -62,7 +62,9 @@ def read_history(settings: Settings) -> Dataset:
     )
 
 
-def screen(table: Table, data: Data, amounts: list[str], seed: int, trains: bool = True) -> Dataset:
+def screen(
+    table: Table, data: Data, amounts: list[str], seed: int, cuts: Cuts, trains: bool = True
+) -> Dataset:
     """Type the columns, set aside those that no model may see, and find the suspects."""
     known = read_outcome(table, data)
     marks = {data.outcome: gone.outcome_mark(table.cells[table.find(data.outcome)], data.positive)}
@@ -121,7 +123,7 @@ def screen(table: Table, data: Data, amounts: list[str], seed: int, trains: bool
     notes.excluded |= notes.left_out
     features = [described[name] for name in usable]
     further |= {} if days is None else periods.dated(days, known.left, data.outcome_days or 0)
-    segments = tuple(Segment.learn(table, name, data) for name in data.segments)
+    segments = tuple(Segment.learn(table, name, data, cuts.get(name)) for name in data.segments)
     for each in segments:
         further |= each.of(table, data)
     customers, order = typed.assemble(

@@ -1,6 +1,7 @@
 """The columns that results are broken down by: the same levels in the history and today."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -17,6 +18,8 @@ from analysis.settings import Data
 MOST_VALUES, BANDS = 12, 5
 """A column with more numbers than the first is cut into as many bands as the second."""
 BLANK, OTHERS = "(blank)", "All others"
+Cuts = Mapping[str, tuple[float, ...]]
+"""The segments that must keep an earlier period's bands -> their cuts."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,18 @@ class Segment:
             return ("Any value",)
         between = (f"{low} to under {high}" for low, high in zip(cuts, cuts[1:], strict=False))
         return f"Under {cuts[0]}", *between, f"{cuts[-1]} or more"
+
+
+def cuts_of(levels: Iterable[str]) -> tuple[float, ...]:
+    """The cuts that the names of bands give.
+
+    >>> cuts_of(["Under -0.5", "900 to under 1,200 and a few others", "North"])
+    (-0.5, 900.0, 1200.0)
+    """
+    cut = r"(-?\d[\d,.]*(?:e[+-]\d+)?)"
+    bands = (re.match(f"Under {cut}|{cut} to under {cut}|{cut} or more", each) for each in levels)
+    named = (each for band in bands if band for each in band.groups() if each)
+    return tuple(sorted({float(each.replace(",", "")) for each in named}))
 
 
 def pool(sizes: pd.Series, fewest: float, most: int) -> tuple[list[str], str]:

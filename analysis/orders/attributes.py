@@ -13,7 +13,7 @@ from analysis.customers import history, typed
 from analysis.customers.columns import Column
 from analysis.customers.customers import SEGMENT
 from analysis.customers.ids import locate, read_ids
-from analysis.customers.segments import BLANK, Segment
+from analysis.customers.segments import BLANK, Cuts, Segment
 from analysis.customers.typed import ReadingNotes, Values
 from analysis.errors import InputError, listing
 from analysis.files.spelling import fold_name
@@ -39,7 +39,7 @@ class Attributes:
 
 
 def read_attributes(
-    settings: Settings, file: LogFile, notes: ReadingNotes, cuts: Mapping[str, tuple[float, ...]]
+    settings: Settings, file: LogFile, notes: ReadingNotes, cuts: Cuts
 ) -> Attributes:
     """A segment is the file of customers' if that has it, and else the log's."""
     data, table = settings.data, None

@@ -1,7 +1,7 @@
 """The active customers on a series of days, each as they were then, with what came after."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Self
@@ -12,6 +12,7 @@ from analysis.customers.columns import Column
 from analysis.customers.customers import Customers
 from analysis.customers.dataset import Dataset
 from analysis.customers.periods import FEWEST, time_split, to_date, to_day
+from analysis.customers.segments import Cuts
 from analysis.customers.typed import ReadingNotes
 from analysis.errors import InputError, suggest
 from analysis.files.spelling import fold_name
@@ -57,7 +58,7 @@ class Orders:
     screened: Screened
 
     @classmethod
-    def read(cls, settings: Settings, cuts: Mapping[str, tuple[float, ...]]) -> Self:
+    def read(cls, settings: Settings, cuts: Cuts) -> Self:
         """`cuts` are those that a segment must keep."""
         data, stated, notes = settings.data, settings.economics.horizon_days, ReadingNotes()
         file, lapse = read_log(data, settings.seed), data.lapse_days or 0

@@ -125,3 +125,36 @@ def test_calls_that_went_to_chosen_customers_are_no_experiment(tmp_path):
     chosen = history.assign(arm=history["arm"].mask(history["days_since_last_order"] > 20, "Phone"))
     assert 'differ in "days_since_last_order"' in refusal(tmp_path, chosen, present(), **STUDY)
     assert "never occurs" in refusal(tmp_path, history.replace("Phone", "Call"), **STUDY)
+
+
+def carried(tmp_path, by, is_harmed):
+    """An experiment in which calls drive some away. Returns how to run the period after it."""
+    history = campaign(lambda frame, _: np.where(is_harmed(frame), -0.5, 0.5))
+    (current, risk), data = today(), {"segments": [by]}
+    summary = analyse(tmp_path, history, current, **STUDY | {"data": DATA | data})
+    assert summary["experiment"]["varies_by"] == by
+    later = grocer.with_outcomes(current, np.random.default_rng(1).random(2000) < risk)
+    data["accept_drift"] = [by, "risk"]
+    return summary, later, {"period": "Q2", "previous": "../out", "data": data}
+
+
+def test_bands_keep_their_cuts_in_the_next_period(tmp_path):
+    by = "average_basket"
+    first, later, second = carried(tmp_path, by, lambda f: f[by] < f[by].quantile(0.2))
+    harmed = next(iter(first["save_rates"]["levels"]))
+    new = grocer.customers(2000, 3, pocket=0)[0]
+    later, new = (each.assign(**{by: each[by] * 1.15}) for each in (later, new))
+    results = run(tmp_path / "next", later, new, **second)
+    listed = new[by][new["customer_id"].isin(results.call_list["id"])]
+    assert listed.min() >= float(harmed.removeprefix("Under "))
+    assert list(results.segments[by].index) == list(first["segments"][by])
+
+
+def test_a_carried_level_may_change_its_case_but_not_its_name(tmp_path):
+    _, later, second = carried(tmp_path, "region", lambda frame: frame["region"] == "North")
+    new = grocer.customers(2000, 3, pocket=0)[0]
+    results = run(tmp_path / "a", *(e.replace("North", "NORTH") for e in (later, new)), **second)
+    assert "North" not in set(new["region"][new["customer_id"].isin(results.call_list["id"])])
+    assert '"North" of "region"' in refusal(
+        tmp_path / "b", later, new.replace("North", "Norte"), **second
+    )

@@ -1,0 +1,70 @@
+"""An experiment's save rates by group, as a later period takes them over."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+from analysis.campaign.persuasion import GroupRates
+from analysis.campaign.previous import Previous
+from analysis.customers.customers import SEGMENT, Customers
+from analysis.customers.segments import BLANK, cuts_of
+from analysis.errors import InputError, listing
+from analysis.files.spelling import fold_label
+from analysis.settings import Settings
+
+ONE_RATE = "set campaign.one_save_rate: true"
+FEWEST_IN_A_NEW_LEVEL = 0.01
+
+
+@dataclass(frozen=True)
+class Carried:
+    rates: GroupRates
+    folder: Path
+    levels: tuple[str, ...]
+    """All that the earlier period named, with a rate of their own or without."""
+
+    @classmethod
+    def of(cls, lists: Sequence[Previous], settings: Settings) -> Self | None:
+        if not lists or settings.campaign.one_save_rate or settings.data.experiment:
+            return None
+        summary, folder = lists[-1].summary, lists[-1].folder
+        if "save_rates" not in summary:
+            return None
+        rates = GroupRates.restored(summary["save_rates"])
+        if (by := rates.grouping.by) is not None and by not in settings.data.segments:
+            raise InputError(
+                f"previous ({folder})",
+                f'an experiment showed that the save rate differs by "{by}"',
+                f"List that column under data.segments to go on ranking with it, or {ONE_RATE}.",
+            )
+        return cls(
+            rates, folder, (*rates.grouping.levels, *summary.get("segments", {}).get(by, ()))
+        )
+
+    @property
+    def cuts(self) -> dict[str, tuple[float, ...]]:
+        """The segment's bands must stay as they were, or their rates would go to other people."""
+        by = self.rates.grouping.by
+        return {} if by is None else {by: cuts_of(self.levels)}
+
+    def rates_for(self, customers: Customers) -> GroupRates:
+        """With the levels spelled as they are today. It stops if one seems to have been renamed."""
+        grouping = self.rates.grouping
+        if grouping.by is None:
+            return self.rates
+        shares = customers.frame[SEGMENT + grouping.by].value_counts(normalize=True)
+        today = {fold_label(each): each for each in shares.index}
+        levels = tuple(today.get(fold_label(each), each) for each in grouping.levels)
+        gone = [each for each in levels[:-1] if not shares.get(each) and each != BLANK]
+        known = {fold_label(each.removesuffix(" and a few others")) for each in self.levels}
+        new = shares[[fold_label(each) not in known for each in shares.index]]
+        if gone and new.sum() >= FEWEST_IN_A_NEW_LEVEL:
+            raise InputError(
+                f"previous ({self.folder})",
+                f'an experiment gave {listing(gone, 5)} of "{grouping.by}" a save rate of its own. '
+                f"Today nobody has that, and some have {listing(new.index[new > 0], 5)}",
+                f"Spell the levels as they were, or {ONE_RATE}.",
+            )
+        table = self.rates.table.set_axis(levels).rename_axis(self.rates.table.index.name)
+        return replace(self.rates, grouping=replace(grouping, levels=levels), table=table)
