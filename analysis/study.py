@@ -106,7 +106,7 @@ def _study(inputs: Inputs, make_split: Callable[[Customers], Split]) -> Results:
 
     # The population is today's customers if there are any, and else the past.
     population, today = compared.everyone.population(chosen.risk), None
-    population = replace(population, value_error=cost.loss.error if cost else 0.0)
+    population = replace(population, value_error=(cost.loss.error if cost else 0.0,) * 2)
     if current:
         today = Today.of(history, current, blind, compared, rates, inputs)
         population = population.with_today(today.sample(), today.is_barred)

@@ -64,7 +64,7 @@ class BlindList:
         noise = effect[np.append(top, swayed)] - effect[top].mean()
         error = np.linalg.norm(noise) / abs(proven * claimed or 1)
         most = 1 / max(np.max(population.candidates.sample.payoff.save_rate), 1e-9)
-        return replace(population, proven=float(min(proven, most)), value_error=float(error))
+        return replace(population, proven=float(min(proven, most)), value_error=(float(error),) * 2)
 
     def gain(self, one_rate: float, scale: float, contacts: float) -> Estimate:
         """What so many calls earn beyond a list at one rate. `scale` multiplies all the rates."""

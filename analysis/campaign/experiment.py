@@ -59,7 +59,8 @@ class Experiment:
         rate = self.save_rate
         if rate.value <= 0:
             return population
-        return replace(population, value_error=(rate.high - rate.low) / (2 * Z) / rate.value)
+        below, above = (abs(end / rate.value - 1) / Z for end in (rate.low, rate.high))
+        return replace(population, value_error=(below, above))
 
 
 def rows_of(customers: Customers, risk: np.ndarray) -> Rows:

@@ -27,7 +27,7 @@ def profit_range(population: Population, plan: Plan) -> Estimate:
     top = population.candidates.top(plan.listed)
     gains = np.concatenate([np.ravel(gain) for _, gain in _endings(top.payoff, top.risk)])
     worst, best = gains.min() * plan.totals.contacts, gains.max() * plan.totals.contacts
-    if population.value_error:  # then not even these are sure
+    if any(population.value_error):  # then not even these are sure
         worst, best = -np.inf, np.inf
     return Estimate.of(profit, np.clip(campaigns, worst, best))
 
@@ -66,7 +66,8 @@ def forecast_errors(population: Population, plan: Plan) -> np.ndarray:
     if top.weight_error is not None and top.outcome.any():
         error = np.average(top.weight_error, weights=top.weight * top.outcome + 1e-300)
         errors += plan.totals.saved * np.expm1(error * random.standard_normal(RESAMPLES))
-    errors += plan.totals.saved * population.value_error * random.standard_normal(RESAMPLES)
+    z = random.standard_normal(RESAMPLES)  # a split normal, since a ratio's interval is skewed
+    errors += plan.totals.saved * np.where(z < 0, *population.value_error) * z
     return errors + swing(population, plan)
 
 

@@ -53,8 +53,8 @@ class Population:
     draws: Draws
     by_risk: bool = False
     """Sort by risk even where amounts differ, as the usual recipe does."""
-    value_error: float = 0.0
-    """The relative error of values, or of save rates, that were measured."""
+    value_error: tuple[float, float] = (0.0, 0.0)
+    """The relative error, below and above, of values or of save rates that were measured."""
     proven: float = 1.0
     """What lists like this really keep, as a share of what their save rates say."""
 

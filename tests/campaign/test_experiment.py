@@ -158,3 +158,13 @@ def test_a_carried_level_may_change_its_case_but_not_its_name(tmp_path):
     assert '"North" of "region"' in refusal(
         tmp_path / "b", later, new.replace("North", "Norte"), **second
     )
+
+
+def test_a_save_rate_that_may_be_nothing_leaves_a_loss_possible(tmp_path):
+    history = campaign(lambda *_: 0, 6000, share=0)
+    left = history["churned"] == "yes"
+    history.loc[[*history.index[left][:1], *history.index[~left][:15]], "arm"] = "Phone"
+    results = run(tmp_path, history, today()[0], **STUDY)
+    rate, profit = results.experiment.save_rate, results.forecast.recommended.profit
+    assert rate.low < 0 < rate.value
+    assert profit.low == approx(results.forecast.profit_at(rate.low), abs=0.1 * profit.value)
