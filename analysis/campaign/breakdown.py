@@ -106,16 +106,26 @@ def chance_of_gap(
 ) -> float:
     """The chance of levels so unlike, if all had one rate. A row of no weight is left out.
 
-    This is Pearson's chi-squared test, with Rao and Scott's (1981) correction for weights and for
-    people who have several rows.
+    This is Pearson's chi-squared test on effective sample sizes (Rao and Scott 1992). Each level
+    has a design effect of its own, for weights and for people who have several rows.
     """
-    sizes = np.bincount(level, weight)
-    if (count := np.count_nonzero(sizes)) < 2:
+    rows = pd.DataFrame({"level": level, "person": person, "weight": weight, "sum": weight * share})
+    rows = rows.assign(squares=rows["sum"] * share)[weight > 0]
+    levels, people = (rows.groupby(by).sum() for by in ("level", ["level", "person"]))
+    if len(levels) < 2:
         return 1.0
-    surplus = weight * (share - np.average(share, weights=weight))
-    between = (np.bincount(level, surplus)[sizes > 0] ** 2 / sizes[sizes > 0]).sum()
-    variance = (np.bincount(person, surplus) ** 2).sum() / weight.sum()
-    return float(chdtrc(count - 1, between / variance)) if variance > 1e-12 else 1.0
+    size, mean = levels["weight"], levels["sum"] / levels["weight"]
+    spread = levels["squares"] / size - mean**2
+    residual = people["sum"] - people["weight"].mul(mean, level="level")
+    variance, kish = (
+        (each**2).groupby("level").sum() / size**2 for each in (residual, people["weight"])
+    )
+    # Where all of a level's people are alike, no design effect shows. Each then counts once.
+    effective = (spread / variance).where(variance > 1e-12, 1 / kish)
+    between = (mean - np.average(mean, weights=effective)) ** 2
+    total = np.average(spread + between, weights=effective)
+    statistic = (effective * between).sum() / total if total > 1e-12 else 0
+    return float(chdtrc(len(levels) - 1, statistic))
 
 
 def _shares(name: str, counts: pd.Series, totals: pd.Series) -> pd.DataFrame:

@@ -112,3 +112,14 @@ def test_the_sentence_names_the_level_that_the_list_favours_and_not_the_largest(
     results = run(tmp_path, data={"segments": ["open_complaint"]}, economics={"capacity": 900})
     calls = results.segments["open_complaint"]["contacts"]
     assert calls["no"] > calls["yes"] and "“yes” has" in prose(results, "sections/_segments.qmd")
+
+
+def test_a_level_whose_people_have_more_rows_raises_no_more_false_alarms():
+    random, level = np.random.default_rng(0), np.repeat(np.arange(4), [100, 300, 300, 300])
+    person = np.repeat(np.arange(1000), np.where(level == 0, 12, 4))
+
+    def chance():
+        left = random.random(len(person)) < random.beta(0.4, 1.6, 1000)[person]
+        return chance_of_gap(level[person], left, np.ones(len(person)), person)
+
+    assert 0.03 < np.mean([chance() < 0.05 for _ in range(1000)]) < 0.07
