@@ -80,6 +80,7 @@ class GroupRates:
             if freedom > 0
             else 0
         )
+        common = np.average(ratio, weights=is_seen / (variance + between) + 1e-300)
         used = 1 - np.exp(common + is_seen * between / (between + variance) * (ratio - common))
         measured, low, high = (
             np.where(is_seen, 1 - np.exp(ratio + z * np.sqrt(variance)), np.nan) for z in (0, Z, -Z)

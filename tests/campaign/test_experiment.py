@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
+from statsmodels.stats.meta_analysis import combine_effects, effectsize_2proportions
 
-from analysis.campaign.persuasion import Rows, sharpest
+from analysis.campaign.persuasion import Grouping, GroupRates, Rows, sharpest
 from analysis.samples import grocer
 from tests.charts import assert_no_label_overlaps
 from tests.prose import prose
@@ -168,3 +169,21 @@ def test_a_save_rate_that_may_be_nothing_leaves_a_loss_possible(tmp_path):
     rate, profit = results.experiment.save_rate, results.forecast.recommended.profit
     assert rate.low < 0 < rate.value
     assert profit.low == approx(results.forecast.profit_at(rate.low), abs=0.1 * profit.value)
+
+
+def test_groups_shrink_toward_the_random_effects_mean_of_statsmodels():
+    sizes, kept = [20_000, 400, 400, 400, 400], np.array([0.05, 0.4, 0.4, 0.4, 0.4])
+    level, called = np.repeat(np.arange(5), sizes), np.arange(sum(sizes)) % 2 == 0
+    left = np.arange(sum(sizes)) // 2 % 200 < np.rint(60 * (1 - called * kept[level]))
+    rows = Rows(np.full(len(level), 0.3), pd.DataFrame({"x": pd.Categorical(level.astype(str))}))
+    table = GroupRates.of(Grouping("x", tuple("01234")), rows, called, left).table
+
+    x1, x0 = (np.bincount(level, left & each) for each in (called, ~called))
+    n = np.array(sizes) / 2
+    ratio, variance = effectsize_2proportions(x1 + 0.5, n + 1, x0 + 0.5, n + 1, "risk-ratio")
+    pooled = combine_effects(ratio, variance, method_re="dl")
+    own = pooled.tau2 / (pooled.tau2 + variance)
+    shrunk = 1 - np.exp(own * ratio + (1 - own) * pooled.mean_effect_re)
+    assert list(table["shrunk"]) == approx(shrunk) and shrunk[1] == approx(0.36, abs=0.015)
+    low, high = 1 - np.exp(pooled.conf_int_samples(0.1, use_t=False))[::-1]
+    assert [*table["low"], *table["high"]] == approx([*low, *high])

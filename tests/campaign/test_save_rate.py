@@ -4,7 +4,9 @@ import pytest
 from pytest import approx
 from scipy.optimize import minimize_scalar
 from scipy.stats import binom
+from statsmodels.stats.proportion import confint_proportions_2indep
 
+from analysis.campaign.follow_up import realised_range
 from analysis.campaign.save_rate import Trial, estimate_save_rate, foresee
 from tests.studies import public
 
@@ -58,3 +60,14 @@ def test_a_real_experiment():
     left = (customers["visit"] == 0).groupby(customers["segment"]).agg(["size", "sum"])
     estimate = estimate_save_rate([Trial("", *left.loc["Mens E-Mail"], *left.loc["No E-Mail"])])
     assert estimate.value == approx(0.0857, abs=5e-5)
+
+
+@pytest.mark.parametrize(("n1", "x1", "n0", "x0"), [(600, 350, 60, 51), (16, 1, 5000, 900)])
+def test_the_intervals_are_those_of_statsmodels(n1, x1, n0, x0):
+    trial = Trial("", n1, x1, n0, x0)
+    ratio = confint_proportions_2indep(x1, n1, x0, n0, "score", "ratio", 0.1, correction=False)
+    rate = estimate_save_rate([trial])
+    assert (1 - rate.high, 1 - rate.low) == approx(ratio, rel=1e-4)
+    low, high = confint_proportions_2indep(x0, n0, x1, n1, "newcomb", "diff", 0.1)
+    kept = x0 / n0 - x1 / n1
+    assert realised_range(trial) == approx((kept - low, high - kept))
