@@ -22,6 +22,8 @@ POCKET_RATIO, LARGE_POCKET_RATIO, LARGE_SHARE = 300, 100, 0.15
 """Almost no stayer: a leaver is this many times as likely as a stayer to be in the group."""
 POCKET_ODDS = (6, 99)
 """However rare or common leavers are, it takes at least and at most this many for each stayer."""
+LEAST_RATIO = 20
+"""And never less than this ratio, or where nearly all leave, any group would be a pocket."""
 BY_CHANCE, BY_CHANCE_IF_SMALL, SMALL = 1e-6, 1e-15, 20
 """The chance of so pure a group must be tiny, since thousands of groups are tried."""
 NO_CLIFF = 1e-5
@@ -77,7 +79,8 @@ def _signs(values: np.ndarray, is_text: bool, left: np.ndarray, fold: np.ndarray
 def _is_pure(leavers: np.ndarray, stayers: np.ndarray, left: np.ndarray) -> np.ndarray:
     """Whether groups with these counts are pockets."""
     ratio = np.where(leavers >= LARGE_SHARE * left.sum(), LARGE_POCKET_RATIO, POCKET_RATIO)
-    odds = np.clip(ratio * left.sum() / (~left).sum(), *POCKET_ODDS)
+    usual = left.sum() / (~left).sum()
+    odds = np.maximum(np.clip(ratio * usual, *POCKET_ODDS), LEAST_RATIO * usual)
     fair = FAIR_SHARE * left.sum()
     enough = max(min(fair + 2.5 * np.sqrt(fair), LEAKING_SHARE * left.sum()), POCKET_FEWEST)
     return (leavers >= enough) & (leavers >= odds * stayers)
