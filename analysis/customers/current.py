@@ -6,6 +6,7 @@ from datetime import date
 import numpy as np
 
 from analysis.customers import ages, columns, gone, periods, persons, typed
+from analysis.customers.customers import Customers
 from analysis.customers.dataset import Dataset
 from analysis.customers.ids import read_ids
 from analysis.customers.typed import ReadingNotes
@@ -25,6 +26,7 @@ def read_current(settings: Settings, history: Dataset) -> Dataset | None:
     ids, people = read_ids(table, data, np.arange(len(table.cells)))
     persons.require_person(table, data)
     _require_columns(table, list(wanted))
+    _require_one_snapshot(table, known, data)
     allowed = {n for n in [*wanted, data.outcome] if fold_name(n) in map(fold_name, data.allow)}
     if data.outcome not in allowed:
         gone.refuse_marked(table, history.marks, [*wanted, *data.ignore], data.allow)
@@ -74,6 +76,24 @@ def _own_date(table: Table, data: Data) -> date | None:
         return None
     days = periods.read_days(table, data.date, "data.date", data.date_order)
     return None if np.isnan(days).all() else periods.to_date(np.nanmax(days))
+
+
+def _require_one_snapshot(table: Table, history: Customers, data: Data) -> None:
+    """Where the history's ids come on date after date, an older row here is one that is gone."""
+    name = table.find(data.date) if data.date else None
+    if name is None or name in map(table.find, data.allow) or history.ids.is_unique:
+        return
+    days = periods.read_days(table, name, "data.date", data.date_order)
+    step = np.diff(np.unique(history.days("period"))).min(initial=data.outcome_days or 0)
+    latest = np.nanmax(days, initial=0)
+    if older := int((days < latest - step / 2).sum()):
+        raise InputError(
+            table.where(name),
+            f"{older:,} of its rows are of an earlier snapshot than {periods.to_date(latest)}, so "
+            "they may have left since",
+            "Export the latest date alone. If they are all customers today, list this column "
+            "under data.allow.",
+        )
 
 
 def _require_columns(table: Table, wanted: list[str]) -> None:

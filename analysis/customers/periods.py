@@ -11,6 +11,7 @@ from analysis.customers.ages import EPOCH
 from analysis.customers.customers import Customers
 from analysis.customers.dates import without_placeholders
 from analysis.customers.split import Round, Split
+from analysis.errors import InputError
 from analysis.files.table import Table
 
 FEWEST = 10
@@ -18,6 +19,9 @@ FEWEST = 10
 MOST_PERIODS, MOST_SCORED = 120, 24
 TRAINING_PERIODS, TRAINING_ROWS = 6, 10_000
 """A model learns from this many of the latest periods, or more if they have fewer rows."""
+LEEWAY = 3
+"""Days by which a window may overlap the next snapshot, since months differ in length."""
+NEARLY_ALL = 0.9
 ISO_DAY = r"\d{4}-\d\d-\d\d(?:[T ].*)?|"
 
 
@@ -56,6 +60,34 @@ def dated(days: np.ndarray, left: np.ndarray, outcome_days: int) -> dict[str, np
         if len(leavers) <= 2 or len(leavers) <= MOST_PERIODS and leavers.median() >= FEWEST:
             break
     return {"date": days, "period": period, "known": days + outcome_days}
+
+
+def refuse_leaving_again(where: str, history: Customers) -> None:
+    """Stop if those who left go on leaving, as when today's status is joined to every snapshot.
+
+    Windows may overlap, so a leaver's next row is the first one dated after their window closed.
+    """
+    rows = pd.DataFrame({"id": pd.factorize(history.ids)[0], "left": history.outcome})
+    rows = rows.assign(date=history.days("date"), known=history.days("known") - LEEWAY)
+    pairs = pd.merge_asof(
+        rows[history.outcome].sort_values("known"),
+        rows.sort_values("date"),
+        left_on="known",
+        right_on="date",
+        by="id",
+        direction="forward",
+        suffixes=("", "_next"),
+    )
+    again = pairs["left_next"][pairs["date_next"] > pairs["date"]].astype(float)
+    if len(again) >= max(2 * FEWEST, len(pairs) / 10) and again.mean() > NEARLY_ALL:
+        raise InputError(
+            where,
+            f"{again.sum():,.0f} rows with the outcome are followed by another of the same id with "
+            "it again, as if it said who has ever had it",
+            "Mark only the snapshot within data.outcome_days of which it happened, and leave out "
+            "that id's later rows. If it really comes again and again, list this column under "
+            "data.allow.",
+        )
 
 
 def training_rows(history: Customers, day: float) -> np.ndarray:

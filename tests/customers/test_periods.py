@@ -58,7 +58,8 @@ def test_the_range_is_wider_where_periods_differ(tmp_path):
 def test_a_customer_seen_many_times_counts_once_in_an_interval(tmp_path):
     def width(copies):
         history = pd.concat(past(1500).assign(day=START + DAY * 30 * n) for n in range(copies + 2))
-        row = run(tmp_path, history, data=DATED).models["validation"].loc["logistic"]
+        data = DATED | {"allow": "churned"}
+        row = run(tmp_path, history, data=data).models["validation"].loc["logistic"]
         return row["auc_high"] - row["auc_low"]
 
     assert width(5) == pytest.approx(width(1), rel=0.1)
@@ -148,3 +149,35 @@ def test_a_month_may_be_six_digits_or_a_period(spell):
     pd.testing.assert_frame_equal(
         record(history.assign(day=spell(history["day"]))), record(history)
     )
+
+
+def members(months=8):
+    """Each month's customers. Newcomers take the place of those who leave."""
+    random, ids, found = np.random.default_rng(0), np.arange(1000), []
+    for month in range(1, months + 1):
+        x = random.normal(size=1000).round(3)
+        left = random.random(1000) < 1 / (1 + np.exp(2.4 - x))
+        columns = {"customer_id": ids, "x": x, "churned": np.where(left, "yes", "no")}
+        found.append(pd.DataFrame(columns).assign(day=pd.Timestamp(2026, month, 1)))
+        ids = np.where(left, ids + 1000 * 10**month, ids)
+    return pd.concat(found[:-1]), found[-1].drop(columns="churned")
+
+
+def test_last_months_leavers_in_todays_file_stop_the_run(tmp_path):
+    history, today = members()
+    gone = history[-1000:].query("churned == 'yes'").drop(columns="churned").assign(x=1.5)
+    assert "earlier snapshot" in refusal(tmp_path, history, pd.concat([gone, today]), data=DATED)
+    assert inputs(tmp_path, history, today, data=DATED).base == 1000
+
+
+def test_an_outcome_that_says_who_has_ever_left_stops_the_run(tmp_path):
+    history, _ = members()
+    ever = history.assign(churned=history.groupby("customer_id")["churned"].transform("max"))
+    assert "who has ever had it" in refusal(tmp_path, ever, data=DATED)
+
+
+def test_windows_that_overlap_may_mark_one_leaver_twice(tmp_path):
+    history, _ = members()
+    is_soon = history.groupby("customer_id")["churned"].shift(-1) == "yes"
+    history["churned"] = history["churned"].mask(is_soon, "yes")
+    assert inputs(tmp_path, history, data=DATED | {"outcome_days": 61}).base == 1000
