@@ -4,9 +4,11 @@ import numpy as np
 
 from analysis.customers.customers import SEGMENT, Customers
 from analysis.customers.outcome import labels
+from analysis.customers.split import rehash
 from analysis.errors import InputError, listing, suggest
 from analysis.files.spelling import MISSING_WORDS, fold_label
 from analysis.files.table import Table
+from analysis.ranking.bins import bin_numbers
 from analysis.ranking.stability import stability
 from analysis.settings import Experiment
 
@@ -14,6 +16,7 @@ BY_CHANCE = 0.001
 """The chance that a fair experiment is refused, over all its columns."""
 SMALLEST_INDEX = 0.005
 MOST_ROWS = 400_000
+MOST_BALANCED, BINS = 3, 10
 
 
 def read_arms(table: Table, experiment: Experiment) -> tuple[np.ndarray, np.ndarray]:
@@ -43,27 +46,84 @@ def read_arms(table: Table, experiment: Experiment) -> tuple[np.ndarray, np.ndar
     return found[0], found[0] | found[1]
 
 
-def require_random(where: str, history: Customers) -> None:
-    """Stop if the arms differ in what was known beforehand, by more than a lottery would give."""
-    sample = history.take(slice(MOST_ROWS))
-    values = {
-        c.name: (sample.features[:, n], c.type == "text") for n, c in enumerate(sample.columns)
-    }
-    values |= {name: (each, False) for name, each in sample.supplied.items()}
-    for name, levels in sample.under(SEGMENT).items():
+def require_outcomes_alike(
+    where: str, arms: tuple[np.ndarray, np.ndarray], known: np.ndarray
+) -> None:
+    """Stop if one arm has lost more outcomes than the other. `known` are the rows that have one."""
+    is_called, is_in = arms
+    sizes = np.bincount(is_called[is_in], minlength=2)
+    lost = sizes - np.bincount(is_called[known][is_in[known]], minlength=2)
+    if not lost.any():
+        return
+    from scipy.stats import fisher_exact  # slow to import
+
+    if fisher_exact([lost, sizes - lost]).pvalue < BY_CHANCE:
+        raise InputError(
+            where,
+            f"{lost[1] / sizes[1]:.1%} of those called have no outcome, and "
+            f"{lost[0] / sizes[0]:.1%} of the control group. If the leavers of one arm went "
+            "missing, that would pass for the effect of the calls",
+            "Export an outcome for everyone, reached or not. If they are missing by chance alone, "
+            "list this column under data.allow.",
+        )
+
+
+def randomised(where: str, history: Customers, has_waves: bool) -> Customers:
+    """Stop if the arms differ in what was known beforehand, by more than a lottery would give.
+
+    With `has_waves`, each group had a lottery of its own. The arms are then first made alike.
+    """
+    unlike = _unlike(history)
+    for _ in range(MOST_BALANCED * has_waves):
+        if unlike:
+            history = history.take(_balanced(history, *_known_beforehand(history)[unlike[0]]))
+            unlike = _unlike(history)
+    if unlike:
+        raise InputError(
+            where,
+            f"the arms were not drawn at random: they differ in {listing(unlike, most=5)}",
+            "List under data.ignore any of these that was written after the calls. If the calls "
+            "went to chosen customers, this is no experiment: take out data.experiment."
+            + " If each wave or group had a lottery of its own, list the arm's column under "
+            "data.allow, and the arms are compared within each." * (not has_waves),
+        )
+    return history
+
+
+def _balanced(history: Customers, values: np.ndarray, is_text: bool) -> np.ndarray:
+    """A random part of the rows, in which every stratum of a column has the same share called.
+
+    It is the share that leaves the most precise comparison.
+    """
+    strata = np.nan_to_num(values + 1).astype(int) if is_text else bin_numbers(values, values, BINS)
+    called, held = (np.bincount(strata, each) for each in (history.called, ~history.called))
+    if not (is_mixed := (called > 0) & (held > 0)).any():
+        return np.ones(len(history), dtype=bool)
+    odds = np.unique(called[is_mixed] / held[is_mixed])[:, None]
+    controls = np.minimum(held, called / odds)
+    best = (controls * odds / (1 + odds)).sum(axis=1).argmax()
+    wanted = np.where(history.called, odds[best], 1) * controls[best][strata]
+    size = np.where(history.called, called[strata], held[strata])
+    return rehash(history.key, "balance", len(history)) / 2.0**64 < wanted / size
+
+
+def _known_beforehand(rows: Customers) -> dict[str, tuple[np.ndarray, bool]]:
+    """Each column's values, and whether they stand for text."""
+    values = {c.name: (rows.features[:, n], c.type == "text") for n, c in enumerate(rows.columns)}
+    values |= {name: (each, False) for name, each in rows.supplied.items()}
+    for name, levels in rows.under(SEGMENT).items():
         values.setdefault(str(name), (levels.cat.codes.to_numpy(float), True))
-    called, ones = sample.called, np.ones((~sample.called).sum())
+    return values
+
+
+def _unlike(history: Customers) -> list[str]:
+    """The columns in which the arms differ beyond chance, the furthest apart first."""
+    sample = history.take(slice(MOST_ROWS))
+    values, called, ones = _known_beforehand(sample), sample.called, np.ones((~sample.called).sum())
     shifts = {
         n: stability(each[~called], each[called], ones, text) for n, (each, text) in values.items()
     }
     unlike = [
         n for n, s in shifts.items() if s.p < BY_CHANCE / len(shifts) and s.index > SMALLEST_INDEX
     ]
-    if unlike:
-        raise InputError(
-            where,
-            f"the arms were not drawn at random: they differ in {listing(unlike, most=5)}",
-            "List under data.ignore any of these that was written after the calls. If the calls "
-            "went to chosen customers, this is no experiment: take out data.experiment. If it is "
-            "known to be random, list the arm's column under data.allow.",
-        )
+    return sorted(unlike, key=lambda name: -shifts[name].index)

@@ -48,8 +48,14 @@ def read_history(settings: Settings, cuts: Cuts) -> Dataset:
             + " An amount under economics sorts the list, so it must be known beforehand too."
             * is_amount,
         )
-    if data.experiment and table.find(data.experiment.column) not in allowed:
-        arms.require_random(table.where(data.experiment.column), history.customers)
+    if data.experiment:
+        arm = table.require(data.experiment.column, "data.experiment")
+        fair = arms.randomised(table.where(arm), history.customers, has_waves=arm in allowed)
+        _require_enough(table.where(data.outcome), fair, data.positive)
+        history.notes.unbalanced = len(history.customers) - len(fair)
+        history = replace(history, customers=fair)
+    if data.date and table.find(data.outcome) not in allowed:
+        periods.refuse_leaving_again(table.where(data.outcome), history.customers)
     if settings.models and not history.customers.columns:
         raise InputError(
             table.path,
@@ -71,7 +77,10 @@ def screen(
     notes = ReadingNotes(table.footer_rows, no_outcome=known.blank, other_outcome=known.other)
     further: dict[str, Any] = {}
     if data.experiment:
-        is_called, is_in = arms.read_arms(table.take(known.rows), data.experiment)
+        both = arms.read_arms(table, data.experiment)
+        if table.find(data.outcome) not in _allowed(table, data):
+            arms.require_outcomes_alike(table.where(data.outcome), both, known.rows)
+        is_called, is_in = (each[known.rows] for each in both)
         known = replace(known, rows=known.rows[is_in], left=known.left[is_in])
         notes.other_arms, further["called"] = int((~is_in).sum()), is_called[is_in]
     if len(known.rows) < len(table.cells):

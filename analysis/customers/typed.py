@@ -30,6 +30,8 @@ class ReadingNotes:
     no_outcome: int = 0
     other_outcome: int = 0
     other_arms: int = 0
+    unbalanced: int = 0
+    """Rows left out at random, so that each wave of an experiment has the same share called."""
     too_recent: int = 0
     """Rows whose outcome's window had not closed."""
     copies: int = 0

@@ -262,6 +262,7 @@ def reading(results: Results) -> Markdown | None:
         found = notes and {
             "Rows with neither outcome, left out": notes.no_outcome + notes.other_outcome,
             "Rows of neither arm, left out": notes.other_arms,
+            "Rows left out at random, to make the arms alike": notes.unbalanced,
             "Rows too recent to have an outcome, left out": notes.too_recent,
             "Totals or notes, left out": notes.footer_rows,
             "Copies of another row, kept together": notes.copies,

@@ -83,6 +83,8 @@ def _left_out(results: Results) -> Iterator[str]:
         yield f"Left out {one_line(name)}, which has other columns than the orders."
     if history.other_arms:
         yield f"Left out {counted(history.other_arms, 'row')} of neither arm."
+    if history.unbalanced:
+        yield f"Left out {counted(history.unbalanced, 'row')} at random, to make the arms alike."
     if history.too_recent:
         yield f"Left out {counted(history.too_recent, 'row')} too recent to have an outcome."
     for name, why in history.left_out.items():

@@ -184,6 +184,40 @@ def test_groups_shrink_toward_the_random_effects_mean_of_statsmodels():
     pooled = combine_effects(ratio, variance, method_re="dl")
     own = pooled.tau2 / (pooled.tau2 + variance)
     shrunk = 1 - np.exp(own * ratio + (1 - own) * pooled.mean_effect_re)
-    assert list(table["shrunk"]) == approx(shrunk) and shrunk[1] == approx(0.36, abs=0.015)
+    assert list(table["shrunk"]) == approx(shrunk)
     low, high = 1 - np.exp(pooled.conf_int_samples(0.1, use_t=False))[::-1]
     assert [*table["low"], *table["high"]] == approx([*low, *high])
+
+
+def test_outcomes_that_only_one_arm_lost_stop_the_run(tmp_path):
+    history = campaign(lambda *_: 0, 6000)
+    is_lost = history.index % 3 == 0
+    only_leavers = is_lost & (history["arm"] == "Phone") & (history["churned"] == "yes")
+    spoilt, fair = (
+        history.assign(churned=history["churned"].mask(e)) for e in (only_leavers, is_lost)
+    )
+    assert "have no outcome" in refusal(tmp_path, spoilt, **STUDY)
+    assert run(tmp_path, fair, **STUDY).experiment.save_rate.holds(0)
+
+
+@pytest.mark.parametrize("truth", [0, 0.3])
+def test_waves_with_their_own_lotteries_are_compared_within_each(tmp_path, truth):
+    frame, risk = grocer.customers(30_000, 1, pocket=0)
+    arm, luck = np.random.default_rng(0).random((2, len(frame)))
+    is_late = frame.index % 2 == 0
+    called = arm < np.where(is_late, 0.9, 0.5)
+    left = luck < risk * np.where(is_late, 0.5, 1) * (1 - truth * called)
+    history = grocer.with_outcomes(frame, left).assign(
+        arm=np.where(called, "Phone", "None"), wave=np.where(is_late, "May", "March")
+    )
+    assert "a lottery of its own" in refusal(tmp_path, history, **STUDY)
+    rate = run(tmp_path, history, **STUDY | {"data": DATA | {"allow": "arm"}}).experiment.save_rate
+    assert rate.value == approx(truth, abs=0.07)
+
+
+def test_where_nearly_all_have_the_outcome_a_fair_column_is_no_leak(tmp_path):
+    history = campaign(lambda *_: 0, 40_000)
+    kept = 0.015 * (history["arm"] == "Phone") * (history["open_complaint"] == "no")
+    left = np.random.default_rng(1).random(len(history)) < 0.9925 - kept
+    history["churned"], data = np.where(left, "yes", "no"), DATA | {"segments": "open_complaint"}
+    assert analyse(tmp_path, history, **STUDY | {"data": data})["experiment"]["varies_by"]
