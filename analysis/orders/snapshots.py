@@ -43,6 +43,7 @@ class OrderFacts:
     """The share of customers that the history holds."""
     notes: LogNotes
     unusual: tuple[Unusual, ...]
+    skipped_days: int
 
 
 @dataclass(frozen=True)
@@ -119,6 +120,10 @@ class Orders:
             sampled=share,
             notes=self.log_notes,
             unusual=self.screened.found,
+            skipped_days=to_day(self.as_of)
+            - int(log.calendar.day(log.first))
+            + log.first
+            - log.last,
         )
         carried = {name: each.take(now) for name, each in self.attributes.carried.items()}
         today = today.assign(outcome=False, **carried)

@@ -60,7 +60,7 @@ def test_skipped_days_are_as_if_they_had_never_been():
     columns = ["id", "risk", "value", "action"]
     pd.testing.assert_frame_equal(found.call_list[columns], right.call_list[columns])
     assert found.backtest["profit"].sum() == approx(right.backtest["profit"].sum())
-    assert found.backtest.index[-1] == date(2026, 11, 20)
+    assert found.backtest.index[-1] == date(2026, 11, 20) and "counts 13 days" in prose(found)
 
     first = found.call_list.iloc[0]
     away = pd.Timestamp("2026-12-31") - stretched["ordered_at"][CLEAN["customer_id"] == first["id"]]
@@ -161,3 +161,10 @@ def test_a_log_by_the_month_needs_a_lapse_of_a_month():
 def test_days_to_skip_must_be_a_run_of_days(days):
     with pytest.raises(analysis.InputError, match="no run of days"):
         read(CLEAN, skip_days=[days])
+
+
+def test_page_one_says_that_an_unusual_end_was_accepted(clean):
+    pages = (
+        prose(e, "sections/_decision.qmd") for e in (study(SHUT, accept_drift="orders"), clean)
+    )
+    assert ["latest orders are unlike" in each for each in pages] == [True, False]

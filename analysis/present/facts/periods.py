@@ -68,6 +68,7 @@ def _as_read(fmt: Formatter) -> dict[str, str]:
         "n_month_customers": counted(month.customers, "customer") if month else "",
         "month_sales": fmt.price(month.sales) if month else "",
         "month_guest_sales": fmt.price(month.guest_sales) if month else "",
+        "n_skipped_days": counted(orders.skipped_days, "day") if orders else "",
         "unusual_days": "; ".join(map(unusual_days, orders.unusual)) if orders else "",
     }
 
@@ -75,7 +76,7 @@ def _as_read(fmt: Formatter) -> dict[str, str]:
 def flags(fmt: Formatter) -> dict[str, object]:
     results, record, orders = fmt.results, fmt.results.backtest, fmt.results.orders
     made, loss = len(promises(results)), results.loss
-    month = orders and orders.notes.totals.month
+    month, lapse = orders and orders.notes.totals.month, results.settings.data.lapse_days or 0
     could_promise = record is not None and record["promised_profit"].notna().any()
     return {
         "backtested": record is not None,
@@ -87,10 +88,13 @@ def flags(fmt: Formatter) -> dict[str, object]:
         "whole_month": month,
         "guests_bought": month and month.guest_sales,
         "unusual_days": orders and orders.unusual,
+        "unusual_end_accepted": orders
+        and any(
+            e.fate == "accepted" and (orders.as_of - e.last).days < lapse for e in orders.unusual
+        ),
+        "days_skipped": orders and orders.skipped_days,
         "most_come_back": orders and (orders.came_back or 0) > 0.5,
-        "returns_known": orders
-        and orders.came_back is not None
-        and orders.horizon_days > (results.settings.data.lapse_days or 0),
+        "returns_known": orders and orders.came_back is not None and orders.horizon_days > lapse,
         "loss_measured": loss,
         "lapse_costs": loss and loss.margin,
         "customers_sampled": orders and orders.sampled < 1,
