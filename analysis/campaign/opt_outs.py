@@ -4,7 +4,6 @@ It fails closed. Sparing one customer too many is the safe mistake, so every she
 searched, ids match loosely, and a file that seems to be about other ids stops the run.
 """
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -29,6 +28,10 @@ TELLING_DIGITS = 5
 """With this many, the digits alone tell whose id it is, whatever is written round them."""
 BARE_NUMBER = r"[+-]?[\d.,]+%?"
 ID_TITLES = rf"^id$|^(?:{PERSON}|household|loyalty|card) ?(?:{NUMBER})$"
+MEASURES = (
+    r"rank\w*|position|priority|order|row|index|risk|score|value|profit|amount|spend|count|calls"
+    r"|attempts|age|days?|months?|year|date|added|phone|action|result|reason|notes?|comments?"
+)
 BETWEEN_WORDS = r"[\s,;|/:()\[\]]+"
 
 
@@ -114,24 +117,23 @@ def _cells(sheets: list[Rows], names: Sequence[str]) -> Iterator[tuple[int, str,
                 columns, width = [n for n, cell in enumerate(row) if cell in titles], len(row)
             for place, cell in enumerate(() if is_header else row):
                 if text := cell.strip():
-                    yield number, text, place in columns or len(row) != width
+                    is_alone = not place and not any(row[1:])  # typed in under the last row
+                    yield number, text, place in columns or len(row) != width or is_alone
 
 
 def _titles(rows: Rows, wanted: set[str]) -> set[str]:
     """The cells that head a column of ids: by a name of the study's, or else by one like it."""
-    top = [(n, cell) for row in rows[:SEARCHED_ROWS] for n, cell in enumerate(row)]
-    if own := {cell for _, cell in top if fold_name(cell[:200]) in wanted}:
+    if own := {
+        cell for row in rows[:SEARCHED_ROWS] for cell in row if fold_name(cell[:200]) in wanted
+    }:
         return own
-    alike = {cell: n for n, cell in top if named_like(cell[:200], ID_TITLES)}
-    return {cell for cell, place in alike.items() if not _counts_the_rows(rows, place)}
+    # A bare "id" may be a ticket's, so beside it only what is named as a measure is ruled out.
+    header = next((row for row in rows[:SEARCHED_ROWS] if any(map(_is_like_an_id, row))), [])
+    return {cell for cell in header if cell and not named_like(cell[:200], MEASURES)}
 
 
-def _counts_the_rows(rows: Rows, place: int) -> bool:
-    """A column named "id" that runs 1, 2, 3 is the file's own, and no customer's."""
-    numbers = [
-        int(row[place]) for row in rows if re.fullmatch(r"\d{1,9}", "".join(row[place:][:1]))
-    ]
-    return len(numbers) > 1 and max(numbers) - min(numbers) < 1.5 * len(numbers)
+def _is_like_an_id(title: str) -> bool:
+    return named_like(title[:200], ID_TITLES)
 
 
 def all_ids(customers: Customers) -> pd.Series:

@@ -118,3 +118,12 @@ def test_beside_a_named_id_a_bare_number_is_no_id(tmp_path, header):
 def test_a_files_own_count_of_rows_hides_no_id(tmp_path):
     (tmp_path / "no.csv").write_text("id,who\n1,302\n2,48\n3,229\n")
     assert {"302", "48", "229"} <= barred(tmp_path, "no.csv", lambda n: str(n - 100_000))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["ID,customer\n17,302\n95,48\n380,229\n", "rank,customer_id\n1,302\n48,\n229,\n"],
+)
+def test_no_id_hides_behind_a_tickets_or_in_the_wrong_column(tmp_path, text):
+    (tmp_path / "no.csv").write_text(text)
+    assert {"302", "48", "229"} <= barred(tmp_path, "no.csv", lambda n: str(n - 100_000))
