@@ -1,12 +1,15 @@
 """A history that is a randomised campaign: who was called, and whether that was really by lot."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from analysis.customers import columns
 from analysis.customers.customers import SEGMENT, Customers
 from analysis.customers.outcome import labels
 from analysis.customers.split import rehash
 from analysis.errors import InputError, listing, suggest
-from analysis.files.spelling import MISSING_WORDS, fold_label
+from analysis.files.spelling import MISSING_WORDS, fold_label, named_like
 from analysis.files.table import Table
 from analysis.ranking.bins import bin_numbers
 from analysis.ranking.stability import stability
@@ -16,6 +19,8 @@ BY_CHANCE = 0.001
 """The chance that a fair experiment is refused, over all its columns."""
 SMALLEST_INDEX = 0.005
 MOST_ROWS = 400_000
+WAVE = "wave."
+WAVE_NAMES = r"wave|batch|round|cohort|strat\w+|block|phase|campaign|month|week|oleada|lote"
 MOST_BALANCED, BINS = 3, 10
 
 
@@ -44,6 +49,13 @@ def read_arms(table: Table, experiment: Experiment) -> tuple[np.ndarray, np.ndar
     if (found[0] & found[1]).any():
         raise InputError(table.where(name), "one label is in both arms", "Keep it in one of them.")
     return found[0], found[0] | found[1]
+
+
+def waves(table: Table, ignored: Sequence[str]) -> dict[str, np.ndarray]:
+    """The columns that no model sees, but that say in which lottery each row took part."""
+    names = filter(None, (table.find(each) for each in ignored if named_like(each, WAVE_NAMES)))
+    levels = {name: columns.learn_levels(table.cells[name]) for name in names}
+    return {WAVE + name: columns.encode(table.cells[name], levels[name]) for name in levels}
 
 
 def require_outcomes_alike(
@@ -111,6 +123,7 @@ def _known_beforehand(rows: Customers) -> dict[str, tuple[np.ndarray, bool]]:
     """Each column's values, and whether they stand for text."""
     values = {c.name: (rows.features[:, n], c.type == "text") for n, c in enumerate(rows.columns)}
     values |= {name: (each, False) for name, each in rows.supplied.items()}
+    values |= {str(name): (each.to_numpy(), True) for name, each in rows.under(WAVE).items()}
     for name, levels in rows.under(SEGMENT).items():
         values.setdefault(str(name), (levels.cat.codes.to_numpy(float), True))
     return values

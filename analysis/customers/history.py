@@ -85,6 +85,7 @@ def screen(
         notes.other_arms, further["called"] = int((~is_in).sum()), is_called[is_in]
     if len(known.rows) < len(table.cells):
         table = table.take(known.rows)
+    further |= arms.waves(table, data.ignore) if data.experiment else {}
     days = _row_days(table, data)
     ids, people = read_ids(table, data, known.rows, days)
     # What repeats only because the customer does is judged on one row of each.

@@ -211,8 +211,9 @@ def test_waves_with_their_own_lotteries_are_compared_within_each(tmp_path, truth
         arm=np.where(called, "Phone", "None"), wave=np.where(is_late, "May", "March")
     )
     assert "a lottery of its own" in refusal(tmp_path, history, **STUDY)
-    rate = run(tmp_path, history, **STUDY | {"data": DATA | {"allow": "arm"}}).experiment.save_rate
-    assert rate.value == approx(truth, abs=0.07)
+    for ignored in ([], ["wave"]):
+        study = STUDY | {"data": DATA | {"allow": "arm", "ignore": ignored}}
+        assert run(tmp_path, history, **study).experiment.save_rate.value == approx(truth, abs=0.07)
 
 
 def test_where_nearly_all_have_the_outcome_a_fair_column_is_no_leak(tmp_path):
