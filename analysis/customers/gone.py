@@ -14,6 +14,7 @@ from analysis.files.spelling import MISSING_WORDS, fold_label
 from analysis.files.table import Table, filled
 
 PURE = 0.99
+FEWEST = 10
 
 
 @dataclass(frozen=True)
@@ -85,8 +86,15 @@ def refuse_marked(
 
 
 def refuse_the_history_again(table: Table, history: Customers, current: Customers) -> None:
-    """Stop if most of the history's leavers are here too, with every value unchanged."""
-    leavers = history.take(np.flatnonzero(history.outcome)[:1_000])
+    """Stop if most of any snapshot's leavers are here too, with every value unchanged."""
+    left = np.flatnonzero(history.outcome)
+    period = history.days("period")[left] if history.is_dated else np.zeros(len(left))
+    for day in np.unique(period):
+        if (rows := left[period == day][:1_000]).size >= FEWEST:
+            _refuse_leavers_unchanged(table, history.take(rows), current)
+
+
+def _refuse_leavers_unchanged(table: Table, leavers: Customers, current: Customers) -> None:
     leavers = leavers.take(~leavers.ids.duplicated(keep="last").to_numpy())
     places = locate(leavers.ids, current.ids)
     then, now = (

@@ -167,6 +167,9 @@ def test_last_months_leavers_in_todays_file_stop_the_run(tmp_path):
     history, today = members()
     gone = history[-1000:].query("churned == 'yes'").drop(columns="churned").assign(x=1.5)
     assert "earlier snapshot" in refusal(tmp_path, history, pd.concat([gone, today]), data=DATED)
+    redated = history[-1000:].query("churned == 'yes'").assign(day=today["day"].max())
+    stale = pd.concat([redated.drop(columns="churned"), today])
+    assert "every value unchanged" in refusal(tmp_path, history, stale, data=DATED)
     assert inputs(tmp_path, history, today, data=DATED).base == 1000
 
 
