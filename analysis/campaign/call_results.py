@@ -40,7 +40,9 @@ def read_call_results(
     marks: dict[str, list[pd.DataFrame]] = {}
     for path in paths:
         filled = read_filled_sheet(path, id_, pd.concat([each.listed["id"] for each in lists]))
-        apart = pd.DataFrame({"id": filled.set_apart, RESULT: REFUSED})
+        # A refusal in a note counts as a call only where the row has no result.
+        has_result = filled.noted.isin(filled.results["id"][filled.results[RESULT] != ""])
+        apart = pd.DataFrame({"id": filled.noted[~has_result], RESULT: REFUSED})
         sheet = pd.concat([filled.results, apart], ignore_index=True)
         if (sheet[RESULT] == "").all():
             raise InputError(

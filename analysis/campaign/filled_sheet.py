@@ -1,12 +1,14 @@
 """What the team typed into its sheet. A refusal counts wherever and however it is written."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
 from analysis.campaign.formulas import unescape_formulas
+from analysis.campaign.refusal_words import is_a_refusal, marks_refusals, refusing_cells
 from analysis.customers.ids import loosely
 from analysis.errors import InputError, listing
 from analysis.files.cells import Rows
@@ -28,57 +30,49 @@ SPELLINGS = {
     NO_ANSWER: "noanswer|no reply|not reached|unanswered|voicemail",
     TOOK: "took offer|offer taken|accepted(?: the)? offer|offer accepted",
 }
-REFUSAL = re.compile(
-    r"""\b(?:
-    (?:do\ ?not|don\ ?t|never|not\ to|to\ not|(?:must|should)\ ?n[o\ ]?t)\ (?:ever\ )?
-        (?:call|contact|phone|ring|be\ (?:called|contacted|phoned|rung))
-    | (?:not|\w+n\ ?t|never|no\ longer)\ (?:wants?|wish(?:es)?)\ (?:\w+\ ){0,3}(?:call|contact)\w*
-    | (?:no\ (?:more|further)|wants\ no|stop)\ (?:\w+\ )?(?:call|contact|phon|ring)\w*
-    | (?:remove\w*|take\w*)\ (?:\w+\ )?(?:from|off)\ (?:\w+\ ){0,2}list
-    | d\ ?n\ ?c | opt(?:ed|s)?\ ?outs? | unsubscribe\w*
-    | no\ (?:\w+\ ){0,3}(?:llamar\w*|llamen?|llameis|contactar\w*)
-    )\b(?!\ (?:\w+\ )?(?:before|after|until|between|during)\b)""",
-    re.VERBOSE,
-)
-"""It leaves out "do not call before nine", which only asks for another hour."""
-PERHAPS = re.compile(r"\bnever again\b|\bleave \w+ alone\b|^no calls?$")
-"""In a note these bar, since that is the safe mistake. As a result they are unclear."""
 BLANKS = (*MISSING_MARKS, "-")
-NO_TICK = (*BLANKS, "no", "n", "false", "falso", "0", "☐")
 
 
 @dataclass(frozen=True)
 class FilledSheet:
     results: pd.DataFrame
     """An `id` and a `result` for each try, or a blank result where none is filled in."""
-    set_apart: pd.Series
-    """The ids on a tab that is named for refusals."""
+    noted: pd.Series
+    """The ids of those whose refusal stands in another column, or on a tab of its own."""
 
     @property
     def refusals(self) -> pd.Series:
-        return pd.concat([self.results["id"][self.results[RESULT] == REFUSED], self.set_apart])
+        return pd.concat([self.results["id"][self.results[RESULT] == REFUSED], self.noted])
 
 
 def read_filled_sheet(path: Source, id_: str, listed: pd.Series) -> FilledSheet:
     """`listed` are ids by which a tab of refusals can be read, should it have no header."""
-    typed, tabs = [], []
+    typed: list[tuple[str, str]] = []
+    noted: list[str] = []
+    tabs = []
     for name, rows in _sheets(path):
-        if is_a_refusal(name) or re.search(r"\brefusals?\b", name_words(name)):
-            tabs.append((name, rows))
+        where = f'{path}, sheet "{name}"' if name else str(path)
+        if marks_refusals(name):
+            tabs.append((where, rows))
         else:
-            typed += _typed(path, rows, id_)
+            tries, refusals = _typed(where, rows, id_)
+            typed, noted = typed + tries, noted + refusals
+    if "" in noted:
+        raise InputError(path, "a refusal stands in a row with no id", "Put the id back.")
     results = _understood(path, pd.DataFrame(typed, columns=["id", "typed"], dtype="str"))
     known = pd.concat([listed, results["id"]])
-    apart = [each for name, rows in tabs for each in _ids(f'{path}, "{name}"', rows, id_, known)]
-    return FilledSheet(results, unescape_formulas(pd.Series(apart, dtype="str")))
+    noted += [each for where, rows in tabs for each in _ids(where, rows, id_, known)]
+    return FilledSheet(results, unescape_formulas(pd.Series(noted, dtype="str")))
 
 
-def is_a_refusal(text: str) -> bool:
-    """
-    >>> [is_a_refusal(e) for e in ("angry, DON'T call!", "did not call", "don't call before 9")]
-    [True, False, False]
-    """
-    return REFUSAL.search(name_words(text)) is not None
+def is_a_teams_sheet(path: Path, id_: str) -> bool:
+    """Whether a file that could be anything has the columns of one."""
+    with suppress(InputError):
+        for name, rows in _sheets(path):
+            names, place, _ = _header(rows, id_)
+            if marks_refusals(name) or place is not None and RESULT in map(fold_name, names):
+                return True
+    return False
 
 
 def _sheets(path: Source) -> list[tuple[str, Rows]]:
@@ -93,39 +87,34 @@ def _header(rows: Rows, id_: str) -> tuple[list[str], int | None, Rows]:
     header = find_header(rows, ["id", id_, RESULT])
     names = list(map(fold_name, header.names))
     place = next((names.index(each) for each in ("id", fold_name(id_)) if each in names), None)
-    return names, place, rows if place is None else rows[header.row + 1 :]
+    return header.names, place, rows if place is None else rows[header.row + 1 :]
 
 
-def _typed(path: Source, rows: Rows, id_: str) -> list[tuple[str, str]]:
-    """The id and the words of each result, and of each refusal in another column."""
+def _typed(where: str, rows: Rows, id_: str) -> tuple[list[tuple[str, str]], list[str]]:
+    """The id and the words of each result, and the id of each refusal in another column."""
     names, place, body = _header(rows, id_)
-    # The product's own reasons may quote a column such as "opted_out".
-    theirs = [n for n, name in enumerate(names) if not re.fullmatch(r"reason \d", name)]
-    texts = {row[n] for row in body for n in theirs if re.search(r"[^\W\d]", row[n])}
-    refusing = {each for each in texts if is_a_refusal(each) or PERHAPS.search(name_words(each))}
     # A second attempt may have a column of its own.
-    results = [n for n in theirs if re.fullmatch(rf"{RESULT} ?\d*", names[n])]
-    if place is None and refusing or (place is None or not results) and _has_results(texts):
-        raise InputError(
-            path,
-            'it has results on a sheet without the columns "id" and "result"',
-            "Put the header back, or delete that sheet if it only sums up.",
-        )
+    results = [
+        n for n, name in enumerate(names) if re.fullmatch(rf"{RESULT} ?\d*", fold_name(name))
+    ]
+    if place is None or not results:
+        said = {_meaning(cell) for cell in {cell for row in body for cell in row}} - {""}
+        if said if place is None else said - {REFUSED}:
+            raise InputError(
+                where,
+                'it has results on a sheet without the columns "id" and "result"',
+                "Put the header back, or delete that sheet if it only sums up.",
+            )
     if place is None:
-        return []
-    notes = [n for n in theirs if n != place and n not in results]
-    ticks = [n for n in notes if is_a_refusal(names[n])]
-    found = []
-    for row in (row for row in body if fold_name(row[place]) != names[place]):
-        found += [(row[place].strip(), row[n].strip()) for n in results]
-        is_ticked = any(fold_label(row[n]) not in NO_TICK for n in ticks)
-        if is_ticked or any(row[n] in refusing for n in notes):
-            found.append((row[place].strip(), REFUSED))
-    return found
-
-
-def _has_results(texts: set[str]) -> bool:
-    return any(_meaning(each) not in ("", REFUSED) for each in texts)
+        return [], []
+    body = [row for row in body if fold_name(row[place]) != fold_name(names[place])]
+    refusing = {
+        n: refusing_cells(name, {row[n] for row in body})
+        for n, name in enumerate(names)
+        if n != place and n not in results
+    }
+    noted = [row[place].strip() for row in body if any(row[n] in refusing[n] for n in refusing)]
+    return [(row[place].strip(), row[n].strip()) for row in body for n in results], noted
 
 
 def _understood(path: Source, sheet: pd.DataFrame) -> pd.DataFrame:

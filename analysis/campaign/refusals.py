@@ -13,13 +13,14 @@ from typing import Any
 
 import pandas as pd
 
-from analysis.campaign.filled_sheet import read_filled_sheet
+from analysis.campaign.filled_sheet import is_a_teams_sheet, read_filled_sheet
 from analysis.campaign.issued import find_file, issued_lists, read_list
 from analysis.customers.ids import locate
 from analysis.errors import InputError
 from analysis.records import (
     REFUSALS,
     REFUSALS_KEY,
+    REPORTS,
     SUMMARY,
     SUPERSEDED,
     WORKING,
@@ -28,9 +29,11 @@ from analysis.records import (
     written_by_us,
 )
 from analysis.settings import Settings
-from analysis.source import WORKBOOKS, Source, files_in, tables_among
+from analysis.source import WORKBOOKS, Source, files_in
 
 LIST, SENT_BACK = "call-list", "results"
+LARGEST_STRAY = 20_000_000
+"""Bytes. A larger file under some other name is no team's sheet, and is not opened."""
 WORKBOOK_STARTS = (b"PK", b"\xd0\xcf")
 """The first bytes of a workbook, and of an old one or one with a password."""
 
@@ -53,7 +56,7 @@ def gather_refusals(settings: Settings, near: Sequence[Path]) -> pd.Series:
     _require_those_of_previous(settings)
     kept = [_read_kept(path) for each in runs if (path := each.folder / REFUSALS).is_file()]
     sheets: list[Source] = [*settings.data.call_results]
-    sheets += [path for each in runs for path in _filled_in(each)]
+    sheets += [path for each in runs for path in _filled_in(each, id_)]
     ids = pd.concat([pd.Series([], dtype="str"), *kept, *_in_sheets(sheets, id_, runs, settings)])
     ids = ids.drop_duplicates().sort_values(ignore_index=True).astype("str")
     # Each run's file holds all refusals before it, so an older one need not be restored.
@@ -95,7 +98,7 @@ def _require_those_of_previous(settings: Settings) -> None:
 def _lost(folder: Path, record: dict[str, Any]) -> InputError:
     return InputError(
         folder / REFUSALS,
-        "it is missing or has changed, so people who asked not to be called could be",
+        "it is missing or has changed, so people who asked not to be called could be listed",
         f"Restore it from your archive, as git does not hold it. SHA-256: {record['sha256']}.",
     )
 
@@ -108,12 +111,17 @@ def _read_kept(path: Path) -> pd.Series:
         raise InputError(path, "it is not as a run wrote it", remedy) from None
 
 
-def _filled_in(run: Run) -> Iterator[Path]:
+def _filled_in(run: Run, id_: str) -> Iterator[Path]:
     """The team's sheet and any copies of it, unless they are just as a run wrote them."""
     untouched = {*written_by_us(run.period / WORKING), run.summary.get("list", {}).get("sha256")}
-    copies = tables_among(Path(e.name) for e in run.folder.iterdir() if LIST in e.name.lower())
-    for path in [*(run.folder / each for each in copies), *files_in(run.folder / SENT_BACK)]:
-        if path.is_file() and digest(path) not in untouched and _can_hold_cells(path):
+    for path in files_in(run.folder):
+        name = path.relative_to(run.folder).as_posix().lower()
+        if name.startswith(f"{SUPERSEDED}/") or path.name in ("scores.csv", REFUSALS):
+            continue
+        is_named = LIST in name or name.startswith(f"{SENT_BACK}/")
+        if not is_named and path.stat().st_size > LARGEST_STRAY or digest(path) in untouched:
+            continue
+        if _can_hold_cells(path) if is_named else is_a_teams_sheet(path, id_):
             yield path
 
 
@@ -139,5 +147,7 @@ def _in_sheets(
         yield from (each.dropna() for _, each in listed.iloc[rows[rows >= 0]].items())
 
 
-def periods_in(reports: Path) -> list[Path]:
-    return sorted(path.parent for path in reports.glob(f"*/{SUMMARY}"))
+def periods_in(folder: Path) -> list[Path]:
+    """In reports/ they may have been tidied into further folders."""
+    found = folder.glob(f"{'**' if folder.name == REPORTS.name else '*'}/{SUMMARY}")
+    return sorted(path.parent for path in found if path.parent.parent.name != SUPERSEDED)

@@ -82,7 +82,7 @@ def _check_the_folder(settings: Settings, out: Path, formats: Sequence[str]) -> 
     restored = [path for each in settings.previous for path in files_in(each)]
     for path in ignore_if_exposed([*read, *settings.issued_list, *restored]):
         if not is_sample(read[0]):
-            log.warning("Git holds %s, and so its customers. Take it out: git rm --cached", path)
+            log.warning("Git holds %s, and so its customers. Use git rm --cached on it.", path)
     read += [each / SUMMARY for each in settings.previous]
     written = {(out / name).resolve() for name in folder.OUTPUTS}
     for path in read:

@@ -61,6 +61,8 @@ def closing_words(results: Results, out: Path, superseded: Path | None) -> str:
         lines.append("Archive the list that you issue: git does not hold it.")
     if results.data.refusals:
         lines.append(f"Archive {REFUSALS} too: next period stops without it.")
+    elif results.correction and not results.settings.data.call_results:
+        lines.append("No refusal was found. Put the team's filled-in sheet in its period's folder.")
     if superseded:
         lines.append(
             f"The list has changed. The earlier one is kept in {superseded}. Next period, name "

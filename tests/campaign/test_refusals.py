@@ -10,6 +10,7 @@ import pytest
 
 import analysis
 from analysis import cli
+from analysis.campaign.refusal_words import is_a_refusal
 from analysis.samples import grocer
 from tests.studies import past, present, write
 
@@ -85,7 +86,9 @@ def test_a_fresh_clone_stops_until_the_latest_file_is_restored(sheet, capsys):
     assert "do-not-call-again.csv: it is missing" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("name", ["call-list.xlsx", "Copy of call-list.xlsx", "results/ana.xlsx"])
+@pytest.mark.parametrize(
+    "name", ["call-list.xlsx", "Copy of call-list.xlsx", "results/ana.xlsx", "back/team.xlsx"]
+)
 @pytest.mark.parametrize("previous", ["reports/Q1", None])
 def test_a_sheet_filled_in_where_it_lay_is_found(sheet, name, previous):
     save(SHEET.parent / name, List=sheet)
@@ -120,6 +123,9 @@ WAYS = {
     "in a long one": lambda s: marked(s, "x", "Moved away. Doesn’t want to be contacted", "happy"),
     "in other words": lambda s: marked(s, "x", "pls take her off our list", "don't ring before 9"),
     "in Spanish": lambda s: marked(s, "notas", "no volver a llamar", "volver a llamar"),
+    "among the reasons": lambda s: marked(s, "reason_3", "do not call", "opted out is no"),
+    "no consent": lambda s: marked(s, "OK to call?", "N", "Y"),
+    "a heading in one word": lambda s: marked(s, "DoNotCall", "TRUE"),
     "a tick": lambda s: marked(s, "DNC", "x"),
     "true or false": lambda s: marked(s, "Opted out?", True, False),
     "a tab": lambda s: apart(s, s[["id"]][:10]),
@@ -150,3 +156,25 @@ def test_a_restored_period_stays_out_of_git(sheet):
     period("Q3", previous="archive")
     seen = subprocess.check_output(["git", "ls-files", "-o", "--exclude-standard"], text=True)
     assert "archive/summary.json" in seen and ".csv" not in seen
+
+
+REFUSING = """said never to call back|asked that we not call anymore|refuses further calls
+cust req no calls|quit calling me|withdrew consent|no quiere que le llamemos|d.n.c.
+do not call until further notice|Don't call before nine. Actually don't call at all
+would rather we didn't call|wishes not to be phoned|asked us to delete his number"""
+HARMLESS = """No contesta, volver a llamar|no está, llamar mañana|no llamar antes de las 9|not DNC
+did not opt out|do not call on Mondays|no answer call again|don't forget to call again
+could not call, line busy|not happy call back tomorrow|no contact|happy to be called again"""
+
+
+@pytest.mark.parametrize(("notes", "right"), [(REFUSING, True), (HARMLESS, False)])
+def test_agents_own_words_are_told_apart(notes, right):
+    notes = notes.replace("\n", "|").split("|")
+    assert [each for each in notes if is_a_refusal(each) != right] == []
+
+
+def test_periods_tidied_into_a_further_folder_still_count(sheet):
+    save(SHEET, List=sheet)
+    Path("reports/2026").mkdir()
+    SHEET.parent.rename("reports/2026/Q1")
+    assert not refused(sheet) & period("Q2")

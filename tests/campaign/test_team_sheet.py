@@ -137,9 +137,8 @@ def test_a_refusal_bars_for_good_and_its_file_cannot_go_missing(tmp_path, filled
 @pytest.mark.parametrize(
     ("change", "told"),
     [
-        (lambda f: f.replace("reached", "angry, never again"), "angry, never again"),
+        (lambda f: f.replace("reached", "very angry"), "very angry"),
         (lambda f: f.assign(result=""), "no result is filled in"),
-        (lambda f: f.replace("reached", "no calls"), "no calls"),
         (lambda f: f.assign(id="X" + f["id"]), "only 0 of its 120 ids"),
         (lambda f: f.rename(columns={"result": "notes"}), 'without the columns "id" and "result"'),
     ],
