@@ -18,13 +18,12 @@ from analysis.orders.unusual import (
     Stretch,
     daily,
     unusual_stretches,
-    usually_active,
 )
 
 ACCEPTED = "orders"
 """The name under `data.accept_drift` for the log itself."""
-BROKEN, RENAMED = 0.5, 0.2
-"""No study can span a day from which this share of buyers is missing, or has a new id."""
+BROKEN = 0.5
+"""No study can span a day from which this share of the buyers is missing."""
 Fate = Literal["recent", "skipped", "unlearnt", "broken", "accepted", "harmless"]
 
 
@@ -82,7 +81,7 @@ class Screened:
 
 
 def _fate(stretch: Stretch, log: Log, lapse_days: int) -> Fate:
-    if stretch.measure == NEW_IDS and _replaced_other_ids(stretch, log, lapse_days):
+    if stretch.measure == NEW_IDS and _replaced_other_ids(stretch, log):
         return "broken"
     if stretch.measure == BUYERS and stretch.ratio < 1 and not _lost_customers(stretch, log):
         return "harmless"
@@ -97,11 +96,10 @@ def _fate(stretch: Stretch, log: Log, lapse_days: int) -> Fate:
     return "broken" if stretch.ratio < BROKEN else "unlearnt"
 
 
-def _replaced_other_ids(stretch: Stretch, log: Log, lapse_days: int) -> bool:
-    """Real newcomers add to the buyers. Old customers under new ids do not."""
-    buyers, usual = _within(stretch, daily(log)[BUYERS], log)
-    extra = stretch.seen - stretch.usual
-    return bool(extra > RENAMED * usually_active(log, lapse_days) and buyers - usual < extra / 2)
+def _replaced_other_ids(stretch: Stretch, log: Log) -> bool:
+    """Real newcomers add to the customers of those days. Old ones under new ids do not."""
+    now, before = (len(log.active(end, stretch.length)) for end in (stretch.end, stretch.start - 1))
+    return now - before < (stretch.seen - stretch.usual) / 2
 
 
 def _lost_customers(stretch: Stretch, log: Log) -> bool:
@@ -109,15 +107,11 @@ def _lost_customers(stretch: Stretch, log: Log) -> bool:
     if stretch.lasts and stretch.start - log.first < BASELINE:
         return False
     buyers, new = (daily(log)[each] for each in (BUYERS, NEW_IDS))
-    returning, usual = _within(stretch, Series(buyers.counts - new.counts, buyers.exposure), log)
-    return 1 - returning / usual > (1 - stretch.ratio) / 3
-
-
-def _within(stretch: Stretch, series: Series, log: Log) -> tuple[float, float]:
-    """Another series' count on those days, and its usual one."""
     start, end = (np.array(tick - log.first) for tick in (stretch.start, stretch.end + 1))
-    seen, usual, _ = series.against_the_past(start, end)
-    return float(seen), float(usual)
+    seen, usual, _ = Series(buyers.counts - new.counts, buyers.exposure).against_the_past(
+        start, end
+    )
+    return bool(1 - seen / usual > (1 - stretch.ratio) / 3)
 
 
 def _break(where: object, stretch: Unusual) -> InputError:

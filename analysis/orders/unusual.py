@@ -17,6 +17,7 @@ from analysis.orders.log import DAYS, UNITS, Log
 
 BUYERS, NEW_IDS, SALES = "buyers", "new ids", "sales per buyer"
 BASELINE, SHORTEST_BASELINE, LONGEST = 56, 14, 56
+FORTNIGHT = 14
 GROSS = 4
 """Before a log has a whole baseline, only a change by this factor counts."""
 AFTERWARDS, SHORTEST_AFTERWARDS = 28, 7
@@ -65,10 +66,12 @@ class Series:
     counts: np.ndarray
     exposure: np.ndarray
 
-    def against_the_past(self, start: np.ndarray, end: np.ndarray) -> tuple[np.ndarray, ...]:
+    def against_the_past(
+        self, start: np.ndarray, end: np.ndarray, days: int = BASELINE
+    ) -> tuple[np.ndarray, ...]:
         """For runs of days up to but without `end`: their count, the usual one, and its basis."""
         counts, exposure = (np.concatenate([[0], e.cumsum()]) for e in (self.counts, self.exposure))
-        before = np.maximum(start - BASELINE, 0)
+        before = np.maximum(start - days, 0)
         basis = counts[start] - counts[before] + 0.5
         rate = basis / np.maximum(exposure[start] - exposure[before], 0.5)
         usual = np.maximum(rate * (exposure[end] - exposure[start]), 1e-9)
@@ -145,6 +148,7 @@ def _scan(measure: str, series: Series, smallest: float) -> Iterator[Stretch]:
         stretch = fair.stretch(measure, *found)
         if (
             _is_large(measure, fair, np.array(found[0]), np.array(found[1]), smallest)[0]
+            and _is_sudden(fair, stretch)
             and _is_beyond_the_rest(fair.undone(stretch), stretch)
             and not _was_seen_before(series, stretch)
         ):
@@ -173,6 +177,15 @@ def _is_large(
     is_large = (ratio > factor) | (ratio < 1 / factor) & (measure != NEW_IDS)
     is_large &= (np.abs(seen - usual) >= smallest) & (np.abs(np.sqrt(ratio) - 1) > BEYOND * luck)
     return is_large, kl_div(seen, usual)
+
+
+def _is_sudden(series: Series, stretch: Stretch) -> bool:
+    """A fault starts on a day. A season shows little between one fortnight and the next."""
+    if stretch.length <= 2 * FORTNIGHT:
+        return True
+    start = np.array(stretch.start)
+    seen, usual, _ = series.against_the_past(start, start + FORTNIGHT, FORTNIGHT)
+    return bool((np.sqrt(seen / usual) - 1) / stretch.effect > 0.5)
 
 
 def _is_beyond_the_rest(series: Series, stretch: Stretch) -> bool:

@@ -40,12 +40,13 @@ def clean():
         (CLEAN[~(IS_REGULAR & (NUMBER % 3 == 0) & (AGO < 18))], "its usual buyers"),
         (CLEAN[(AGO >= 18) | (LUCK < 0.4)], "its usual buyers"),
         (renamed(AGO < 20), "ids changed"),
+        (renamed((AGO < 20) & (NUMBER % 4 == 0)), "ids changed"),
         (renamed(AGO < 120), "ids changed"),
         (times(10, AGO < 20), "sales per buyer"),
         (times(10, AGO < 150), "another unit"),
         (CLEAN[(AGO >= 100) | (LUCK < 0.2)], "orders are missing"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_days_that_would_change_the_decision_stop_the_run(orders, told):
     said = stop(orders)
@@ -168,3 +169,15 @@ def test_page_one_says_that_an_unusual_end_was_accepted(clean):
         prose(e, "sections/_decision.qmd") for e in (study(SHUT, accept_drift="orders"), clean)
     )
     assert ["latest orders are unlike" in each for each in pages] == [True, False]
+
+
+@pytest.mark.parametrize("peak", range(0, 360, 60))
+def test_a_first_years_slow_season_is_no_fault(peak):
+    share = (1 + 0.6 * np.cos(2 * np.pi * (AGO - peak) / 365)) / 1.6
+    assert read(CLEAN[share > LUCK]).orders.unusual == ()
+
+
+def test_a_rush_of_real_newcomers_is_no_change_of_ids():
+    new = CLEAN[AGO.between(100, 113)][::6].assign(customer_id=lambda f: "G" + f.index.astype(str))
+    found = read(pd.concat([CLEAN, new]).drop(columns="order_id")).orders.unusual
+    assert {each.fate for each in found} == {"unlearnt"}
