@@ -12,7 +12,7 @@ from analysis.files.spelling import MISSING_WORDS, as_text, fold_label
 from analysis.files.table import Table
 from analysis.settings import Data
 
-GUESTS = ("guest", "anonymous", "anon", "walk-in", "walk in", "invitado", "anonimo")
+GUESTS = r"(?:guest|anonymous|anon|walk[- ]?in|invitado|an[oó]nimo)(?: (?:customer|sale|checkout))?"
 LARGEST_AMOUNT = 1e15
 
 
@@ -21,7 +21,12 @@ def read_customers(table: Table, name: str, data: Data) -> tuple[pd.Series, np.n
     codes, distinct = pd.factorize(table.cells[name])
     cells = pd.Series(distinct)
     words = as_text(cells)
-    is_customer = ~words.str.lower().isin([*MISSING_WORDS, *GUESTS, *map(fold_label, data.blanks)])
+    if words.str.contains("@").mean() > 0.5:  # an e-mail address is the same in any case
+        same, spellings = pd.factorize(words.groupby(words.str.lower()).transform("max"))
+        codes = np.append(same, [-1])[codes]
+        cells = words = pd.Series(spellings)
+    is_customer = ~words.str.lower().isin([*MISSING_WORDS, *map(fold_label, data.blanks)])
+    is_customer &= ~words.str.lower().str.fullmatch(GUESTS)
     # A till may book every guest under a number such as 0, which then has far the most rows.
     rows = np.bincount(codes + 1, minlength=len(cells) + 1)[1:]
     is_code = words.str.fullmatch(r"(?:0+|-1|9{3,})(?:\.0)?").to_numpy()
