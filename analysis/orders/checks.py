@@ -56,8 +56,9 @@ def refuse_filters(table: Table, found: list[other_columns.Filter], weighing: We
             table.where(each.column),
             f"rows marked {listing(each.others, 6) if is_short else 'in it'} may not count like "
             f"the rest, and they are {effect}",
-            f"Say which rows count, as in data.keep: {other_columns.as_a_setting(each)}. If all "
-            "are sales, and in one currency, list the column under data.allow.",
+            f"Say which rows count, as in data.keep: {other_columns.as_a_setting(each)}. "
+            + f"Add any of {listing(each.unknown)} that are sales. " * bool(each.unknown)
+            + "If all are sales, and in one currency, list the column under data.allow.",
         )
 
 

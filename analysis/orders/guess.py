@@ -17,7 +17,7 @@ from analysis.settings import DEFAULT_SEED, Data
 BUYER = rf"(?:{PERSON}|household|hh|shopper|buyer|account|loyalty|card)"
 ID_NAMES = (
     rf"^{BUYER} ?(?:unique |card )?(?:{NUMBER})$|^(?:id|numero) (?:de )?{BUYER}$",
-    rf"^{BUYER}$",
+    rf"^{BUYER}(?: card)?$",
     "e ?mail",
     "^id$",
 )
@@ -117,7 +117,9 @@ def with_settings(table: Table, found: LogGuess) -> LogGuess:
     try:
         reader = Reader.open(table, data)
         _, rows = reader.rows()
-        found = replace(found, filters=tuple(reader.filters(rows.where(rows.customer >= 0))))
+        rows = rows.where(rows.customer >= 0)
+        # Only the analyst knows a strange status. Left out of `keep`, it stops the run and asks.
+        found = replace(found, filters=tuple(e for e in reader.filters(rows) if not e.unknown))
         data = data.model_copy(update={"keep": {e.column: e.keep for e in found.filters}})
         log = Reader.open(table, data).read(DEFAULT_SEED).log
         gaps, length = _gaps(log), log.last - log.first + 1

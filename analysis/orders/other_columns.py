@@ -28,16 +28,19 @@ ITEM = (
 )
 STATUS = r"status|estado|(?:order|payment) state"
 CURRENCY_NAMES = r"currency|ccy|curr|moneda|divisa"
+UNDOING = (
+    r"cancel\w*|void\w*|refund(?:s|ed)?|return(?:s|ed)?|fraud\w*|chargebacks?|reversed|deleted"
+    r"|anulad\w+|devuelt\w+|devolucion\w*|reembols\w+|storn\w+|annul\w+"
+)
+"""What ends an order. A payment that failed may still be tried again."""
 VOID = (
-    r"cancel\w*|void\w*|fail\w*|refund(?:s|ed)?|return(?:s|ed)?|declined|rejected|abandoned"
-    r"|expired|fraud\w*|chargebacks?|reversed|unpaid|not paid|draft|deleted|credit notes?"
-    r"|^(?:is )?test(?: order)?$|anulad\w+|devuelt\w+|devolucion\w*|reembols\w+|rechazad\w+"
-    r"|fallid\w+|storn\w+|annul\w+"
+    rf"{UNDOING}|fail\w*|declined|rejected|abandoned|expired|unpaid|not paid|draft|credit notes?"
+    r"|(?:pending|awaiting) payment|payment pending|^(?:is )?test(?: order)?$|rechazad\w+|fallid\w+"
 )
 NOT_QUITE = r"partial\w*|parcial\w*|(?:no|not|non) (?!paid)\w+"
 THROUGH = (
     r"paid|complete\w*|shipp\w+|deliver\w+|(?:un)?fulfil+ed|succe\w+|ok|approved|settled|captured"
-    r"|authori[sz]ed|confirmed|process\w+|closed|done|finished|invoiced|collected|picked|packed"
+    r"|authori[sz]ed|confirmed|process\w+|fulfil+ment|shipment|pickup|ready|done|finished|invoiced|collected|picked|packed"
     r"|dispatched|sent|transit|placed|received|new|open|^pending$|pagad\w+|enviad\w+|entregad\w+"
     r"|completad\w+"
 )
@@ -53,6 +56,8 @@ class Filter:
     column: str
     keep: tuple[str, ...]
     others: tuple[str, ...]
+    unknown: tuple[str, ...]
+    """Those of the others that may be sales all the same."""
     is_out: np.ndarray
 
 
@@ -75,7 +80,7 @@ def find_order_id(table: Table, id_: str, date: str, amounts: Sequence[str]) -> 
         if cells.dtype.kind == "M" or not filled(cells).any():
             continue
         count, distinct = groups(visit, cells.array).max() + 1, cells.nunique()
-        if named_like(name, ORDER_ID) and distinct > FEW_WORDS:
+        if named_like(name, ORDER_ID) and distinct > 10:
             named[name] = count
         elif 0.99 * count <= distinct < len(head) and not _are_times_or_amounts(cells):
             unnamed[name] = count
@@ -93,21 +98,34 @@ def order_numbers(table: Table, name: str, id_: str) -> np.ndarray:
     return np.where(filled(cells[name]), groups(cells[id_].array, cells[name].array), -1)
 
 
-def kept(table: Table, keep: Mapping[str, Sequence[str]], order: np.ndarray | None) -> np.ndarray:
+@dataclass(frozen=True)
+class Kept:
+    is_kept: np.ndarray
+    is_undoing: np.ndarray
+    """The rows that are not, and that may cancel another row of their order."""
+    left_out: dict[str, list[str]]
+    """Each column with a few values -> those that were not kept."""
+
+
+def kept(table: Table, keep: Mapping[str, Sequence[str]], order: np.ndarray | None) -> Kept:
     """The rows that `data.keep` lets through."""
-    is_kept = np.ones(len(table.cells), dtype=bool)
+    is_out, is_undoing = np.zeros((2, len(table.cells)), dtype=bool)
+    left_out = {}
     for given, values in keep.items():
         name = table.require(given, "data.keep")
         wanted = {"" if each in ("~", *MISSING_WORDS) else each for each in map(fold_label, values)}
         codes, labels = _labels(table.cells[name], order, "" in wanted)
         _require_spelt_right(table.where(name), wanted, labels)
-        is_kept &= np.isin(labels, list(wanted))[codes]
-    if order is None or table.part is None or is_kept.all():
-        return is_kept
-    # An order that was paid in one export may be cancelled in the next.
-    is_latest = table.part == pd.Series(table.part).groupby(order).transform("max").to_numpy()
-    still_counts = np.bincount(order + 1, is_kept & is_latest) > 0
-    return is_kept & (still_counts[order + 1] | (order < 0))
+        is_other = ~np.isin(labels, list(wanted))[codes]
+        is_out |= is_other
+        undoes = [named_like(f"{name} {each}", UNDOING) for each in labels]
+        is_undoing |= is_other & np.array(undoes)[codes]
+        if is_other.any() and len(labels) <= FEW_WORDS:
+            left_out[name] = [labels[each] for each in np.unique(codes[is_other])]
+    if order is None:
+        return Kept(~is_out, np.zeros_like(is_out), left_out)
+    has_a_kept_row = np.bincount(order + 1, ~is_out) > 0
+    return Kept(~is_out, is_undoing & has_a_kept_row[order + 1] & (order >= 0), left_out)
 
 
 def _require_spelt_right(where: str, wanted: set[str], labels: list[str]) -> None:
@@ -150,15 +168,19 @@ def filters(
         counts = pd.Series(np.bincount(codes, is_order, len(labels)), labels)
         seen = list(counts[counts > 0].sort_values(ascending=False, kind="stable").index)
         if _is_a_currency(name, seen):
-            others = _other_currencies(seen)
+            others, unknown = _other_currencies(seen), []
         else:
             others = _void(name, seen)
+            is_status = named_like(name, STATUS)
+            unknown = [each for each in others if is_status and not is_void(each)]
             if others and _describes_the_customer(codes, customer):
                 continue
         if others and len(others) < len(seen):
             is_other = counts.index.isin(others)
             keep = counts.index[~is_other & (np.bincount(codes, minlength=len(labels)) > 0)]
-            yield Filter(name, tuple(sorted(keep)), tuple(others), is_other[codes] & is_order)
+            yield Filter(
+                name, tuple(sorted(keep)), tuple(others), tuple(unknown), is_other[codes] & is_order
+            )
 
 
 def _is_a_currency(name: str, labels: list[str]) -> bool:
@@ -207,4 +229,5 @@ def _describes_the_customer(codes: np.ndarray, customer: np.ndarray) -> bool:
 
 
 def as_a_setting(found: Filter) -> str:
-    return f"{{{found.column}: [{listing(found.keep)}]}}"
+    perhaps = ", …" if found.unknown else ""
+    return f"{{{found.column}: [{listing(found.keep)}{perhaps}]}}"

@@ -1,7 +1,7 @@
 """A file with a row for each order, or for each line of one -> the log."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -33,6 +33,8 @@ class LogNotes:
     closure: int
     """The most days running on which nobody ordered."""
     passed_over: tuple[str, ...]
+    left_out: dict[str, list[str]]
+    """Each column of `data.keep` -> its values that were not kept."""
     totals: Totals
 
 
@@ -72,6 +74,7 @@ class Reader:
     order_id: str | None
     """The one that the settings name, or else a column that looks like one."""
     met: Counter[str]
+    left_out: dict[str, list[str]] = field(default_factory=dict)
 
     @classmethod
     def open(cls, table: Table, data: Data) -> Self:
@@ -88,14 +91,24 @@ class Reader:
 
     def read(self, seed: int) -> LogFile:
         names, rows = self.rows()
-        rows, guests, covered = self._within_the_span(self._counted_once(rows))
-        self._check_what_no_setting_names(rows, covered.last)
+        rows, covered = self._within_the_span(rows)
+        since = covered.last - (self.data.lapse_days or 0)
+        self._check_other_columns(rows.where(rows.customer >= 0), since)
+        rows = self._counted_once(rows)
+        rows, guests = rows.where(rows.customer >= 0), rows.where(rows.customer < 0)
+        self._check_for_repeats(rows, since)
         log, table = self._log(names, rows, covered, seed), self.table
         self.met["guests"], self.met["refunds"] = len(guests), int((rows.amount < 0).sum())
         self.met["blank_amounts"] = int(np.isnan(rows.amount).sum()) if self.amounts else 0
         return LogFile(
             log.skipping(covered.calendar.skipped),
-            LogNotes(self.met, covered.closure, table.passed_over, Totals.of(rows, guests, log)),
+            LogNotes(
+                self.met,
+                covered.closure,
+                table.passed_over,
+                self.left_out,
+                Totals.of(rows, guests, log),
+            ),
             (*table.cells, *table.unread),
             self._latest_values(rows, names, log.ids),
         )
@@ -107,9 +120,9 @@ class Reader:
             order = other_columns.order_numbers(table, self.order_id, self.id)
         place = np.arange(len(table.cells), dtype=np.int32)
         table = replace(table, cells=table.cells[list({self.id, self.date, *self.amounts})])
-        if data.keep:
-            place = place[other_columns.kept(self.table, data.keep, order)]
-            self.met["not_kept"], table = len(table.cells) - len(place), table.take(place)
+        if kept := data.keep and other_columns.kept(self.table, data.keep, order):
+            place, self.left_out = place[kept.is_kept | kept.is_undoing], kept.left_out
+            self.met["not_kept"], table = int((~kept.is_kept).sum()), table.take(place)
             if not len(place):
                 raise InputError("data.keep", "no row has all of these values", "Correct it.")
         table = typed.without_stated_codes(table, data)
@@ -122,7 +135,11 @@ class Reader:
         names, customer = read_customers(table, self.id, data)
         amount = read_amounts(table, self.amounts, data)
         order = order if order is None else order[place]
-        return names, Rows(place, customer, days.astype(np.int32), amount, order)
+        rows = Rows(place, customer, days.astype(np.int32), amount, order)
+        if kept and (is_undoing := kept.is_undoing[place]).any():
+            rows = self._leave_out("undone", rows, repeats.undone(rows, is_undoing))
+            self.met["undone"] -= int(is_undoing.sum())
+        return names, rows
 
     def _counted_once(self, rows: Rows) -> Rows:
         if rows.order is not None and self.amounts:
@@ -130,13 +147,13 @@ class Reader:
         count = len(rows)
         if self.table.part is not None:
             rows = rows.where(~repeats.in_a_later_file(rows, self.table.part[rows.place]))
-        if self.data.order_id and self.amounts:
+        if self.data.order_id:
             rows = rows.where(~self._repeated(rows))
         self.met["repeats"] = count - len(rows)
         return rows
 
-    def _within_the_span(self, rows: Rows) -> tuple[Rows, Rows, span.Span]:
-        """The customers' rows and the guests' on the days that count, and those days."""
+    def _within_the_span(self, rows: Rows) -> tuple[Rows, span.Span]:
+        """The rows of the days that count, and those days."""
         data, where = self.data, self.table.where(self.date)
         runs = (range(to_day(first), to_day(last) + 1) for first, last in data.skip_days)
         calendar = Calendar().skipping(day for run in runs for day in run)
@@ -155,11 +172,9 @@ class Reader:
         if not as_of:
             orders = orders.where((orders.day >= found.first) & (orders.day <= found.last))
             last = span.last_whole_day(self.table.cells[self.date], orders, found)
-            found, rows = (
-                replace(found, last=last),
-                self._leave_out("partial", rows, rows.day > last),
-            )
-        return rows.where(rows.customer >= 0), rows.where(rows.customer < 0), found
+            rows = self._leave_out("partial", rows, rows.day > last)
+            found = replace(found, last=last)
+        return rows, found
 
     def filters(self, rows: Rows) -> list[other_columns.Filter]:
         """The statuses and currencies that no setting names."""
@@ -169,11 +184,12 @@ class Reader:
         others = others.drop(columns=self.order_id or [], errors="ignore").iloc[rows.place]
         return list(other_columns.filters(others, rows.customer, rows.is_order, rows.order))
 
-    def _check_what_no_setting_names(self, rows: Rows, last: int) -> None:
-        since = last - (self.data.lapse_days or 0)
+    def _check_other_columns(self, rows: Rows, since: int) -> None:
         weighing = checks.Weighing(rows, since)
         checks.refuse_filters(self.table, self.filters(rows), weighing)
         checks.refuse_a_sheet_of_returns(self.table, weighing)
+
+    def _check_for_repeats(self, rows: Rows, since: int) -> None:
         if self.amounts and not self.data.order_id and not self._allows(*self.amounts):
             some = rows.of_some_customers(checks.MOST_ROWS)
             effect = checks.Weighing(some, since).without(self._repeated(some))
@@ -219,7 +235,7 @@ class Reader:
         return days
 
     def _repeated(self, rows: Rows) -> np.ndarray:
-        cells, amount = self.table.cells, next(iter(self.amounts))
+        cells, amount = self.table.cells, next(iter(self.amounts), "")
         named = [name for name in cells if other_columns.is_an_item(name) and name != amount]
         item = groups(*(cells[name].array[rows.place] for name in named)) if named else None
         is_of_a_line = named_like(amount, OF_A_LINE) and not named_like(amount, "total|order")

@@ -5,7 +5,9 @@ import pandas as pd
 
 from analysis.orders.rows import Rows, groups, nth
 
-MOST = 0.75
+MOST, OVERLAP = 0.75, 0.4
+LONGEST_ORDER = 45
+"""Days, from an order's first row to its last."""
 FEWEST_ORDERS_A_DAY = 5
 BY_CHANCE = 0.01
 SMALLER = 0.7
@@ -13,17 +15,32 @@ SMALLER = 0.7
 
 
 def in_a_later_file(rows: Rows, part: np.ndarray) -> np.ndarray:
-    """Which rows a later file or sheet has too, as where two exports overlap.
+    """Which rows a file or sheet that ends later has too, as where two exports overlap.
 
-    Files that share days need not overlap: a warehouse deals an order's lines among its files.
-    So most of a file's rows on those days must be there again.
+    With an order id, the later file's version of the whole order counts. But files that share
+    orders need not overlap: a warehouse deals an order's lines among its files. So a good part
+    of a file's rows on the days that they share must be there again, amount and all.
     """
-    is_shared = part < pd.Series(part).groupby(rows.day).transform("max").to_numpy()
+    ends = pd.Series(rows.day).groupby(part).quantile(0.99, "higher").rank(method="first")
+    part, order = ends.reindex(part).to_numpy(int), rows.orders()
+    is_shared = part < pd.Series(part).groupby(order).transform("max").to_numpy()
     if not is_shared.any():
         return is_shared
-    line = groups(rows.orders(), rows.amount)
-    is_again = pd.Series(groups(line, nth(groups(line, part)))).duplicated(keep="last").to_numpy()
-    return is_again & (np.bincount(part, is_again) > MOST * np.bincount(part, is_shared))[part]
+    line = groups(order, rows.amount)
+    copy = groups(line, nth(groups(line, part)))
+    is_again = part < pd.Series(part).groupby(copy).transform("max").to_numpy()
+    is_covered = part < pd.Series(part).groupby(rows.day).transform("max").to_numpy()
+    overlaps = np.bincount(part, is_again) > OVERLAP * np.bincount(part, is_covered)
+    if rows.order is not None:
+        is_again |= is_shared & (rows.order >= 0)
+    return is_again & overlaps[part]
+
+
+def undone(rows: Rows, is_undoing: np.ndarray) -> np.ndarray:
+    """The rows that cancel an order's line, and those of that order with the same amount."""
+    assert rows.order is not None
+    line = groups(rows.order, np.abs(rows.amount))
+    return (np.bincount(line, is_undoing) > 0)[line]
 
 
 def without_an_amount_of_their_own(rows: Rows) -> np.ndarray:
@@ -40,9 +57,31 @@ def repeated(rows: Rows, item: np.ndarray | None, may_be_totals: bool) -> np.nda
     `item` tells products apart, if the log names them. `may_be_totals` is False where the amount
     is known to be a line's own.
     """
-    order, is_repeat = rows.orders(), np.zeros(len(rows), dtype=bool)
-    if not len(rows) or order.max() + 1 == len(rows):
-        return is_repeat
+    order = rows.orders()
+    if len(rows) and order.max() + 1 < len(rows):
+        is_repeat = _on_one_day(rows, order, item, may_be_totals)
+    else:
+        is_repeat = np.zeros(len(rows), dtype=bool)
+    if rows.order is not None:
+        is_repeat[~is_repeat] = _on_a_later_day(rows.where(~is_repeat), order[~is_repeat])
+    return is_repeat
+
+
+def _on_a_later_day(rows: Rows, order: np.ndarray) -> np.ndarray:
+    """An order may have a row for each thing that happened to it: paid, shipped, delivered.
+
+    One that is shipped in parts has other amounts on each day, and a standing order goes on longer.
+    """
+    assert rows.order is not None
+    total = np.bincount(order, np.nan_to_num(rows.amount)).round(2)[order]
+    days = pd.Series(rows.day).groupby(groups(rows.order, total))
+    first, last = (days.transform(each).to_numpy() for each in ("min", "max"))
+    return (rows.day > first) & (last - first <= LONGEST_ORDER) & (rows.order >= 0)
+
+
+def _on_one_day(
+    rows: Rows, order: np.ndarray, item: np.ndarray | None, may_be_totals: bool
+) -> np.ndarray:
     price = groups(order, rows.amount)
     is_repeat = _exported_again(rows.day, order, price if item is None else groups(price, item))
     rest = ~is_repeat

@@ -15,6 +15,7 @@ from analysis.results import Results
 RECORD_AMOUNTS = ("promised_profit", "profit", "recency_rule_profit")
 LOG_ROWS = {
     "not_kept": "a value that data.keep does not list, left out",
+    "undone": "an order that another row cancels, left out",
     "repeats": "repeats of an order or of its total, left out",
     "skipped": "a day under data.skip_days, left out",
     "guests": "guests with no id, left out",

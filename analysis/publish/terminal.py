@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from analysis.errors import listing
+from analysis.orders.reading import LogNotes
 from analysis.present.escape import one_line
 from analysis.present.facts import facts
 from analysis.present.formats import counted
@@ -74,15 +76,7 @@ def closing_words(results: Results, out: Path, superseded: Path | None) -> str:
 def _left_out(results: Results) -> Iterator[str]:
     """What the run set aside on its own judgement."""
     history = results.data.history
-    for what, rows in log_counts(results.orders.notes).items() if results.orders else ():
-        yield f"In {counted(rows, 'row')} of the orders: {what}."
-    if results.orders and (closure := results.orders.notes.closure) >= WEEK:
-        yield (
-            f"Nobody ordered for {closure} days running. If the export lacks them, add them. If "
-            "the shop was shut, data.skip_days keeps them out of every window."
-        )
-    for name in results.orders.notes.passed_over if results.orders else ():
-        yield f"Left out {one_line(name)}, which has other columns than the orders."
+    yield from _of_the_log(results.orders.notes) if results.orders else ()
     if history.other_arms:
         yield f"Left out {counted(history.other_arms, 'row')} of neither arm."
     if history.unbalanced:
@@ -105,6 +99,20 @@ def _left_out(results: Results) -> Iterator[str]:
                 f'Read {counted(cells, "cell")} of "{one_line(name)}" in {file} as blank, for '
                 "standing far from all the rest. If they are real, list it under data.allow."
             )
+
+
+def _of_the_log(notes: LogNotes) -> Iterator[str]:
+    for what, rows in log_counts(notes).items():
+        yield f"In {counted(rows, 'row')} of the orders: {what}."
+    for name, values in notes.left_out.items():
+        yield one_line(f'In "{name}", data.keep leaves out {listing(values)}.')
+    if notes.closure >= WEEK:
+        yield (
+            f"Nobody ordered for {notes.closure} days running. If the export lacks them, add them. "
+            "If the shop was shut, data.skip_days keeps them out of every window."
+        )
+    for name in notes.passed_over:
+        yield f"Left out {one_line(name)}, which has other columns than the orders."
 
 
 def _barred(results: Results) -> Iterator[str]:

@@ -60,6 +60,16 @@ EXPORTS = {
         lambda: CLEAN.iloc[:, :3].set_axis(["Id", "Date", "Price"], axis=1),
         {"id": "Id"},
     ),
+    "a till": (
+        lambda: CLEAN.set_axis(["loyalty_card", "date", "total", "receipt_no"], axis=1),
+        {"id": "loyalty_card", "order_id": "receipt_no"},
+    ),
+    "e-mail in any case": (
+        lambda: CLEAN.assign(
+            customer_id=CLEAN["customer_id"] + np.resize(["@a.es", "@A.es"], len(CLEAN))
+        ),
+        {"id": "customer_id"},
+    ),
     "a second sheet": (with_prospects, {"history_sheet": "Transactions"}),
     "a tab a year": (tabs, {"orders": "book.xlsx"}),
     "a folder": (folder, {"orders": "lake"}),
@@ -95,3 +105,11 @@ def test_a_file_on_another_drive_is_named_in_full(monkeypatch):
     assert (
         read_yaml(Path("study.yml"))["data"]["orders"] == Path("orders.csv").absolute().as_posix()
     )
+
+
+def test_a_status_that_it_does_not_know_is_left_to_the_analyst(capsys):
+    status = np.resize(["paid", "Handed over", "paid", "cancelled"], len(CLEAN))
+    CLEAN.assign(status=status).to_csv("orders.csv", index=False)
+    assert cli.main(["init", "orders.csv"]) == 0
+    assert read_yaml(Path("study.yml"))["data"]["keep"] == {}
+    assert 'Add any of "handed over" that are sales' in capsys.readouterr().out

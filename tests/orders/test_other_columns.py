@@ -28,6 +28,9 @@ REPEATS = {
     "overlapping exports of lines": again(OWN, OVERLAP),
     "three of them": again(OWN, OVERLAP, 2),
     "orders twice, here and there": again(CLEAN, HERE_AND_THERE),
+    "a row for each event": pd.concat(
+        [CLEAN, CLEAN[AGO >= 2].assign(ordered_at=lambda f: f["ordered_at"] + 2 * DAY)]
+    ),
     "the last days twice": again(CLEAN, CLEAN["order_id"][AGO < 3]),
 }
 
@@ -132,10 +135,28 @@ def test_a_misspelt_value_to_keep_drops_no_rows_in_silence():
     assert_same_customers(read(orders, keep={"status": ["paid", "shipped", "collected"]}))
 
 
-def test_an_order_cancelled_in_a_later_export_is_cancelled():
-    first = pd.concat([CLEAN, VOID]).assign(status="paid")
-    found = read([first, VOID.assign(status="cancelled")], keep={"status": "paid"})
-    assert_same_customers(found)
+def test_a_row_that_cancels_an_order_undoes_it_wherever_it_stands():
+    both = [pd.concat([CLEAN, VOID]).assign(status="paid"), VOID.assign(status="cancelled")]
+    assert "data.keep" in stop(pd.concat(both), order_id="order_id")
+    for orders in (both, both[::-1], pd.concat(both)):
+        assert_same_customers(read(orders, keep={"status": "paid"}))
+
+
+def test_a_payment_that_failed_at_first_undoes_nothing():
+    orders = pd.concat([CLEAN[::5].assign(status="failed"), CLEAN.assign(status="paid")])
+    assert_same_customers(read(orders, keep={"status": "paid"}))
+
+
+def test_an_order_shipped_in_parts_counts_in_full():
+    first = CLEAN[AGO >= 2][::5].assign(total=lambda f: f["total"] / 4)
+    rest = first.assign(total=3 * first["total"], ordered_at=first["ordered_at"] + 2 * DAY)
+    found = read(pd.concat([CLEAN.drop(first.index), first, rest]), order_id="order_id")
+    assert found.orders.notes.totals.sales == approx(CLEAN["total"].sum())
+
+
+def test_the_file_that_ends_later_has_an_orders_amended_total():
+    older = CLEAN.assign(total=CLEAN["total"] + 5 * (CLEAN.index % 3 == 0) * (AGO < 90))[AGO >= 30]
+    assert_same_customers(read([CLEAN[AGO < 90], older]))
 
 
 def test_an_amount_may_be_a_share_of_a_column():
