@@ -27,7 +27,7 @@ MOST_FOREIGN = 0.1
 TELLING_DIGITS = 5
 """With this many, the digits alone tell whose id it is, whatever is written round them."""
 BARE_NUMBER = r"[+-]?[\d.,]+%?"
-ID_TITLES = rf"^id$|^(?:{PERSON}|household|loyalty|card) ?(?:{NUMBER})$"
+CUSTOMER = rf"^(?:{PERSON}|household|loyalty|card) ?(?:{NUMBER})?$"
 MEASURES = (
     r"rank\w*|position|priority|order|row|index|risk|score|value|profit|amount|spend|count|calls"
     r"|attempts|age|days?|months?|year|date|added|phone|action|result|reason|notes?|comments?"
@@ -122,18 +122,18 @@ def _cells(sheets: list[Rows], names: Sequence[str]) -> Iterator[tuple[int, str,
 
 
 def _titles(rows: Rows, wanted: set[str]) -> set[str]:
-    """The cells that head a column of ids: by a name of the study's, or else by one like it."""
-    if own := {
-        cell for row in rows[:SEARCHED_ROWS] for cell in row if fold_name(cell[:200]) in wanted
-    }:
-        return own
+    """The cells that head a column of ids: by a name of the study's, or by one like it."""
+    top = rows[:SEARCHED_ROWS]
+    if headers := [row for row in top if any(fold_name(cell[:200]) in wanted for cell in row)]:
+        cells = (cell for row in headers for cell in row)
+        return {c for c in cells if fold_name(c[:200]) in wanted or named_like(c[:200], CUSTOMER)}
     # A bare "id" may be a ticket's, so beside it only what is named as a measure is ruled out.
-    header = next((row for row in rows[:SEARCHED_ROWS] if any(map(_is_like_an_id, row))), [])
+    header = next((row for row in top if any(map(_is_like_an_id, row))), [])
     return {cell for cell in header if cell and not named_like(cell[:200], MEASURES)}
 
 
 def _is_like_an_id(title: str) -> bool:
-    return named_like(title[:200], ID_TITLES)
+    return named_like(title[:200], f"^id$|{CUSTOMER}")
 
 
 def all_ids(customers: Customers) -> pd.Series:

@@ -122,7 +122,11 @@ def test_a_files_own_count_of_rows_hides_no_id(tmp_path):
 
 @pytest.mark.parametrize(
     "text",
-    ["ID,customer\n17,302\n95,48\n380,229\n", "rank,customer_id\n1,302\n48,\n229,\n"],
+    [
+        "ID,customer\n17,302\n95,48\n380,229\n",
+        "customer_id,Member No\n1,302\n2,48\n3,229\n",
+        "rank,customer_id\n1,302\n48,\n229,\n",
+    ],
 )
 def test_no_id_hides_behind_a_tickets_or_in_the_wrong_column(tmp_path, text):
     (tmp_path / "no.csv").write_text(text)
