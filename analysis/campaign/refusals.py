@@ -56,7 +56,8 @@ def gather_refusals(settings: Settings, near: Sequence[Path]) -> pd.Series:
     _require_those_of_previous(settings)
     kept = [_read_kept(path) for each in runs if (path := each.folder / REFUSALS).is_file()]
     sheets: list[Source] = [*settings.data.call_results]
-    sheets += [path for each in runs for path in _filled_in(each, id_)]
+    named = {each.resolve() for each in settings.files.values()}
+    sheets += [path for each in runs for path in _filled_in(each, id_, named)]
     ids = pd.concat([pd.Series([], dtype="str"), *kept, *_in_sheets(sheets, id_, runs, settings)])
     ids = ids.drop_duplicates().sort_values(ignore_index=True).astype("str")
     # Each run's file holds all refusals before it, so an older one need not be restored.
@@ -111,10 +112,10 @@ def _read_kept(path: Path) -> pd.Series:
         raise InputError(path, "it is not as a run wrote it", remedy) from None
 
 
-def _filled_in(run: Run, id_: str) -> Iterator[Path]:
+def _filled_in(run: Run, id_: str, but: set[Path]) -> Iterator[Path]:
     """The team's sheet and any copies of it, unless they are just as a run wrote them."""
     untouched = {*written_by_us(run.period / WORKING), run.summary.get("list", {}).get("sha256")}
-    for path in files_in(run.folder):
+    for path in (each for each in files_in(run.folder) if each not in but):
         name = path.relative_to(run.folder).as_posix().lower()
         if name.startswith(f"{SUPERSEDED}/") or path.name in ("scores.csv", REFUSALS):
             continue

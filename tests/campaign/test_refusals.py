@@ -178,3 +178,9 @@ def test_periods_tidied_into_a_further_folder_still_count(sheet):
     Path("reports/2026").mkdir()
     SHEET.parent.rename("reports/2026/Q1")
     assert not refused(sheet) & period("Q2")
+
+
+def test_a_history_in_the_output_folder_is_no_teams_sheet():
+    history = past().rename(columns={"churned": "result"})
+    write(Path(), history, present(), data={"outcome": "result"})
+    assert [cli.main(["analyse", "--out", "."]) for _ in range(2)] == [0, 0]
