@@ -162,3 +162,22 @@ def test_the_file_that_ends_later_has_an_orders_amended_total():
 def test_an_amount_may_be_a_share_of_a_column():
     cents = CLEAN.assign(total=(100 * CLEAN["total"]).round())
     assert_same_customers(read(cents, amount="1% of total"))
+
+
+def test_like_lines_survive_an_order_that_was_exported_twice():
+    lines = OWN.assign(total=OWN["total"] / 2)[::7]
+    lines = pd.concat([OWN.drop(lines.index), lines, lines])
+    assert_same_customers(read(again(lines, OVERLAP), order_id="order_id"))
+
+
+def test_a_cancelled_line_takes_no_other_line_with_it():
+    extra = CLEAN[::5].assign(total=0.07, status="cancelled")
+    orders = pd.concat([CLEAN.assign(status="paid"), extra])
+    assert_same_customers(read(orders, keep={"status": "paid"}))
+
+
+def test_a_standing_order_counts_each_week():
+    weeks = pd.date_range(end=CLEAN["ordered_at"].max(), periods=20, freq="7D")
+    box = pd.DataFrame({"customer_id": "box", "ordered_at": weeks, "total": 30.0, "order_id": 1})
+    found = read(pd.concat([CLEAN, box]), order_id="order_id")
+    assert found.orders.notes.totals.sales == approx(CLEAN["total"].sum() + 600)
