@@ -1,6 +1,6 @@
 """Stretches of days that are unlike the rest of their log, in buyers, new ids or sales.
 
-This is a scan statistic. Every run of days is held against the eight weeks before it, weekday by
+This is a scan statistic. Every run of days is held against the weeks before it, weekday by
 weekday. The run with the largest Poisson deviance is then held against the log's other runs of
 that length, undone, and the scan is repeated. Ratios are compared by their square roots, whose
 noise does not depend on the count.
@@ -16,8 +16,8 @@ from scipy.special import kl_div
 from analysis.orders.log import DAYS, UNITS, Log
 
 BUYERS, NEW_IDS, SALES = "buyers", "new ids", "sales per buyer"
-BASELINE, SHORTEST_BASELINE, LONGEST = 56, 14, 56
-FORTNIGHT = 14
+BASELINE, SHORTEST_BASELINE = 56, 14
+FORTNIGHT, SHORT_BASELINE = 14, 21
 GROSS = 4
 """Before a log has a whole baseline, only a change by this factor counts."""
 AFTERWARDS, SHORTEST_AFTERWARDS = 28, 7
@@ -65,13 +65,12 @@ class Series:
 
     counts: np.ndarray
     exposure: np.ndarray
+    baseline: int = BASELINE
 
-    def against_the_past(
-        self, start: np.ndarray, end: np.ndarray, days: int = BASELINE
-    ) -> tuple[np.ndarray, ...]:
+    def against_the_past(self, start: np.ndarray, end: np.ndarray) -> tuple[np.ndarray, ...]:
         """For runs of days up to but without `end`: their count, the usual one, and its basis."""
         counts, exposure = (np.concatenate([[0], e.cumsum()]) for e in (self.counts, self.exposure))
-        before = np.maximum(start - days, 0)
+        before = np.maximum(start - self.baseline, 0)
         basis = counts[start] - counts[before] + 0.5
         rate = basis / np.maximum(exposure[start] - exposure[before], 0.5)
         usual = np.maximum(rate * (exposure[end] - exposure[start]), 1e-9)
@@ -139,27 +138,33 @@ def usually_active(log: Log, lapse_days: int) -> float:
 
 
 def _scan(measure: str, series: Series, smallest: float) -> Iterator[Stretch]:
-    """`searched` has every stretch undone that was tried, and `fair` only the unusual ones."""
-    searched = fair = series
-    for _ in range(MOST_TRIED):
-        if (found := _largest(measure, searched, smallest)) is None:
-            return
-        searched = searched.undone(searched.stretch(measure, *found))
-        stretch = fair.stretch(measure, *found)
-        if (
-            _is_large(measure, fair, np.array(found[0]), np.array(found[1]), smallest)[0]
-            and _is_sudden(fair, stretch)
-            and _is_beyond_the_rest(fair.undone(stretch), stretch)
-            and not _was_seen_before(series, stretch)
-        ):
-            fair = fair.undone(stretch)
-            yield stretch
+    """`searched` has every stretch undone that was tried, and `fair` only the unusual ones.
+
+    A long baseline has the least luck in it. A short one then finds what a season had hidden.
+    """
+    fair = series
+    for baseline in (BASELINE, SHORT_BASELINE):
+        series, fair = (replace(each, baseline=baseline) for each in (series, fair))
+        searched = fair
+        for _ in range(MOST_TRIED):
+            if (found := _largest(measure, searched, smallest)) is None:
+                break
+            searched = searched.undone(searched.stretch(measure, *found))
+            stretch = fair.stretch(measure, *found)
+            if (
+                _is_large(measure, fair, np.array(found[0]), np.array(found[1]), smallest)[0]
+                and _is_sudden(fair, stretch)
+                and _is_beyond_the_rest(fair.undone(stretch), stretch)
+                and not _was_seen_before(series, stretch)
+            ):
+                fair = fair.undone(stretch)
+                yield stretch
 
 
 def _largest(measure: str, series: Series, smallest: float) -> tuple[int, int] | None:
     """The first day of the run with the largest deviance, and the day after its last."""
     start = np.arange(SHORTEST_BASELINE, len(series.counts))[:, None]
-    end = np.minimum(start + np.arange(1, LONGEST + 1), len(series.counts))
+    end = np.minimum(start + np.arange(1, series.baseline + 1), len(series.counts))
     is_large, deviance = _is_large(measure, series, start, end, smallest)
     if not is_large.any():
         return None
@@ -184,7 +189,7 @@ def _is_sudden(series: Series, stretch: Stretch) -> bool:
     if stretch.length <= 2 * FORTNIGHT:
         return True
     start = np.array(stretch.start)
-    seen, usual, _ = series.against_the_past(start, start + FORTNIGHT, FORTNIGHT)
+    seen, usual, _ = replace(series, baseline=FORTNIGHT).against_the_past(start, start + FORTNIGHT)
     return bool((np.sqrt(seen / usual) - 1) / stretch.effect > 0.5)
 
 

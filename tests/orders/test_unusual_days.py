@@ -181,3 +181,12 @@ def test_a_rush_of_real_newcomers_is_no_change_of_ids():
     new = CLEAN[AGO.between(100, 113)][::6].assign(customer_id=lambda f: "G" + f.index.astype(str))
     found = read(pd.concat([CLEAN, new]).drop(columns="order_id")).orders.unusual
     assert {each.fate for each in found} == {"unlearnt"}
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_season_hides_a_third_of_the_regulars_going(seed):
+    orders = Shop.of(3000, seed, days=400, season=1.5, peak=60 * seed).orders(seed)
+    is_regular = orders.groupby("customer_id")["total"].transform("size") >= 25
+    is_gone = is_regular & (orders["customer_id"].str[1:].astype(int) % 3 == 0)
+    found = read(orders[~(is_gone & (orders["ordered_at"] > "2026-12-13"))]).orders.unusual
+    assert [each.fate for each in found] == ["recent"]
