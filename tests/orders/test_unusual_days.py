@@ -61,7 +61,7 @@ def test_skipped_days_are_as_if_they_had_never_been():
     columns = ["id", "risk", "value", "action"]
     pd.testing.assert_frame_equal(found.call_list[columns], right.call_list[columns])
     assert found.backtest["profit"].sum() == approx(right.backtest["profit"].sum())
-    assert found.backtest.index[-1] == date(2026, 11, 20) and "counts 13 days" in prose(found)
+    assert found.backtest.index[-1] == date(2026, 11, 20) and "skips 13 days" in prose(found)
 
     first = found.call_list.iloc[0]
     away = pd.Timestamp("2026-12-31") - stretched["ordered_at"][CLEAN["customer_id"] == first["id"]]
