@@ -18,8 +18,8 @@ BUYER = rf"(?:{PERSON}|household|hh|shopper|buyer|account|loyalty|card)"
 ID_NAMES = (
     rf"^{BUYER} ?(?:unique |card )?(?:{NUMBER})$|^(?:id|numero) (?:de )?{BUYER}$",
     rf"^{BUYER}(?: card)?$",
-    "e ?mail",
-    "^id$",
+    "e ?mail(?: address)?$",
+    "^[cu]?id$",
 )
 ORDER = r"order\w*|invoice\w*|transaction\w*|purchase\w*|sales?|receipt|basket|pedido|compra|paid"
 NOT_ORDER = r"ship\w*|deliver\w*|sign\w*|join\w*|birth\w*|first|last|due|updat\w*|snapshot"

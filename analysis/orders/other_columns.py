@@ -26,7 +26,12 @@ ORDER_ID = (
 ITEM = (
     r"sku|product|item|lineitem|article|articulo|producto|upc|ean|barcode|stock ?code|description"
 )
-STATUS = r"status|estado|(?:order|payment) state"
+PAYMENT = r"payment|pay|financial|fulfil+ment|line|item|pago"
+STATUS = (
+    rf"^(?:(?:{ORDER}|{PAYMENT}) )?status(?: code| id| name)?$|^(?:{ORDER}|{PAYMENT}) state$"
+    rf"|^estado(?: del?)?(?: (?:{ORDER}|{PAYMENT}))?$"
+)
+"""Only under these names is an unknown word doubted. A "loyalty status" is another matter."""
 CURRENCY_NAMES = r"currency|ccy|curr|moneda|divisa"
 UNDOING = (
     r"cancel\w*|void\w*|refund(?:s|ed)?|return(?:s|ed)?|fraud\w*|chargebacks?|reversed|deleted"
@@ -35,8 +40,10 @@ UNDOING = (
 """What ends an order. A payment that failed may still be tried again."""
 VOID = (
     rf"{UNDOING}|fail\w*|declined|rejected|abandoned|expired|unpaid|not paid|draft|credit notes?"
-    r"|(?:pending|awaiting) payment|payment pending|^(?:is )?test(?: order)?$|rechazad\w+|fallid\w+"
+    r"|(?:pending|awaiting) payment|payment pending|rechazad\w+|fallid\w+"
 )
+FLAG = rf"^(?:(?:is|was|date|{ORDER}) )*(?:{VOID}|test)(?: (?:at|on|by|date|flag|reason|{ORDER}))?$"
+"""The name of a column that is filled in, or ticked, where an order does not count."""
 NOT_QUITE = r"partial\w*|parcial\w*|(?:no|not|non) (?!paid)\w+"
 THROUGH = (
     r"paid|complete\w*|shipp\w+|deliver\w+|(?:un)?fulfil+ed|succe\w+|ok|approved|settled|captured"
@@ -62,7 +69,7 @@ class Filter:
 
 
 def may_matter(name: str, has_few_words: bool) -> bool:
-    patterns = f"{ORDER_ID}|{STATUS}|{CURRENCY_NAMES}|{VOID}|{WENT_THROUGH}"
+    patterns = f"{ORDER_ID}|{STATUS}|{CURRENCY_NAMES}|{FLAG}|{WENT_THROUGH}"
     return has_few_words or named_like(name, patterns)
 
 
@@ -161,10 +168,10 @@ def filters(
 ) -> Iterator[Filter]:
     """Each of these columns that looks like a status or a currency, and marks some orders."""
     for name, column in cells.items():
-        is_named = named_like(name, f"{STATUS}|{CURRENCY_NAMES}|{VOID}")
+        is_named = named_like(name, f"{STATUS}|{CURRENCY_NAMES}|{FLAG}")
         if not is_named and column.iloc[:HEAD_ROWS].nunique() > FEW_WORDS:
             continue
-        codes, labels = _labels(column, order, named_like(name, VOID))
+        codes, labels = _labels(column, order, named_like(name, FLAG))
         counts = pd.Series(np.bincount(codes, is_order, len(labels)), labels)
         seen = list(counts[counts > 0].sort_values(ascending=False, kind="stable").index)
         if _is_a_currency(name, seen):
@@ -200,7 +207,7 @@ def _void(name: str, labels: list[str]) -> list[str]:
     is_tick = all(each in (*YES, *NO) for each in filled_in)
     if is_tick and named_like(name, WENT_THROUGH):
         return [each for each in filled_in if each in NO]
-    if named_like(name, VOID) and not named_like(name, STATUS):  # a tick, a date or a reason
+    if named_like(name, FLAG):  # a tick, a date or a reason
         is_amount = all(re.fullmatch(r"-?[\d.,]+", each) for each in filled_in)
         return [each for each in filled_in if each not in NO and (is_tick or not is_amount)]
     void = [each for each in filled_in if is_void(each)]

@@ -76,7 +76,9 @@ def _on_a_later_day(rows: Rows, order: np.ndarray) -> np.ndarray:
     total = np.bincount(order, np.nan_to_num(rows.amount)).round(2)[order]
     days = pd.Series(rows.day).groupby(groups(rows.order, total))
     first, last = (days.transform(each).to_numpy() for each in ("min", "max"))
-    return (rows.day > first) & (last - first <= LONGEST_ORDER) & (rows.order >= 0)
+    is_later, is_brief = (rows.day > first) & (rows.order >= 0), last - first <= LONGEST_ORDER
+    # Where many come again long after, the numbers are of contracts, or start again.
+    return is_later & is_brief & ((is_later & is_brief).sum() > MOST * is_later.sum())
 
 
 def _on_one_day(

@@ -113,8 +113,10 @@ def test_a_status_on_an_orders_first_line_is_that_of_all_its_lines():
         {"customer_type": np.resize(["new", "returning"], len(CLEAN))},
         {"state": np.resize(["CA", "NY"], len(CLEAN)), "refund_amount": CLEAN.index % 5 * 0.5},
         {"currency": np.resize(["EUR", "€", "eur"], len(CLEAN))},
+        {name: np.resize(["a", "test"], len(CLEAN)) for name in ("loyalty_status", "ab_group")},
+        {"free_returns": CLEAN.index % 2 == 0},
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_column_that_changes_little_or_nothing_stops_nothing(columns):
     assert_same_customers(read(CLEAN.assign(**columns)))
@@ -181,3 +183,9 @@ def test_a_standing_order_counts_each_week():
     box = pd.DataFrame({"customer_id": "box", "ordered_at": weeks, "total": 30.0, "order_id": 1})
     found = read(pd.concat([CLEAN, box]), order_id="order_id")
     assert found.orders.notes.totals.sales == approx(CLEAN["total"].sum() + 600)
+
+
+@pytest.mark.parametrize("data", [{}, {"order_id": "order_id"}])
+def test_numbers_that_start_again_merge_no_like_baskets(data):
+    orders = CLEAN.assign(total=20.0 + NUMBER, order_id=CLEAN.groupby("ordered_at").cumcount())
+    assert_same_customers(read(orders, **data), orders.drop(columns="order_id"))
