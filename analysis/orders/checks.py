@@ -140,7 +140,7 @@ def refuse_swapped_dates(where: str, days: np.ndarray) -> None:
     as_read = 372 * year + 31 * month + day
     swapped = np.where(day <= 12, 372 * year + 31 * day + month, as_read)
     jumps = [np.count_nonzero(np.abs(np.diff(each)) > 14) for each in (as_read, swapped)]
-    if jumps[0] > 2 * jumps[1] + FEWEST_GAPS:
+    if jumps[0] > 2 * jumps[1] + FEWEST_GAPS and day.max() > 12:
         raise InputError(
             where,
             "its rows are in order of time only if day and month are swapped in the dates up to "

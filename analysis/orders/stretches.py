@@ -90,7 +90,8 @@ def _fate(stretch: Stretch, log: Log, lapse_days: int) -> Fate:
     if stretch.measure == SALES:
         return "broken" if stretch.lasts else "skipped"
     if stretch.ratio > 1:
-        return "harmless" if stretch.lasts else "unlearnt"
+        is_a_slow_start = stretch.start - log.first < BASELINE
+        return "harmless" if stretch.lasts or is_a_slow_start else "unlearnt"
     if not stretch.lasts:
         return "skipped"
     return "broken" if stretch.ratio < BROKEN else "unlearnt"

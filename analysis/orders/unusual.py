@@ -74,7 +74,9 @@ class Series:
         basis = counts[start] - counts[before] + 0.5
         rate = basis / np.maximum(exposure[start] - exposure[before], 0.5)
         usual = np.maximum(rate * (exposure[end] - exposure[start]), 1e-9)
-        return np.maximum(counts[end] - counts[start], 0), usual, basis
+        seen = np.maximum(counts[end] - counts[start], 0)
+        # With nothing before it to go by, a run is as usual.
+        return seen, np.where(exposure[start] > exposure[before], usual, seen + 1e-9), basis
 
     def effects(self, length: int) -> tuple[np.ndarray, np.ndarray]:
         """The first day of each run of this length, and the square root of its ratio, less one."""
@@ -105,11 +107,15 @@ def daily(log: Log) -> dict[str, Series]:
     size, tick = log.last - log.first + 1, log.orders % DAYS - log.first
     buyers = np.bincount(tick, minlength=size).astype(float)
     new = np.bincount(tick[np.diff(log.orders // DAYS, prepend=-1) > 0], minlength=size)
-    weekday = log.calendar.day(log.first + np.arange(size)) % 7
-    usual = np.bincount(weekday, buyers)[weekday] / np.bincount(weekday)[weekday]
+    day = log.calendar.day(log.first + np.arange(size))
+    usual = np.bincount(day % 7, buyers)[day % 7] / np.bincount(day % 7)[day % 7]
+    if np.count_nonzero(buyers) < size / FORTNIGHT:  # the log is by the month
+        usual = (buyers > 0) * np.median(buyers[buyers > 0])
     found = {BUYERS: Series(buyers, usual)}
-    # Thin days bring few new ids, and the days after them must not seem to bring many.
-    found[NEW_IDS] = Series(new.astype(float), np.minimum(usual, buyers))
+    # The newcomers of thin or skipped days first show in the weeks after them.
+    missed = np.maximum(usual - buyers, 0) + (np.diff(day, prepend=day[0] - 1) - 1) * usual.mean()
+    backlog = np.convolve(missed, np.exp(-np.arange(BASELINE) / FORTNIGHT) / FORTNIGHT)[:size]
+    found[NEW_IDS] = Series(new.astype(float), np.minimum(usual, buyers) + backlog * (buyers > 0))
     paid = np.maximum(np.diff(log.paid), 0) / UNITS
     sales = np.bincount(log.payments % DAYS - log.first, paid, size)
     if sales.any():  # counted in usual baskets, so that its luck is about that of a count
