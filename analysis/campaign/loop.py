@@ -86,7 +86,8 @@ def _in_the_log(previous: Previous, orders: Orders) -> Earlier:
     span = previous.summary["settings"]["data"].get("lapse_days", orders.lapse_days)
     closes = orders.log.calendar.later(day, span)
     is_closed = closes <= to_day(orders.as_of)
-    return Earlier(previous, orders.outcomes(day, span) if is_closed else None, closes)
+    outcomes = orders.outcomes(day, span, previous.listed["id"]) if is_closed else None
+    return Earlier(previous, outcomes, closes)
 
 
 def open_lists(earlier: Sequence[Earlier]) -> tuple[OpenList, ...]:

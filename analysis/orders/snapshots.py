@@ -7,10 +7,12 @@ from datetime import date
 from typing import Self
 
 import numpy as np
+import pandas as pd
 
 from analysis.customers.columns import Column
 from analysis.customers.customers import Customers
 from analysis.customers.dataset import Dataset
+from analysis.customers.ids import locate
 from analysis.customers.periods import FEWEST, time_split, to_date, to_day
 from analysis.customers.segments import Cuts
 from analysis.customers.typed import ReadingNotes
@@ -134,12 +136,23 @@ class Orders:
         """With usual days in place of the unusual ones at the log's end. None if there are none."""
         return replace(self, log=log) if (log := self.screened.usual_log) else None
 
-    def outcomes(self, day: int, lapse_days: int) -> Customers:
-        """All who were active on an earlier list's day, by that list's own `lapse_days`."""
-        day = int(self.log.calendar.tick(day))
-        customers = self.log.active(day, lapse_days)
-        left = self.log.count(customers, day, day + lapse_days) == 0
-        return self.at({day: customers}).assign(outcome=left)
+    def outcomes(self, day: int, lapse_days: int, listed: pd.Series) -> Customers:
+        """All who were active on an earlier list's day, by that list's own `lapse_days`.
+
+        Those on the list count even if the order that made them active has been skipped since.
+        """
+        log, tick, found = self.log, int(self.log.calendar.tick(day)), locate(listed, self.log.ids)
+        who = np.union1d(log.active(tick, lapse_days), found[found >= 0])
+        return Customers.of(
+            [],
+            np.empty((len(who), 0)),
+            {},
+            id=log.ids.array.take(who),
+            key=log.key[who],
+            weight=np.ones(len(who)),
+            outcome=log.count(who, tick, tick + lapse_days) == 0,
+            **dict.fromkeys(["date", "period"], np.full(len(who), day)),
+        )
 
     def at(self, active: dict[int, np.ndarray]) -> Customers:
         """The snapshots of these customers on these ticks of the calendar, as one table."""

@@ -152,10 +152,11 @@ def test_orders_dated_after_the_export_are_left_out_or_stop_it():
 
 
 def test_a_log_by_the_month_needs_a_lapse_of_a_month():
-    orders = shop_orders(1500, days=600)
+    orders = shop_orders(1000, days=900)
     orders["ordered_at"] = orders["ordered_at"].dt.strftime("%Y%m").astype(int)
     assert "set data.lapse_days to 31" in stop(orders)
-    assert study(orders, lapse_days=31).orders.as_of == date(2026, 12, 1)
+    found = study(orders, lapse_days=31).orders
+    assert (found.as_of, found.unusual) == (date(2026, 12, 1), ())
 
 
 @pytest.mark.parametrize("days", ["2026-10-13 to 2026-10-01", "October", "2026-10-01 - 2026-10-13"])
@@ -190,3 +191,16 @@ def test_no_season_hides_a_third_of_the_regulars_going(seed):
     is_gone = is_regular & (orders["customer_id"].str[1:].astype(int) % 3 == 0)
     found = read(orders[~(is_gone & (orders["ordered_at"] > "2026-12-13"))]).orders.unusual
     assert [each.fate for each in found] == ["recent"]
+
+
+def test_newcomers_who_waited_out_a_closure_are_no_new_ids():
+    orders = shop_orders(8000, days=250)
+    orders = orders[~orders["ordered_at"].between("2026-09-01", "2026-10-05")]
+    assert read(orders, skip_days="2026-09-01 to 2026-10-05").orders.unusual == ()
+
+
+def test_days_skipped_after_a_list_went_out_lose_none_of_it(tmp_path):
+    first = analyse_dict(tmp_path / "a", of_orders(CLEAN, {"as_of": "2026-11-01"}))["list"]
+    data = {"skip_days": ["2026-10-05 to 2026-10-25"]}
+    later = analyse_dict(tmp_path / "b", of_orders(CLEAN, data, period="Q2", previous="../a/out"))
+    assert later["follow_up"]["trials"][0]["called"] == first["contacts"]
