@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from analysis.errors import listing
-from analysis.orders.reading import LogNotes
+from analysis.orders.snapshots import OrderFacts
 from analysis.present.escape import one_line
 from analysis.present.facts import facts
 from analysis.present.formats import counted
@@ -24,7 +24,8 @@ LINES = {
     "controlled": "Hold {controls} more back at random, to measure the effect.",
     "orders": "The orders count up to {as_of}.",
     "whole_month": "To hold against the accounts: {last_month} has {n_month_orders} from "
-    "{n_month_customers}, and sales of {month_sales}.",
+    "{n_month_customers}.",
+    "month_sales": "Their sales, less refunds, come to {month_sales}.",
     "guests_bought": "Guests bought {month_guest_sales} more.",
     "unusual_days": "The log has unusual days: {unusual_days}.",
     "experiment": "The experiment's save rate is {experiment_save_rate} (likely "
@@ -76,7 +77,7 @@ def closing_words(results: Results, out: Path, superseded: Path | None) -> str:
 def _left_out(results: Results) -> Iterator[str]:
     """What the run set aside on its own judgement."""
     history = results.data.history
-    yield from _of_the_log(results.orders.notes) if results.orders else ()
+    yield from _of_the_log(results.orders) if results.orders else ()
     if history.other_arms:
         yield f"Left out {counted(history.other_arms, 'row')} of neither arm."
     if history.unbalanced:
@@ -101,12 +102,13 @@ def _left_out(results: Results) -> Iterator[str]:
             )
 
 
-def _of_the_log(notes: LogNotes) -> Iterator[str]:
+def _of_the_log(orders: OrderFacts) -> Iterator[str]:
+    notes = orders.notes
     for what, rows in log_counts(notes).items():
         yield f"In {counted(rows, 'row')} of the orders: {what}."
     for name, values in notes.left_out.items():
         yield one_line(f'In "{name}", data.keep leaves out {listing(values)}.')
-    if notes.closure >= WEEK:
+    if notes.closure >= WEEK and not any(each.fate == "skipped" for each in orders.unusual):
         yield (
             f"Nobody ordered for {notes.closure} days running. If the export lacks them, add them. "
             "If the shop was shut, data.skip_days keeps them out of every window."

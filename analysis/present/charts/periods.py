@@ -88,7 +88,8 @@ def _by_week(
 ) -> list[Label]:
     if not (orders := fmt.results.orders):
         return []
-    weeks = orders.notes.totals.weeks[name]
+    if not (weeks := orders.notes.totals.weeks[name]).any():  # the log has no amounts
+        return []
     ax.plot(weeks.index - pd.Timedelta(days=3), weeks.to_numpy(), color=colour["primary"], lw=1.2)
     for each in orders.unusual:
         first, last = date2num([each.first, each.last])

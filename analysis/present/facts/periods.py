@@ -86,6 +86,7 @@ def flags(fmt: Formatter) -> dict[str, object]:
         "record_too_short": record is not None and not could_promise,
         "orders": orders,
         "whole_month": month,
+        "month_sales": month and results.settings.data.amount,
         "guests_bought": month and month.guest_sales,
         "unusual_days": orders and orders.unusual,
         "unusual_end_accepted": orders
