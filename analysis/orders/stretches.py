@@ -24,6 +24,8 @@ ACCEPTED = "orders"
 """The name under `data.accept_drift` for the log itself."""
 BROKEN = 0.5
 """No study can span a day from which this share of the buyers is missing."""
+RUSH = 3
+"""Real newcomers may double in a season. They are unusual from this many times as many."""
 Fate = Literal["recent", "skipped", "unlearnt", "broken", "accepted", "harmless"]
 
 
@@ -83,6 +85,8 @@ class Screened:
 def _fate(stretch: Stretch, log: Log, lapse_days: int) -> Fate:
     if stretch.measure == NEW_IDS and _replaced_other_ids(stretch, log):
         return "broken"
+    if stretch.measure == NEW_IDS and stretch.ratio < RUSH:
+        return "harmless"
     if stretch.measure == BUYERS and stretch.ratio < 1 and not _lost_customers(stretch, log):
         return "harmless"
     if (stretch.start + lapse_days if stretch.lasts else stretch.end) > log.last - lapse_days:

@@ -20,7 +20,7 @@ BASELINE, SHORTEST_BASELINE = 56, 14
 FORTNIGHT, SHORT_BASELINE = 14, 21
 GROSS = 4
 """Before a log has a whole baseline, only a change by this factor counts."""
-AFTERWARDS, SHORTEST_AFTERWARDS = 28, 7
+AFTERWARDS, SHORTEST_AFTERWARDS = 31, 7
 """The days after a stretch that show whether its change lasts."""
 BEYOND = 4.5
 """Standard deviations, both of luck and of the log's other stretches."""
@@ -112,16 +112,25 @@ def daily(log: Log) -> dict[str, Series]:
     if np.count_nonzero(buyers) < size / FORTNIGHT:  # the log is by the month
         usual = (buyers > 0) * np.median(buyers[buyers > 0])
     found = {BUYERS: Series(buyers, usual)}
-    # The newcomers of thin or skipped days first show in the weeks after them.
-    missed = np.maximum(usual - buyers, 0) + (np.diff(day, prepend=day[0] - 1) - 1) * usual.mean()
-    backlog = np.convolve(missed, np.exp(-np.arange(BASELINE) / FORTNIGHT) / FORTNIGHT)[:size]
-    found[NEW_IDS] = Series(new.astype(float), np.minimum(usual, buyers) + backlog * (buyers > 0))
+    skipped = np.diff(day, prepend=day[0] - 1) - 1
+    found[NEW_IDS] = Series(new.astype(float), _chance_to_show(buyers, usual, skipped))
     paid = np.maximum(np.diff(log.paid), 0) / UNITS
     sales = np.bincount(log.payments % DAYS - log.first, paid, size)
     if sales.any():  # counted in usual baskets, so that its luck is about that of a count
         basket = np.median(sales[sales > 0] / np.maximum(buyers[sales > 0], 1))
         found[SALES] = Series(sales / basket, buyers)
     return found
+
+
+def _chance_to_show(buyers: np.ndarray, usual: np.ndarray, skipped: np.ndarray) -> np.ndarray:
+    """The exposure of new ids. The newcomers of thin or skipped days show in the weeks after."""
+    exposure, backlog = np.minimum(usual, buyers), 0.0
+    missed = usual - exposure + skipped * usual.mean()
+    for day in range(len(buyers)):
+        shown = (backlog + missed[day]) * exposure[day] / (usual[day] or 1) / FORTNIGHT
+        backlog += missed[day] - shown
+        exposure[day] += shown
+    return exposure
 
 
 def unusual_stretches(log: Log, lapse_days: int) -> list[Stretch]:
