@@ -77,7 +77,7 @@ def stops(count, season, seeds):
 
 
 if __name__ == "__main__":
-    first, runs = map(int, sys.argv[1:] or (1000, 50))
+    first, runs = map(int, sys.argv[1:] or (3000, 50))
     show("The public logs at twelve month-ends", [month_ends(n, *e) for n, e in LOGS.items()])
     worlds = [(600, 1.0), (3000, 0.7), (3000, 1.5), (15_000, 1.5)]
     show("Simulated shops stopped", [stops(*each, range(first, first + runs)) for each in worlds])
