@@ -114,12 +114,16 @@ def test_the_sentence_names_the_level_that_the_list_favours_and_not_the_largest(
     assert calls["no"] > calls["yes"] and "“yes” has" in prose(results, "sections/_segments.qmd")
 
 
-def test_a_level_whose_people_have_more_rows_raises_no_more_false_alarms():
-    random, level = np.random.default_rng(0), np.repeat(np.arange(4), [100, 300, 300, 300])
+@pytest.mark.parametrize("frequent", [60, 250])
+def test_a_level_whose_people_have_more_rows_leaves_false_alarms_at_one_in_twenty(frequent):
+    random, level = (
+        np.random.default_rng(0),
+        np.repeat(np.arange(3), [frequent, 500, 500 - frequent]),
+    )
     person = np.repeat(np.arange(1000), np.where(level == 0, 12, 4))
 
     def chance():
-        left = random.random(len(person)) < random.beta(0.4, 1.6, 1000)[person]
+        left = random.random(len(person)) < random.beta(0.1, 0.4, 1000)[person]
         return chance_of_gap(level[person], left, np.ones(len(person)), person)
 
-    assert 0.03 < np.mean([chance() < 0.05 for _ in range(1000)]) < 0.07
+    assert 0.035 < np.mean([chance() < 0.05 for _ in range(2000)]) < 0.065

@@ -217,8 +217,9 @@ def test_waves_with_their_own_lotteries_are_compared_within_each(tmp_path, truth
 
 
 def test_where_nearly_all_have_the_outcome_a_fair_column_is_no_leak(tmp_path):
-    history = campaign(lambda *_: 0, 40_000)
-    kept = 0.015 * (history["arm"] == "Phone") * (history["open_complaint"] == "no")
+    history = campaign(lambda *_: 0, 60_000).assign(tier=np.resize(["a", "b"], 60_000))
+    kept = 0.015 * (history["arm"] == "Phone") * (history["tier"] == "b")
     left = np.random.default_rng(1).random(len(history)) < 0.9925 - kept
-    history["churned"], data = np.where(left, "yes", "no"), DATA | {"segments": "open_complaint"}
-    assert analyse(tmp_path, history, **STUDY | {"data": data})["experiment"]["varies_by"]
+    history["churned"], data = np.where(left, "yes", "no"), DATA | {"segments": "tier"}
+    summary = analyse(tmp_path, history, **STUDY | {"data": data})
+    assert summary["experiment"]["varies_by"] == "tier"
