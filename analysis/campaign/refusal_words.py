@@ -40,6 +40,8 @@ CONSENTING_HEADINGS = (
 )
 NO = ("no", "n", "false", "falso", "0")
 NO_TICK = (*NO, "", "-", "n/a", "na", "☐", "clear", "not asked", "none")
+OWN_REASON = re.compile(rf"(?i)^[\w /-]+? is (?:{'|'.join(NO)}|blank|-?\d[\d,.]*)\b")
+"""A reason that the list itself gives, such as "opted out is no", which states no wish."""
 
 
 def is_a_refusal(text: str) -> bool:
@@ -64,9 +66,8 @@ def refusing_cells(heading: str, cells: set[str]) -> set[str]:
     """Those of a column's cells that refuse: in words, by a tick, or by a no to being called."""
     if marks_refusals(heading):
         return {each for each in cells if fold_label(each) not in NO_TICK}
-    # The list's own reasons read "opted out is no", and name no wish before that "is".
     is_a_reason = named_like(heading, r"^reason \d$")
-    words = {each: each.split(" is ", 1)[-1] if is_a_reason else each for each in cells}
+    words = {each: OWN_REASON.sub("", each) if is_a_reason else each for each in cells}
     found = {each for each in cells if re.search(r"[^\W\d]", each) and is_a_refusal(words[each])}
     if named_like(heading, CONSENTING_HEADINGS):
         found |= {each for each in cells if fold_label(each) in (*NO, "withdrawn", "refused")}

@@ -124,6 +124,7 @@ WAYS = {
     "in other words": lambda s: marked(s, "x", "pls take her off our list", "don't ring before 9"),
     "in Spanish": lambda s: marked(s, "notas", "no volver a llamar", "volver a llamar"),
     "among the reasons": lambda s: marked(s, "reason_3", "do not call", "opted out is no"),
+    "a sentence there": lambda s: marked(s, "reason_3", "do not call, he is angry", "DNC is 0"),
     "no consent": lambda s: marked(s, "OK to call?", "N", "Y"),
     "a heading in one word": lambda s: marked(s, "DoNotCall", "TRUE"),
     "a tick": lambda s: marked(s, "DNC", "x"),
