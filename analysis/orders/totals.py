@@ -50,10 +50,7 @@ class Totals:
 
 
 def _orders(rows: Rows) -> int:
-    if rows.order is None:
-        return len(pd.unique(rows.orders()[rows.is_order]))
-    is_order = rows.is_order
-    return len(pd.unique(rows.order[is_order].astype(np.int64) * DAYS + rows.day[is_order]))
+    return len(pd.unique(rows.orders()[rows.is_order]))
 
 
 def _weeks(rows: Rows, log: Log) -> pd.DataFrame:

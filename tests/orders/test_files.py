@@ -142,3 +142,8 @@ def test_what_was_read_can_be_held_against_the_accounts(tmp_path, capsys):
     assert list(weeks.iloc[-1]) == approx([week["customer_id"].nunique(), week["total"].sum()])
     assert list(plots.weekly_buyers(results).lines[0].get_ydata()) == list(weeks["buyers"])
     assert_no_label_overlaps(results)
+
+
+def test_orders_with_a_blank_id_each_count():
+    orders = CLEAN.assign(order_id=CLEAN["order_id"].astype(str).mask(CLEAN.index % 4 == 0, ""))
+    assert read(orders, order_id="order_id").orders.notes.totals.orders == len(CLEAN)
