@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from analysis.campaign.refusals import gather_refusals, periods_in
+from analysis.campaign.refusals import gather_refusals
 from analysis.errors import InputError
 from analysis.inputs import read_inputs
-from analysis.records import REPORTS
 from analysis.settings import Settings, load, validate
 
 if TYPE_CHECKING:
@@ -33,8 +32,7 @@ def run(study: str | os.PathLike[str] | Mapping[str, Any] | Settings = "study.ym
     elif not isinstance(study, Settings):
         remedy = "Give the path of a study.yml, or a dict with your DataFrame under data.history."
         raise InputError("the study", f"it is a {type(study).__name__}", remedy)
-    near = [*periods_in(REPORTS), *periods_in(home / REPORTS)]
-    return run_with(study, gather_refusals(study, near))
+    return run_with(study, gather_refusals(study, home))
 
 
 def run_with(settings: Settings, refusals: pd.Series) -> "Results":

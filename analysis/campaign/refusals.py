@@ -1,4 +1,4 @@
-"""Those who said "do not call again". No setting has to be right for them to stay barred.
+"""Those who said "do not call again". A forgotten setting does not bring them back.
 
 A run gathers them from every period of the study that it can see, its own included: from the
 files that earlier runs wrote, and from sheets that were filled in where they lay. It then writes
@@ -36,6 +36,8 @@ LARGEST_STRAY = 20_000_000
 """Bytes. A larger file under some other name is no team's sheet, and is not opened."""
 WORKBOOK_STARTS = (b"PK", b"\xd0\xcf")
 """The first bytes of a workbook, and of an old one or one with a password."""
+Issued = list[tuple[Path, Path, Path]]
+"""As `issued_lists` gives it."""
 
 
 @dataclass(frozen=True)
@@ -47,18 +49,20 @@ class Run:
     summary: dict[str, Any]
 
 
-def gather_refusals(settings: Settings, near: Sequence[Path]) -> pd.Series:
-    """Their ids and their persons', sorted. `near` are further folders that may hold a period."""
+def gather_refusals(settings: Settings, home: Path = Path(), out: Path | None = None) -> pd.Series:
+    """Their ids and their persons', sorted. `home` is the study's folder, and `out` the run's."""
     id_ = settings.data.id or settings.data.person
     if not settings.rules.experiments or not id_:
         return pd.Series([], dtype="str")
-    runs = list(_runs(settings, near))
-    _require_those_of_previous(settings)
+    near = [out, *_periods_in(out.parent)] if out else []
+    runs = list(_runs(settings, [*near, *_periods_in(REPORTS), *_periods_in(home / REPORTS)]))
+    issued = issued_lists(settings.previous, settings.issued_list)
+    _require_those_of_previous(issued)
     kept = [_read_kept(path) for each in runs if (path := each.folder / REFUSALS).is_file()]
     sheets: list[Source] = [*settings.data.call_results]
     named = {each.resolve() for each in settings.files.values()}
     sheets += [path for each in runs for path in _filled_in(each, id_, named)]
-    ids = pd.concat([pd.Series([], dtype="str"), *kept, *_in_sheets(sheets, id_, runs, settings)])
+    ids = pd.concat([pd.Series([], dtype="str"), *kept, *_in_sheets(sheets, id_, runs, issued)])
     ids = ids.drop_duplicates().sort_values(ignore_index=True).astype("str")
     # Each run's file holds all refusals before it, so an older one need not be restored.
     for each in runs:
@@ -71,7 +75,7 @@ def gather_refusals(settings: Settings, near: Sequence[Path]) -> pd.Series:
 def _runs(settings: Settings, near: Sequence[Path]) -> Iterator[Run]:
     named = [each.resolve() for each in settings.previous]
     named = [each.parents[1] if each.parent.name == SUPERSEDED else each for each in named]
-    beside = [period for each in named for period in periods_in(each.parent)]
+    beside = [period for each in named for period in _periods_in(each.parent)]
     for period in dict.fromkeys([*named, *beside, *(each.resolve() for each in near)]):
         for folder in [period, *sorted(period.glob(f"{SUPERSEDED}/*"))]:
             with suppress(InputError, OSError, KeyError, TypeError):  # it may be anybody's file
@@ -88,9 +92,9 @@ def _is_of_this_study(summary: dict[str, Any], settings: Settings) -> bool:
     return bool(id_) and is_alike and summary["kind"] == settings.kind
 
 
-def _require_those_of_previous(settings: Settings) -> None:
-    for folder, issued, _ in issued_lists(settings.previous, settings.issued_list):
-        for path in (folder / SUMMARY, issued):
+def _require_those_of_previous(issued: Issued) -> None:
+    for folder, summary, _ in issued:
+        for path in (folder / SUMMARY, summary):
             record = read_summary(path).get(REFUSALS_KEY)
             if record and not find_file(folder, record):
                 raise _lost(path.parent, record)
@@ -132,14 +136,14 @@ def _can_hold_cells(path: Path) -> bool:
 
 
 def _in_sheets(
-    sheets: list[Source], id_: str, runs: list[Run], settings: Settings
+    sheets: list[Source], id_: str, runs: list[Run], issued: Issued
 ) -> Iterator[pd.Series]:
     """Each id as its list spells it, and the id of that row's person."""
     if not sheets:
         return
-    issued = [path for _, _, path in issued_lists(settings.previous, settings.issued_list)]
     recorded = (find_file(e.period, e.summary["list"]) for e in runs if "list" in e.summary)
-    lists = [read_list(path) for path in dict.fromkeys([*issued, *filter(None, recorded)])]
+    paths = dict.fromkeys([*(path for _, _, path in issued), *filter(None, recorded)])
+    lists = [read_list(path) for path in paths]
     listed = pd.concat([pd.DataFrame({"id": []}, dtype="str"), *lists]).filter(["id", "person"])
     for path in sheets:
         typed = read_filled_sheet(path, id_, listed["id"]).refusals.drop_duplicates()
@@ -148,7 +152,7 @@ def _in_sheets(
         yield from (each.dropna() for _, each in listed.iloc[rows[rows >= 0]].items())
 
 
-def periods_in(folder: Path) -> list[Path]:
+def _periods_in(folder: Path) -> list[Path]:
     """In reports/ they may have been tidied into further folders."""
     found = folder.glob(f"{'**' if folder.name == REPORTS.name else '*'}/{SUMMARY}")
     return sorted(path.parent for path in found if path.parent.parent.name != SUPERSEDED)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from analysis.build import BUILD, METADATA, RESULTS
-from analysis.campaign.refusals import gather_refusals, periods_in
+from analysis.campaign.refusals import gather_refusals
 from analysis.present import escape
 from analysis.present.facts import facts
 from analysis.publish import git
@@ -16,7 +16,6 @@ from analysis.publish.brand import find_brand, write_brand
 from analysis.publish.fingerprint import fingerprint, versions
 from analysis.publish.sources import check_names, find_sources
 from analysis.publish.staging import staging
-from analysis.records import REPORTS
 from analysis.results import Results
 from analysis.settings import load
 from analysis.shipped_files import is_sample, sample
@@ -28,7 +27,7 @@ def prepare_here() -> None:
     """For a plain `quarto render` in the checkout: study.yml if there is one, else the sample."""
     own = Path("study.yml")
     settings = load(own if own.exists() else sample("grocer") / own)
-    refusals = gather_refusals(settings, periods_in(REPORTS))
+    refusals = gather_refusals(settings)
     inputs = fingerprint(settings, refusals)
     with staging() as unused:
         results = analyse(settings, refusals, inputs, unused, out=None).results

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from analysis.build import BUILD
-from analysis.campaign.refusals import gather_refusals, periods_in
+from analysis.campaign.refusals import gather_refusals
 from analysis.errors import InputError
 from analysis.publish import folder
 from analysis.publish.analyse import analyse
@@ -17,7 +17,7 @@ from analysis.publish.git import ignore_if_exposed
 from analysis.publish.rendering import rendering
 from analysis.publish.sources import find_sources
 from analysis.publish.staging import staging
-from analysis.records import REPORTS, SUMMARY
+from analysis.records import SUMMARY
 from analysis.settings import Settings
 from analysis.shipped_files import is_sample
 from analysis.source import files_in
@@ -49,8 +49,7 @@ def run(
     else to a folder of that name in `out`.
     """
     _check_the_folder(settings, out, formats)
-    near = (period for each in (out.parent, REPORTS, home / REPORTS) for period in periods_in(each))
-    refusals = gather_refusals(settings, [out, *near])
+    refusals = gather_refusals(settings, home, out)
     inputs = fingerprint(settings, refusals)
     with staging() as staged, ExitStack() as stack:
         if formats:
