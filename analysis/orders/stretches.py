@@ -54,9 +54,9 @@ class Screened:
 
     @classmethod
     def of(cls, where: object, log: Log, lapse_days: int, is_accepted: bool) -> Self:
-        found = []
-        for each in unusual_stretches(log, lapse_days):
-            fate = _fate(each, log, lapse_days)
+        found, series = [], daily(log)
+        for each in unusual_stretches(log, series, lapse_days):
+            fate = _fate(each, log, series, lapse_days)
             if is_accepted and fate in ("recent", "broken", "unlearnt"):
                 fate = "accepted"
             # Those who went for good are active no more once a window has passed.
@@ -82,12 +82,16 @@ class Screened:
         )
 
 
-def _fate(stretch: Stretch, log: Log, lapse_days: int) -> Fate:
+def _fate(stretch: Stretch, log: Log, series: dict[str, Series], lapse_days: int) -> Fate:
     if stretch.measure == NEW_IDS and _replaced_other_ids(stretch, log):
         return "broken"
     if stretch.measure == NEW_IDS and stretch.ratio < RUSH:
         return "harmless"
-    if stretch.measure == BUYERS and stretch.ratio < 1 and not _lost_customers(stretch, log):
+    if (
+        stretch.measure == BUYERS
+        and stretch.ratio < 1
+        and not _lost_customers(stretch, log, series)
+    ):
         return "harmless"
     if (stretch.start + lapse_days if stretch.lasts else stretch.end) > log.last - lapse_days:
         return "recent"
@@ -107,15 +111,13 @@ def _replaced_other_ids(stretch: Stretch, log: Log) -> bool:
     return now - before < (stretch.seen - stretch.usual) / 2
 
 
-def _lost_customers(stretch: Stretch, log: Log) -> bool:
+def _lost_customers(stretch: Stretch, log: Log, series: dict[str, Series]) -> bool:
     """Fewer newcomers make nobody seem to lapse. Nor does a log that began at a peak."""
     if stretch.lasts and stretch.start - log.first < BASELINE:
         return False
-    buyers, new = (daily(log)[each] for each in (BUYERS, NEW_IDS))
+    returning = Series(series[BUYERS].counts - series[NEW_IDS].counts, series[BUYERS].exposure)
     start, end = (np.array(tick - log.first) for tick in (stretch.start, stretch.end + 1))
-    seen, usual, _ = Series(buyers.counts - new.counts, buyers.exposure).against_the_past(
-        start, end
-    )
+    seen, usual, _ = returning.against_the_past(start, end)
     return bool(1 - seen / usual > (1 - stretch.ratio) / 3)
 
 

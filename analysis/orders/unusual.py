@@ -133,9 +133,8 @@ def _chance_to_show(buyers: np.ndarray, usual: np.ndarray, skipped: np.ndarray) 
     return exposure
 
 
-def unusual_stretches(log: Log, lapse_days: int) -> list[Stretch]:
-    """Oldest first."""
-    series = daily(log)
+def unusual_stretches(log: Log, series: dict[str, Series], lapse_days: int) -> list[Stretch]:
+    """Oldest first. `series` are the log's, as `daily` gives them."""
     window = lapse_days * series[BUYERS].counts.mean()
     sizes = {BUYERS: window, SALES: window, NEW_IDS: usually_active(log, lapse_days)}
     found = [

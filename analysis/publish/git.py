@@ -26,8 +26,10 @@ def literally(name: str) -> str:
 
 def ignore_if_exposed(files: Iterable[Path]) -> list[Path]:
     """Ignore each file that `git add` would take in. Returns those that git already holds."""
+    if shutil.which("git") is None:
+        return []
     folders, tracked = defaultdict(list), []
-    for path in (each for each in files if each.is_file() and shutil.which("git")):
+    for path in (each for each in files if each.is_file()):
         folders[path.parent].append(path.name)
     for folder, names in folders.items():
         question = ["git", "ls-files", "-ztco", "--exclude-standard", "--", ":(glob)*"]
