@@ -99,7 +99,9 @@ def _typed(where: str, rows: Rows, id_: str) -> tuple[list[tuple[str, str]], lis
     ]
     if place is None or not results:
         said = {_meaning(cell) for cell in {cell for row in body for cell in row}} - {""}
-        if said if place is None else said - {REFUSED}:
+        if place is not None:  # beside an id, a refusal can be read without a result
+            said.discard(REFUSED)
+        if said:
             raise InputError(
                 where,
                 'it has results on a sheet without the columns "id" and "result"',

@@ -86,19 +86,23 @@ def randomised(where: str, history: Customers, has_waves: bool) -> Customers:
     With `has_waves`, each group had a lottery of its own. The arms are then first made alike.
     """
     unlike = _unlike(history)
-    for _ in range(MOST_BALANCED * has_waves):
-        if unlike:
-            history = history.take(_balanced(history, *_known_beforehand(history)[unlike[0]]))
-            unlike = _unlike(history)
+    for _ in range(MOST_BALANCED if has_waves else 0):
+        if not unlike:
+            break
+        history = history.take(_balanced(history, *_known_beforehand(history)[unlike[0]]))
+        unlike = _unlike(history)
     if unlike:
-        raise InputError(
-            where,
-            f"the arms were not drawn at random: they differ in {listing(unlike, most=5)}",
+        remedy = (
             "List under data.ignore any of these that was written after the calls. If the calls "
             "went to chosen customers, this is no experiment: take out data.experiment."
-            + " If each wave or group had a lottery of its own, list the arm's column under "
-            "data.allow, and the arms are compared within each." * (not has_waves),
         )
+        if not has_waves:
+            remedy += (
+                " If each wave or group had a lottery of its own, list the arm's column under "
+                "data.allow, and the arms are compared within each."
+            )
+        cause = f"the arms were not drawn at random: they differ in {listing(unlike, most=5)}"
+        raise InputError(where, cause, remedy)
     return history
 
 

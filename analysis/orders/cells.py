@@ -10,10 +10,10 @@ from analysis.customers.codes import stated_numbers
 from analysis.customers.columns import Column
 from analysis.files.spelling import MISSING_WORDS, as_text, fold_label
 from analysis.files.table import Table
+from analysis.setting_types import LARGEST_AMOUNT
 from analysis.settings import Data
 
 GUESTS = r"(?:guest|anonymous|anon|walk[- ]?in|invitado|an[oó]nimo)(?: (?:customer|sale|checkout))?"
-LARGEST_AMOUNT = 1e15
 
 
 def read_customers(table: Table, name: str, data: Data) -> tuple[pd.Series, np.ndarray]:

@@ -20,7 +20,7 @@ FAR, USUAL = 50, 0.95
 ONE_IDS_SHARE = 0.10
 MOST_ROWS = 150_000
 """What is a matter of shares is judged on about this many rows."""
-YEAR_AND_HALF, LEEWAY = (365, 182), 4
+YEAR, HALF_A_YEAR, LEEWAY = 365, 182, 4
 FEWEST_GAPS = 20
 
 
@@ -49,16 +49,17 @@ class Weighing:
 
 
 def refuse_filters(table: Table, found: list[other_columns.Filter], weighing: Weighing) -> None:
-    moved = [(each, effect) for each in found if (effect := weighing.without(each.is_out))]
-    for each, effect in moved:
+    for each in found:
+        if not (effect := weighing.without(each.is_out)):
+            continue
         is_short = len(each.others) <= other_columns.FEW_WORDS
+        doubt = f"Add any of {listing(each.unknown)} that are sales. " if each.unknown else ""
         raise InputError(
             table.where(each.column),
             f"rows marked {listing(each.others, 6) if is_short else 'in it'} may not count like "
             f"the rest, and they are {effect}",
             f"Say which rows count, as in data.keep: {other_columns.as_a_setting(each)}. "
-            + f"Add any of {listing(each.unknown)} that are sales. " * bool(each.unknown)
-            + "If all are sales, and in one currency, list the column under data.allow.",
+            f"{doubt}If all are sales, and in one currency, list the column under data.allow.",
         )
 
 
@@ -158,8 +159,8 @@ def refuse_bills(where: str, log: Log, lapse_days: int) -> None:
     is_long = is_same & (gap > lapse_days)
     is_due = np.zeros(len(gap), dtype=bool)
     if len(np.unique(of_month)) > LEEWAY:  # otherwise the log itself may be by the month
-        is_due = (np.diff(of_month) == 0) | (np.abs(gap - YEAR_AND_HALF[1]) <= LEEWAY)
-    is_due = is_long & (is_due | (np.abs(gap - YEAR_AND_HALF[0]) <= LEEWAY))
+        is_due = (np.diff(of_month) == 0) | (np.abs(gap - HALF_A_YEAR) <= LEEWAY)
+    is_due = is_long & (is_due | (np.abs(gap - YEAR) <= LEEWAY))
     lapses = is_long.sum() + (~is_same & (day[:-1] + lapse_days <= log.last)).sum()
     if is_due.sum() >= max(FEWEST_GAPS, is_long.sum() / 2, lapses / 10):
         raise InputError(

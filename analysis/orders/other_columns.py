@@ -12,7 +12,7 @@ from analysis.customers.numbers import CURRENCY, SIGNS
 from analysis.customers.persons import NUMBER
 from analysis.errors import InputError, listing, suggest
 from analysis.files.columnar import FEW_WORDS
-from analysis.files.spelling import MISSING_WORDS, as_text, fold_label, name_words, named_like
+from analysis.files.spelling import MISSING_WORDS, as_text, fold_label, named_like
 from analysis.files.table import Table, filled
 from analysis.orders.rows import groups, nth
 
@@ -47,7 +47,8 @@ FLAG = rf"^(?:(?:is|was|date|{ORDER}) )*(?:{VOID}|test)(?: (?:at|on|by|date|flag
 NOT_QUITE = r"partial\w*|parcial\w*|(?:no|not|non) (?!paid)\w+"
 THROUGH = (
     r"paid|complete\w*|shipp\w+|deliver\w+|(?:un)?fulfil+ed|succe\w+|ok|approved|settled|captured"
-    r"|authori[sz]ed|confirmed|process\w+|fulfil+ment|shipment|pickup|ready|done|finished|invoiced|collected|picked|packed"
+    r"|authori[sz]ed|confirmed|process\w+|fulfil+ment|shipment|pickup|ready|done|finished"
+    r"|invoiced|collected|picked|packed"
     r"|dispatched|sent|transit|placed|received|new|open|^pending$|pagad\w+|enviad\w+|entregad\w+"
     r"|completad\w+"
 )
@@ -223,7 +224,7 @@ def is_void(words: str) -> bool:
     >>> [is_void(each) for each in ("Cancelled by shop", "partially_refunded", "returning")]
     [True, False, False]
     """
-    return named_like(words, VOID) and not named_like(name_words(words), NOT_QUITE)
+    return named_like(words, VOID) and not named_like(words, NOT_QUITE)
 
 
 def _describes_the_customer(codes: np.ndarray, customer: np.ndarray) -> bool:

@@ -23,13 +23,15 @@ def in_a_later_file(rows: Rows, part: np.ndarray) -> np.ndarray:
     """
     ends = pd.Series(rows.day).groupby(part).quantile(0.99, "higher").rank(method="first")
     part, order = ends.reindex(part).to_numpy(int), rows.orders()
-    is_shared = part < pd.Series(part).groupby(order).transform("max").to_numpy()
-    if not is_shared.any():
+
+    def goes_on_later(group: np.ndarray) -> np.ndarray:
+        return part < pd.Series(part).groupby(group).transform("max").to_numpy()
+
+    if not (is_shared := goes_on_later(order)).any():
         return is_shared
     line = groups(order, rows.amount)
     copy = groups(line, nth(groups(line, part)))
-    is_again = part < pd.Series(part).groupby(copy).transform("max").to_numpy()
-    is_covered = part < pd.Series(part).groupby(rows.day).transform("max").to_numpy()
+    is_again, is_covered = goes_on_later(copy), goes_on_later(rows.day)
     overlaps = np.bincount(part, is_again) > OVERLAP * np.bincount(part, is_covered)
     if rows.order is not None:
         is_again |= is_shared & (rows.order >= 0)

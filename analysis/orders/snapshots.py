@@ -92,29 +92,28 @@ class Orders:
         sample = {day: each[each < share * len(log.key)] for day, each in active.items()}
         now = log.active(log.last, self.lapse_days)
         past, today = self.at(sample), self.at({log.last: now})
-        known = [each.name for each in past.columns] + [
-            *self.notes.excluded,
-            *self.attributes.of_log,
-        ]
+        known = [*(c.name for c in past.columns), *self.notes.excluded, *self.attributes.of_log]
         for key, names in {"data.labels": data.labels, "data.ignore": data.ignore}.items():
             for name in (name for name in names if fold_name(name) not in map(fold_name, known)):
                 raise InputError(key, f'the study has no column "{name}"', suggest(name, known))
         if not len(today) or time_split(past) is None:
             if self.screened.usual_log:
                 raise unusual_end(data.source, self.screened.found, "Too little is left")
+            remedy = "Export a longer log, or change data.lapse_days."
+            if any(each.fate == "unlearnt" for each in self.screened.found):
+                remedy += f" If its unusual days are real, list {ACCEPTED} under data.accept_drift."
             raise InputError(
                 data.source,
                 f"too few to decide anything: {past.outcome.sum():,} lapses in {len(sizes)} periods"
                 f", and {len(today):,} active customers. It takes {FEWEST} lapses, and as many who "
                 "stayed, to learn from, and more in a later period to test on",
-                "Export a longer log, or change data.lapse_days."
-                + f" If its unusual days are real, list {ACCEPTED} under data.accept_drift."
-                * any(each.fate == "unlearnt" for each in self.screened.found),
+                remedy,
             )
         back = past.frame["came_back"].to_numpy()[past.outcome]
         back = back[~np.isnan(back)]
+        first = to_date(log.calendar.day(log.first))
         facts = OrderFacts(
-            first=to_date(log.calendar.day(log.first)),
+            first=first,
             as_of=self.as_of,
             active_customers=len(today),
             horizon_days=self.horizon,
@@ -122,10 +121,7 @@ class Orders:
             sampled=share,
             notes=self.log_notes,
             unusual=self.screened.found,
-            skipped_days=to_day(self.as_of)
-            - int(log.calendar.day(log.first))
-            + log.first
-            - log.last,
+            skipped_days=(self.as_of - first).days - (log.last - log.first),
         )
         carried = {name: each.take(now) for name, each in self.attributes.carried.items()}
         today = today.assign(outcome=False, **carried)
