@@ -181,3 +181,15 @@ def test_a_few_refunds_lower_the_values_a_little():
     )
     assert 0.8 < refunded.nlargest(100).mean() / clean.nlargest(100).mean() < 1.15
     assert np.corrcoef(clean, refunded)[0, 1] > 0.8
+
+
+def test_a_weekly_buyer_is_worth_the_margin_on_the_baskets_of_the_horizon():
+    # Each month has four baskets of 40, and 4% leave for good as it begins. So one who stays spends
+    # 160 * (1 + 0.96 + 0.92) = 461 in three months, and a quarter of that is margin.
+    random, count = np.random.default_rng(0), 1500
+    days = random.integers(7, size=(count, 1)) + 7 * np.arange(48)
+    who, week = np.nonzero(np.arange(48) < 4 * random.geometric(0.04, (count, 1)))
+    dates = pd.Timestamp("2026-01-01") + pd.to_timedelta(days[who, week], unit="D")
+    orders = pd.DataFrame({"customer_id": who + 1000, "ordered_at": dates, "total": 40})
+    results = analysis.run(of_orders(orders))
+    assert results.scores["value"].mean() == pytest.approx(115, rel=0.02)
