@@ -89,6 +89,33 @@ def test_rare_churn_by_reweighting():
     assert usual.at_rate(0.02).rate == approx(0.02)
 
 
+def test_a_list_that_keeps_half_of_what_its_rates_say_earns_half_and_pays_for_every_call():
+    customers = replace(population([0.9] * 10, [1] * 10), proven=0.5)
+    totals = Policy().plan(customers).totals
+    assert (totals.kept, totals.profit) == approx((1.5, 450 - 150))
+
+
+def test_the_error_of_a_measured_value_is_in_the_range():
+    # All 10,000 leave and are kept, for a million in all. Only the value is in doubt.
+    # From a thousand resamples, each end of a range has a standard error of 4%.
+    sure = population([1 - 1e-9] * 10_000 + [0] * 10, [1] * 10_000 + [0] * 10, Payoff(100, cost=1))
+    doubted = replace(sure, value_error=(0.2, 0.1))
+    found = profit_range(doubted, Policy().plan(doubted))
+    assert (found.value - found.low, found.high - found.value) == approx(
+        (329_000, 164_500), rel=0.15
+    )
+
+
+def test_the_error_of_weights_that_undo_calls_is_in_the_range():
+    # A lognormal factor with a sigma of 0.2 lies between 0.72 and 1.39 nine times in ten.
+    left, draws = np.arange(20_000) < 10_000, Draws.of(np.arange(20_000), seed=0)
+    ones = np.ones(20_000)
+    past = ScoredSample(ones / 2, Payoff(100), ones, left, draws.block, 0.2 * ones)
+    customers = Population.of(past, draws)
+    found = profit_range(customers, Policy().plan(customers))
+    assert (found.low, found.high) == approx((720_000, 1_390_000), rel=0.05)
+
+
 def test_a_handful_who_all_left_promise_no_certainty():
     left = [1] * 3 + [0] * 990 + [1] * 7
     customers = population([0.9] * 3 + [0.01] * 997, left, Payoff(100, margin=100), base=10_000)
