@@ -68,6 +68,18 @@ def test_a_group_that_calls_drive_away_is_not_called(tmp_path):
     assert_no_label_overlaps(results)
 
 
+def test_the_gain_over_one_rate_for_all_is_what_the_two_lists_really_earn(tmp_path):
+    def save_rate(frame, risk):
+        return np.where(frame["region"].isin(["North", "East"]), 0, 0.6)
+
+    current, risk = today()
+    results = run(tmp_path, campaign(save_rate, 40_000), current, **STUDY)
+    earned = pd.Series(300 * risk * save_rate(current, risk), current["customer_id"])
+    ours = earned[results.call_list.query("action != 'reserve'")["id"]].mean()
+    by_risk = earned.iloc[np.argsort(-risk)[:222]].mean()
+    assert results.experiment.gain.value == approx(200 * (ours - by_risk), rel=0.3)
+
+
 def test_rates_by_group_keep_to_a_stated_rate_and_outlive_their_period(tmp_path):
     history = campaign(
         lambda frame, _: np.where(frame["region"].isin(["North", "East"]), -0.4, 0.5)
