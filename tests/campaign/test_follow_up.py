@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from pytest import approx
+from statsmodels.stats.proportion import confint_proportions_2indep
 
 from analysis import cli
 from analysis.campaign import follow_up
@@ -186,19 +187,37 @@ def test_of_two_lists_the_one_that_went_out_must_be_named(tmp_path, promise):
     assert "no run in" in refusal(tmp_path / "next", history, issued_list="history.csv", **NEXT)
 
 
-def test_therealised_range_is_newcombes_own_example():
+def test_the_realised_range_is_newcombes_own_example():
     # Newcombe (1998), table II: 56/70 against 48/80 gives 0.0524 to 0.3339 at 95%.
     below, above = follow_up.realised_range(Trial("", 80, 48, 70, 56), level=0.95)
     assert (0.2 - below, 0.2 + above) == approx((0.0524, 0.3339), abs=1e-4)
 
 
-def test_therealised_range_is_that_interval_in_money(tmp_path, promise):
-    found = run(tmp_path / "next", play(tmp_path, 0.3)[0], **NEXT).follow_up
-    below, above = follow_up.realised_range(found.trial)
-    realised = found.realised
-    assert (realised.value - realised.low, realised.high - realised.value) == approx(
-        (480 * 300 * below, 480 * 300 * above)
+def test_the_realised_range_is_the_interval_of_statsmodels_in_money(tmp_path, promise):
+    history, _ = play(tmp_path, 0.3)
+    found = analyse(tmp_path / "next", history, **NEXT)["follow_up"]
+    joined = read_list(tmp_path).merge(history, left_on="id", right_on="customer_id")
+    counts = (joined["churned"] == "yes").groupby(joined["action"]).agg(["sum", "size"])
+    kept = confint_proportions_2indep(
+        *counts.loc["control"], *counts.loc["call"], method="newcomb", alpha=0.1
     )
+    assert [found["realised_profit_low"], found["realised_profit_high"]] == approx(
+        [480 * (300 * each - 15) for each in kept], abs=0.5
+    )
+
+
+def test_those_who_were_kept_are_priced_like_the_leavers_and_not_like_the_loyal(tmp_path):
+    current, risk = grocer.customers(SIZE, 2)
+    would_leave = np.random.default_rng(2).random((2, SIZE))[0] < risk
+    worth, valued = np.where(would_leave, 400, 250), {"capacity": 480, "customer_value": "worth"}
+    first = FIRST | {"economics": valued}
+    analyse(tmp_path, past(SIZE).assign(worth=worth), current.assign(worth=worth), **first)
+    history, _ = play(tmp_path, 0.3)
+    found = analyse(tmp_path / "next", history, **NEXT)["follow_up"]
+    joined = read_list(tmp_path).merge(history, left_on="id", right_on="customer_id")
+    left = (joined["churned"] == "yes").groupby(joined["action"]).mean()
+    kept = 480 * (left["control"] - left["call"])
+    assert found["realised_profit"] == approx(400 * kept - 480 * 15, abs=0.5)
 
 
 @pytest.mark.parametrize(
