@@ -184,3 +184,18 @@ def test_windows_that_overlap_may_mark_one_leaver_twice(tmp_path):
     is_soon = history.groupby("customer_id")["churned"].shift(-1) == "yes"
     history["churned"] = history["churned"].mask(is_soon, "yes")
     assert inputs(tmp_path, history, data=DATED | {"outcome_days": 61}).base == 1000
+
+
+def test_calls_are_undone_in_each_snapshot_by_the_share_of_its_window_that_they_touched(tmp_path):
+    def period(name, count, as_of, **changes):
+        data = {"date": "day", "outcome_days": 60, "as_of": as_of, "current_date": as_of}
+        study = {"data": data, "campaign": {"control_share": 0}, "period": name} | changes
+        analyse(tmp_path / name, snapshots([0.2] * count), present(1500, count), **study)
+
+    period("Q1", 6, "2026-06-30")
+    period("Q2", 9, "2026-10-28", previous="../Q1/out")
+    scores = pd.read_csv(tmp_path / "Q2" / "out" / "scores.csv")
+    called = read_list(tmp_path / "Q1").query("action == 'call'")["id"]
+    weights = scores[scores["id"].isin(called)].query("outcome == 1").groupby("date")["weight"]
+    # Calls keep 30% of the leavers in their own window, and 15% in one that shares half of it.
+    assert list(weights.mean()["2026-05-01":]) == pytest.approx([1, 1 / 0.85, 1 / 0.7, 1 / 0.85, 1])
