@@ -86,7 +86,7 @@ def _inputs(
         past, present, facts = orders.study([each.day for each in lists if each.day])
     else:
         past, present, today = _history_so_far(settings, carried.cuts if carried else {})
-    counted = past.customers.one_row_each() if settings.by_person else past.customers
+    counted = past.customers.units()
     earlier = find_outcomes(lists, counted, orders, today, settings)
     earlier = [replace(e, dialling=dialling.get(e.previous.period)) for e in earlier]
     present = present or read_current(settings, past)

@@ -14,10 +14,9 @@ from analysis.campaign.loop import on_an_open_list
 from analysis.campaign.opt_outs import among
 from analysis.campaign.persuasion import GroupRates
 from analysis.campaign.profile import traits
-from analysis.campaign.scored import Scored
 from analysis.campaign.today import FinalModel
 from analysis.comparison import Comparison
-from analysis.customers.customers import CARRIED, Customers
+from analysis.customers.customers import CARRIED, Customers, Scored
 from analysis.decision.payoff import Payoff
 from analysis.decision.policy import Plan, Policy
 from analysis.decision.population import Population
@@ -64,9 +63,8 @@ class Today:
         )
         opted_out = inputs.opt_outs.barred if inputs.opt_outs else np.zeros(len(current), bool)
         refused = among(inputs.refusals, current) & ~opted_out
-        if settings.by_person:
-            opted_out, refused = current.highest(opted_out), current.highest(refused)
-        waiting = on_an_open_list(inputs.earlier, scored.customers, settings.by_person)
+        opted_out, refused = current.per_unit(opted_out), current.per_unit(refused)
+        waiting = on_an_open_list(inputs.earlier, scored.customers)
         barred = {
             "barred": opted_out,
             "refused": refused,

@@ -161,7 +161,7 @@ def _as_the_list_counts(
     if not settings.by_person:
         return history, scores, blind.split
     scores = {name: history.highest(each) for name, each in scores.items()}
-    return history.one_row_each(), scores, blind.split.by(history.highest)
+    return history.collapse_to_people(), scores, blind.split.by(history.highest)
 
 
 def _persuadable(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from analysis.campaign.scored import Scored
+from analysis.customers.customers import Scored
 from analysis.customers.split import rehash
 from analysis.decision.payoff import Payoff
 from analysis.decision.policy import Plan

@@ -9,8 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from analysis.campaign.scored import Scored
-from analysis.customers.customers import FEATURE, SUPPLIED, Customers
+from analysis.customers.customers import FEATURE, SUPPLIED, Customers, Scored
 from analysis.errors import InputError, suggest
 from analysis.files.spelling import fold_name
 from analysis.ranking.stability import stability, undo_shift

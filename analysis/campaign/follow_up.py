@@ -110,7 +110,7 @@ class FollowUp:
 
 
 def join(previous: Previous, history: Customers, settings: Settings) -> Joined:
-    listed = previous.listed.assign(row=previous.rows_in(history, settings.by_person))
+    listed = previous.listed.assign(row=previous.rows_in(history))
     called, held = (listed[listed["action"] == a] for a in (settings.rules.action, "control"))
     found, held_found = called[called["row"] >= 0], held[held["row"] >= 0]
     if settings.rules.experiments:

@@ -52,7 +52,7 @@ def find_outcomes(
         return [_in_the_log(each, orders) for each in lists]
     if not history.is_dated or history.ids.is_unique and not settings.rules.experiments:
         return [Earlier(lists[-1], history)]
-    days, span = np.unique(history.days("period")), settings.data.outcome_days or 0
+    days, span = np.unique(history.period), settings.data.outcome_days or 0
     found = []
     for each in (each for each in lists if each.day or each is lists[-1]):
         day = int(days[np.abs(days - (each.day or days[-1])).argmin()])
@@ -66,7 +66,7 @@ def find_outcomes(
                 )
             found.append(Earlier(each, None, each.day + span))
         elif not each.day or day - each.day <= gap / 2:  # otherwise the history starts after it
-            rows = history.days("period") == day
+            rows = history.period == day
             found.append(Earlier(replace(each, day=day), history.take(rows)))
     return found
 
@@ -95,11 +95,11 @@ def open_lists(earlier: Sequence[Earlier]) -> tuple[OpenList, ...]:
     return tuple(OpenList(each.previous.period, to_date(each.closes)) for each in waiting)
 
 
-def on_an_open_list(earlier: Sequence[Earlier], today: Customers, by_person: bool) -> np.ndarray:
+def on_an_open_list(earlier: Sequence[Earlier], today: Customers) -> np.ndarray:
     """Listing them again would spoil that list's measurement."""
     is_listed = np.zeros(len(today), dtype=bool)
     for previous in (each.previous for each in earlier if each.outcomes is None):
-        rows = previous.rows_in(today, by_person)[previous.listed["action"] != "reserve"]
+        rows = previous.rows_in(today)[previous.listed["action"] != "reserve"]
         is_listed[rows[rows >= 0]] = True
     return is_listed
 
@@ -128,13 +128,12 @@ def close_the_loop(
             followed, trend=tuple(trend[e.period] for e in trials if e.period in trend)
         )
     if earlier and settings.rules.experiments and not history.is_experiment:
-        counted, called = history.one_row_each() if settings.by_person else history, 0
+        counted, called = history.units(), 0
         for each in earlier:
             counted, more = _undo(each.previous, counted, measured, settings)
             called += more
-        rows = history.group if settings.by_person else slice(None)
         changed = counted.frame.filter(["weight", "weight_error"])
-        history = history.assign(**{name: changed[name].to_numpy()[rows] for name in changed})
+        history = history.assign(**{n: history.per_row(changed[n].to_numpy()) for n in changed})
         correction = Correction(
             called,
             measured.value if measured else earlier[-1].previous.save_rate,
@@ -162,7 +161,7 @@ def _undo(
     snapshots = [(np.arange(len(history)), 1.0)]
     if history.is_dated and previous.day:
         period, span = (
-            history.days("period"),
+            history.period,
             settings.data.lapse_days or settings.data.outcome_days,
         )
         overlaps = {day: 1 - abs(day - previous.day) / span for day in np.unique(period)}
@@ -170,7 +169,7 @@ def _undo(
     is_called = (previous.listed["action"] == settings.rules.action).to_numpy()
     is_found = np.zeros(len(is_called), dtype=bool)
     for rows, overlap in snapshots:
-        places = previous.rows_in(history.take(rows), settings.by_person)
+        places = previous.rows_in(history.take(rows))
         here = is_called & (places >= 0)
         rate = overlap * (measured.value if measured else previous.save_rate)
         risk = previous.listed["risk"].to_numpy(float)[here]

@@ -51,9 +51,9 @@ class Previous:
         money = {key: last[key] for key in last if key.startswith(("promised_", "realised_"))}
         return [{"period": last["period"], "outcome_rate": self.summary["outcome_rate"], **money}]
 
-    def rows_in(self, customers: Customers, by_person: bool) -> np.ndarray:
+    def rows_in(self, customers: Customers) -> np.ndarray:
         """Where each row of the list is among these customers, or -1."""
-        if by_person and "person" in self.listed and customers.people is not None:
+        if customers.by_person and "person" in self.listed and customers.people is not None:
             return locate(self.listed["person"], customers.people)
         return locate(self.listed["id"], customers.ids)
 

@@ -8,8 +8,7 @@ import numpy as np
 from scipy.special import logit
 
 from analysis.campaign import reasons
-from analysis.campaign.scored import Scored
-from analysis.customers.customers import Customers
+from analysis.customers.customers import Customers, Scored
 from analysis.customers.periods import training_rows
 from analysis.customers.split import teaches
 from analysis.decision.sample import RISK_DIGITS
@@ -39,7 +38,7 @@ class FinalModel:
         """`raw` spares the work, if the rows have been scored already."""
         raw = self.raw_score(rows) if raw is None else raw
         if self.by_person:
-            rows, raw = rows.one_row_each(raw), rows.highest(raw)
+            rows, raw = rows.collapse_to_people(raw), rows.highest(raw)
         return Scored(rows, raw, self.to_risk(raw).round(RISK_DIGITS))
 
     def explain(self, listed: Scored, history: Customers, blind: BlindScores) -> np.ndarray:

@@ -67,6 +67,7 @@ def read_current(settings: Settings, history: Dataset) -> Dataset | None:
     notes.new_levels = typed.count_by_column(customers, is_new)
     if data.person:
         notes.further_rows = len(customers) - int(customers.person[-1]) - 1
+    customers = replace(customers, by_person=known.by_person)
     return Dataset(customers, notes, history.supplied_columns, history.marks)
 
 
@@ -84,7 +85,7 @@ def _require_one_snapshot(table: Table, history: Customers, data: Data) -> None:
     if name is None or name in map(table.find, data.allow) or history.ids.is_unique:
         return
     days = periods.read_days(table, name, "data.date", data.date_order)
-    step = np.diff(np.unique(history.days("period"))).min(initial=data.outcome_days or 0)
+    step = np.diff(np.unique(history.period)).min(initial=data.outcome_days or 0)
     latest = np.nanmax(days, initial=0)
     if older := int((days < latest - step / 2).sum()):
         raise InputError(

@@ -1,7 +1,7 @@
 """Customers as the rest of the study sees them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -40,6 +40,8 @@ class Customers:
 
     frame: pd.DataFrame
     columns: tuple[Column, ...]
+    by_person: bool = False
+    """Whether the unit that gets one action is a person, with all their rows, and not a row."""
 
     @classmethod
     def of(
@@ -60,10 +62,10 @@ class Customers:
         return len(self.frame)
 
     def take(self, rows: np.ndarray | slice) -> Self:
-        return type(self)(self.frame.iloc[rows].reset_index(drop=True), self.columns)
+        return replace(self, frame=self.frame.iloc[rows].reset_index(drop=True))
 
     def assign(self, **columns: Any) -> Self:
-        return type(self)(self.frame.assign(**columns), self.columns)
+        return replace(self, frame=self.frame.assign(**columns))
 
     @cached_property
     def features(self) -> np.ndarray:
@@ -128,10 +130,14 @@ class Customers:
         return self.frame[name].to_numpy()
 
     @property
+    def period(self) -> np.ndarray:
+        """The first day of each row's period. A single snapshot has zero for all."""
+        return self.days("period") if self.is_dated else np.zeros(len(self), dtype=np.int32)
+
+    @property
     def is_latest(self) -> np.ndarray:
         """The rows of the latest period, or all of them."""
-        period = self.days("period") if self.is_dated else np.zeros(len(self))
-        return period == period.max()
+        return self.period == self.period.max()
 
     @cached_property
     def group(self) -> np.ndarray:
@@ -140,7 +146,7 @@ class Customers:
             return self.person
         return np.append(0, np.cumsum((np.diff(self.person) | np.diff(self.days("date"))) != 0))
 
-    def one_row_each(self, score: np.ndarray | None = None) -> Self:
+    def collapse_to_people(self, score: np.ndarray | None = None) -> Self:
         """A row for each person on each date: their first or, given scores, their riskiest.
 
         A person leaves if any of their rows does, and has the mean of their rows' amounts.
@@ -158,3 +164,27 @@ class Customers:
     def highest(self, values: np.ndarray) -> np.ndarray:
         """Each person's highest value."""
         return np.maximum.reduceat(values, np.flatnonzero(np.diff(self.group, prepend=-1)))
+
+    def units(self, score: np.ndarray | None = None) -> Self:
+        """A row for each unit that a list counts."""
+        return self.collapse_to_people(score) if self.by_person else self
+
+    def per_unit(self, values: np.ndarray) -> np.ndarray:
+        """Reduce a value for each row to one for each unit, by taking the highest."""
+        return self.highest(values) if self.by_person else values
+
+    def per_row(self, values: np.ndarray) -> np.ndarray:
+        """Repeat each unit's value for all of its rows."""
+        return values[self.group] if self.by_person else values
+
+
+@dataclass(frozen=True)
+class Scored:
+    """Units, with a model's raw score and its calibrated probability for each."""
+
+    customers: Customers
+    score: np.ndarray
+    risk: np.ndarray
+
+    def take(self, rows: np.ndarray) -> "Scored":
+        return Scored(self.customers.take(rows), self.score[rows], self.risk[rows])

@@ -88,7 +88,7 @@ def refuse_marked(
 def refuse_the_history_again(table: Table, history: Customers, current: Customers) -> None:
     """Stop if most of any snapshot's leavers are here too, with every value unchanged."""
     left = np.flatnonzero(history.outcome)
-    period = history.days("period")[left] if history.is_dated else np.zeros(len(left))
+    period = history.period[left]
     for day in np.unique(period):
         if (rows := left[period == day][:1_000]).size >= FEWEST:
             _refuse_leavers_unchanged(table, history.take(rows), current)

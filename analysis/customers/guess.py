@@ -96,7 +96,7 @@ def _screened(table: Table, found: Guess, outcome: Candidate) -> Guess:
             table, data.model_copy(update={"person": found.person}), [], DEFAULT_SEED, {}
         )
         found = replace(found, ignore=history.notes.suspects)
-        at_true_rate(table.where(outcome.column), history.customers, None, by_person=False)
+        at_true_rate(table.where(outcome.column), history.customers, None)
     except InputError as error:
         return replace(found, trouble=error)
     return found

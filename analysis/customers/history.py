@@ -62,10 +62,9 @@ def read_history(settings: Settings, cuts: Cuts) -> Dataset:
             "no column is left for a model to learn from",
             "Add columns, or set models: [] to compare only data.scores.",
         )
-    where, rate = table.where(data.outcome), data.true_rate
-    return replace(
-        history, customers=at_true_rate(where, history.customers, rate, settings.by_person)
-    )
+    customers = replace(history.customers, by_person=settings.by_person)
+    weighted = at_true_rate(table.where(data.outcome), customers, data.true_rate)
+    return replace(history, customers=weighted)
 
 
 def screen(
@@ -258,7 +257,7 @@ def _checksum(values: np.ndarray) -> int:
 
 
 def _require_enough(where: str, history: Customers, positive: tuple[str, ...]) -> None:
-    history = history if history.people is None else history.one_row_each()
+    history = history if history.people is None else history.collapse_to_people()
     if history.is_experiment:
         history, where = history.take(~history.called), f"{where}, in the control group"
     test = split.is_test(history)

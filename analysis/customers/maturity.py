@@ -17,7 +17,7 @@ BY_CHANCE = 0.001
 
 def known_by(today: date | None, past: Dataset, data: Data) -> Dataset:
     """The history as it can be tested. With a single date, that is as one snapshot."""
-    history, days = past.customers, past.customers.days("period")
+    history, days = past.customers, past.customers.period
     if today:
         is_known = history.days("known") <= to_day(today)
         past.notes.too_recent, history = int((~is_known).sum()), history.take(is_known)
@@ -58,7 +58,7 @@ def _refuse_open_windows(history: Customers, data: Data) -> None:
 
 def _without_a_stub(history: Customers) -> Customers:
     """A last month that has barely begun joins the one before."""
-    period = history.days("period")
+    period = history.period
     days, sizes = np.unique(period, return_counts=True)
     is_gathered = (period != history.days("date")).any()
     if is_gathered and len(days) > 2 and sizes[-1] < np.median(sizes) / 2:

@@ -13,11 +13,9 @@ COPIED = 1 / 3
 MOST_ROWS = 500_000
 
 
-def at_true_rate(
-    where: str, history: Customers, true_rate: float | None, by_person: bool
-) -> Customers:
+def at_true_rate(where: str, history: Customers, true_rate: float | None) -> Customers:
     """Validation and test are weighted apart, so that each has exactly the true rate."""
-    counted = history.one_row_each() if by_person else history
+    counted = history.units()
     if true_rate is None:
         if abs(counted.rate - 0.5) <= BALANCED + 1e-9 and not history.is_experiment:
             raise InputError(
@@ -38,7 +36,7 @@ def at_true_rate(
     left, part = counted.outcome, is_test(counted).astype(int)
     rate = (np.bincount(part, left) / np.bincount(part))[part]
     weight = np.where(left, true_rate / rate, (1 - true_rate) / (1 - rate))
-    return history.assign(weight=weight[history.group] if by_person else weight)
+    return history.assign(weight=history.per_row(weight))
 
 
 def _leavers_are_copied(history: Customers) -> bool:

@@ -92,7 +92,7 @@ def refuse_leaving_again(where: str, history: Customers) -> None:
 
 def training_rows(history: Customers, day: float) -> np.ndarray:
     """The latest rows whose outcomes were known on that day."""
-    period, is_known = history.days("period"), history.days("known") <= day
+    period, is_known = history.period, history.days("known") <= day
     counts = pd.Series(period[is_known]).value_counts().sort_index(ascending=False)
     needed = max(TRAINING_PERIODS, int((counts.cumsum() < TRAINING_ROWS).sum()) + 1)
     return is_known & np.isin(period, counts.index[:needed])
@@ -108,7 +108,7 @@ def time_split(history: Customers) -> Split | None:
 
     None if too little was ever known in time.
     """
-    period = history.days("period")
+    period = history.period
     rounds = [
         Round(train, period == day)
         for day in np.unique(period)[-MOST_SCORED:]

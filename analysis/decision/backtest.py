@@ -48,14 +48,14 @@ class Backtest:
 
     def run(self, sizes: Mapping[int, int]) -> pd.DataFrame:
         """A row for each period. `sizes` gives its customers, if the history is a sample."""
-        days = np.unique(self.history.days("period")).tolist()
+        days = np.unique(self.history.period).tolist()
         tasks = (delayed(self._period)(day, sizes.get(day)) for day in days)
         rows = Parallel(-1, prefer="threads")(tasks)
         frame = pd.DataFrame(rows, pd.Index(map(to_date, days), name="date"), list(COLUMNS))
         return frame.astype(dict.fromkeys(COLUMNS, float) | {"customers": int, "model": "str"})
 
     def _period(self, day: int, size: int | None) -> dict[str, object]:
-        rows = np.flatnonzero(self.history.days("period") == day)
+        rows = np.flatnonzero(self.history.period == day)
         now = self.history.take(rows)
         size = size or len(now)
         found: dict[str, object] = {"customers": size, "outcome_rate": now.rate}

@@ -46,7 +46,7 @@ class Part:
         weight, person = history.weight[rows], history.person[rows]
         error, period = history.frame.get("weight_error"), None
         if history.is_dated:
-            period = history.days("period")[rows] - history.days("known").max()
+            period = history.period[rows] - history.days("known").max()
         return cls(
             rows,
             history.outcome[rows],
