@@ -14,7 +14,7 @@ from analysis.decision.population import Population
 from analysis.decision.sensitivity import average_prices, sensitivity
 from analysis.decision.what_if import what_if
 from analysis.inputs import Inputs
-from analysis.models.candidates import CANDIDATES, RULES
+from analysis.models.candidates import LABELS
 from analysis.models.fitting import MOST_TRAINING_ROWS
 from analysis.results import DataFacts, Forecast, Results
 
@@ -40,8 +40,7 @@ def findings(
         settings=settings,
         data=_data_facts(compared, inputs),
         metrics={name: each.metrics for name, each in compared.models.items()},
-        trained={n: (CANDIDATES[n].label, CANDIDATES[n].description) for n in settings.models}
-        | (RULES if inputs.orders else {}),
+        trained={n: LABELS[n] for n in compared.models if n not in settings.data.scores},
         choice=compared.choice,
         forecast=Forecast(
             population.rate,

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-import pandas as pd
 
 from analysis.campaign import drift
 from analysis.campaign.call_list import ListFacts, draw_up, in_order
@@ -14,7 +13,6 @@ from analysis.campaign.loop import on_an_open_list
 from analysis.campaign.opt_outs import among
 from analysis.campaign.persuasion import GroupRates
 from analysis.campaign.profile import traits
-from analysis.campaign.today import FinalModel
 from analysis.comparison import Comparison
 from analysis.customers.customers import CARRIED, Customers, Scored
 from analysis.decision.payoff import Payoff
@@ -22,7 +20,9 @@ from analysis.decision.policy import Plan, Policy
 from analysis.decision.population import Population
 from analysis.decision.sample import GainsTable, ScoredSample
 from analysis.inputs import Inputs
-from analysis.models.validation import BlindScores
+from analysis.models.cross_prediction import OutOfFold
+from analysis.models.final import FinalModel
+from analysis.models.reasons import reasons, rhythm
 from analysis.results import Results
 
 log = logging.getLogger(__name__)
@@ -46,7 +46,7 @@ class Today:
         cls,
         history: Customers,
         current: Customers,
-        blind: BlindScores,
+        blind: OutOfFold,
         compared: Comparison,
         rates: GroupRates | None,
         inputs: Inputs,
@@ -58,9 +58,8 @@ class Today:
             compared.choice.chosen,
             compared.chosen.calibration,
         )
-        model, scored, as_before = FinalModel.fit(
-            name, history, current, blind, calibration, settings.by_person, settings.seed
-        )
+        model = FinalModel.fit(name, blind, calibration, current, settings.seed)
+        scored, as_before = model.today, model.risk_by_folds
         opted_out = inputs.opt_outs.barred if inputs.opt_outs else np.zeros(len(current), bool)
         refused = among(inputs.refusals, current) & ~opted_out
         opted_out, refused = current.per_unit(opted_out), current.per_unit(refused)
@@ -111,15 +110,15 @@ class Today:
         )
 
     def with_the_list(
-        self, results: Results, plan: Plan, history: Customers, blind: BlindScores
+        self, results: Results, plan: Plan, history: Customers, blind: OutOfFold
     ) -> tuple[Results, np.ndarray]:
         """And which of today's customers it acts on."""
         today, settings, opt_outs = self.scored, self.inputs.settings, self.inputs.opt_outs
         action, payoff = settings.rules.action, self.sample().payoff
         rows, table = draw_up(plan, today, payoff, self.is_barred, action, settings.period)
         listed = Scored(today.customers.take(rows), today.score[rows], today.risk[rows])
-        for number, each in enumerate(self.model.explain(listed, history, blind).T, start=1):
-            table[f"reason_{number}"] = pd.Series(each, dtype="str")
+        leading = [rhythm(listed.customers)] if listed.customers.is_from_orders else []
+        table = table.assign(**reasons(listed, self.model, blind, leading))
         is_listed, is_acted_on = np.zeros((2, len(today.risk)), dtype=bool)
         is_listed[rows[: round(plan.listed)]] = is_acted_on[rows[table["action"] == action]] = True
         facts = ListFacts(

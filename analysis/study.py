@@ -16,21 +16,22 @@ from analysis.campaign.profile import traits
 from analysis.comparison import Comparison
 from analysis.customers.customers import Customers
 from analysis.customers.periods import split_of, to_day
-from analysis.customers.split import Split, key_of_ids
+from analysis.customers.split import key_of_ids
 from analysis.decision.backtest import Backtest
 from analysis.decision.payoff import Payoff
 from analysis.decision.policy import Policy
-from analysis.decision.sample import RISK_DIGITS
 from analysis.errors import InputError
 from analysis.findings import findings
 from analysis.inputs import Inputs
 from analysis.listing import Today
-from analysis.models.fitting import Scores
+from analysis.models.candidates import candidates
+from analysis.models.cross_prediction import OutOfFold, cross_predict
+from analysis.models.fitting import Model, Scores
 from analysis.models.lapse_cost import LapseCost, valued
 from analysis.models.leaning import refuse_if_too_good
 from analysis.models.threads import side_by_side
-from analysis.models.validation import BlindScores, score_blind
 from analysis.orders.stretches import unusual_end
+from analysis.ranking.calibration import RISK_DIGITS
 from analysis.results import Results
 from analysis.settings import Settings
 
@@ -38,13 +39,13 @@ log = logging.getLogger(__name__)
 
 
 @side_by_side()
-def run_study(inputs: Inputs, make_split: Callable[[Customers], Split] = split_of) -> Results:
+def run_study(inputs: Inputs) -> Results:
     """If a log's last days are unusual, the study is run again with usual ones in their place."""
-    results = _study(inputs, make_split)
+    results = _study(inputs)
     if (usual := inputs.as_usual) and inputs.orders:
         models = tuple(name for name in inputs.settings.models if name == results.choice.chosen)
         settings = inputs.settings.model_copy(update={"models": models})
-        both = results, _study(replace(usual, settings=settings), make_split)
+        both = results, _study(replace(usual, settings=settings))
         shift = drift.judged(drift.Shift(None, 0, None), *map(_decision, both))
         if shift.matters:
             effect = (
@@ -61,7 +62,7 @@ def _decision(results: Results) -> tuple[np.ndarray, float]:
     return key_of_ids(listed, 0), results.forecast.recommended.profit.value
 
 
-def _study(inputs: Inputs, make_split: Callable[[Customers], Split]) -> Results:
+def _study(inputs: Inputs) -> Results:
     settings, capacity = inputs.settings, inputs.settings.economics.capacity
     policy = Policy(np.inf if capacity is None else capacity, settings.control_share)
     current = inputs.present.customers if inputs.present else None
@@ -75,8 +76,10 @@ def _study(inputs: Inputs, make_split: Callable[[Customers], Split]) -> Results:
         history, current = valued(history, cost), valued(current, cost)
 
     # Score everyone blind, calibrate and choose. Only validation informs a choice.
-    blind = score_blind(history, make_split(history), settings.models, settings.seed)
-    counted, scores, split = _as_the_list_counts(history, blind, settings)
+    models = [*candidates(settings.models, history.is_from_orders), *map(Model, settings.scores)]
+    blind = cross_predict(history, split_of(history), models, settings.seed)
+    units = blind.per_unit()
+    counted, scores, split = units.history, units.scores, units.split
     compared = Comparison.of(counted, scores, split, policy, inputs)
     too_good = _too_good(history, blind, compared, settings)
 
@@ -153,17 +156,6 @@ def _study(inputs: Inputs, make_split: Callable[[Customers], Split]) -> Results:
     )
 
 
-def _as_the_list_counts(
-    history: Customers, blind: BlindScores, settings: Settings
-) -> tuple[Customers, Scores, Split]:
-    """With `data.person`, a person has one row, with the score of their riskiest."""
-    scores = blind.scores | {name: history.supplied[name] for name in settings.scores}
-    if not settings.by_person:
-        return history, scores, blind.split
-    scores = {name: history.highest(each) for name, each in scores.items()}
-    return history.collapse_to_people(), scores, blind.split.by(history.highest)
-
-
 def _persuadable(
     experiment: Experiment, history: Customers, scores: Scores, compared: Comparison
 ) -> tuple[Experiment, Comparison, np.ndarray]:
@@ -184,13 +176,12 @@ def _persuadable(
 
 
 def _too_good(
-    history: Customers, blind: BlindScores, compared: Comparison, settings: Settings
+    history: Customers, blind: OutOfFold, compared: Comparison, settings: Settings
 ) -> tuple[str, ...]:
     if settings.data.orders:  # whose features cannot leak
         return ()
     aucs = {name: each.metrics.validation.auc for name, each in compared.models.items()}
-    unseen, data = blind.split.rounds[-1].score, settings.data
-    return tuple(refuse_if_too_good(data.source, aucs, blind.fits[-1], history, unseen, data.allow))
+    return refuse_if_too_good(settings.data.source, blind, aucs, settings.data.allow)
 
 
 def _measure_of_a_lapse(

@@ -1,16 +1,12 @@
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from analysis.customers.split import Round, Split
 from analysis.samples import grocer
 from analysis.shipped_files import sample
-from analysis.study import run_study
-from tests.studies import LENDING, analyse, inputs, past, present, read_list, run, with_value
+from tests.studies import LENDING, analyse, past, present, read_list, run, with_value
 
 
 def test_changing_test_outcomes_moves_no_choice(tmp_path):
@@ -134,16 +130,3 @@ def test_the_crossing_comes_from_the_customers_and_not_from_a_seed(tmp_path):
 def test_the_committed_sample_is_what_the_generator_writes():
     written = grocer.history(10_000, seed=1).to_csv(index=False, lineterminator="\n")
     assert (sample("grocer") / "history.csv").read_text() == written
-
-
-def test_a_split_can_be_passed_in_and_any_column_travels_with_its_customer(tmp_path):
-    def by_wave(history):
-        wave = history.frame["wave"].to_numpy()
-        rounds = tuple(Round(wave != number, wave == number) for number in range(3))
-        return Split(rounds, is_test=wave == 2)
-
-    read = inputs(tmp_path)
-    customers = read.past.customers
-    dated = customers.assign(wave=customers.ids.str[-1].astype(int) % 3)
-    results = run_study(replace(read, past=replace(read.past, customers=dated)), by_wave)
-    assert set(results.scores.query("part == 'test'")["id"].str[-1]) == {"2", "5", "8"}

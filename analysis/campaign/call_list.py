@@ -10,7 +10,7 @@ from analysis.customers.customers import Scored
 from analysis.customers.split import rehash
 from analysis.decision.payoff import Payoff
 from analysis.decision.policy import Plan
-from analysis.decision.sample import RISK_DIGITS
+from analysis.ranking.calibration import RISK_DIGITS
 
 RESERVE_SHARE = 0.10
 

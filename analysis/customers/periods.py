@@ -114,7 +114,8 @@ def time_split(history: Customers) -> Split | None:
         for day in np.unique(period)[-MOST_SCORED:]
         if has_enough(history.outcome[train := training_rows(history, day)])
     ]
-    found = Split(tuple(rounds), np.zeros(len(history), dtype=bool))
+    final = training_rows(history, np.inf)
+    found = Split(tuple(rounds), np.zeros(len(history), dtype=bool), final, is_rolling=True)
     if not rounds or (test := held_out(history.take(found.is_scored))) is None:
         return None
     found.is_test[found.is_scored] = test

@@ -1,7 +1,6 @@
 """Who goes to validation, to test and to which fold: by hash, never by row order."""
 
 import hashlib
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -61,17 +60,23 @@ class Round:
 
 @dataclass(frozen=True)
 class Split:
-    """How each customer of a history gets a score from models that never saw them."""
+    """A cross-validation scheme: which model scores which row of a history."""
 
     rounds: tuple[Round, ...]
     """No row is scored in two. The last round learns from the most, or from the latest."""
     is_test: np.ndarray
-    """The rows that have no say in any choice."""
+    """The holdout, which has no say in any choice."""
+    final: np.ndarray
+    """The training rows of the model that scores today's customers."""
+    is_rolling: bool = False
+    """Whether that model is only the next of a series with a rolling origin. If it is not, it
+    learns from more rows than any round did."""
 
-    def by(self, gather: Callable[[np.ndarray], np.ndarray]) -> "Split":
-        """For rows that have been gathered into fewer."""
-        rounds = (Round(gather(each.train), gather(each.score)) for each in self.rounds)
-        return Split(tuple(rounds), gather(self.is_test))
+    def per_unit(self, history: Customers) -> "Split":
+        """The same split, over `history.units()`."""
+        reduce = history.per_unit
+        rounds = (Round(reduce(each.train), reduce(each.score)) for each in self.rounds)
+        return Split(tuple(rounds), reduce(self.is_test), reduce(self.final), self.is_rolling)
 
     @property
     def is_scored(self) -> np.ndarray:
@@ -81,17 +86,17 @@ class Split:
 
 def random_split(history: Customers) -> Split:
     """A quarter is the test. The rest is scored in five folds, and then scores the test."""
-    test = is_test(history)
-    fold, train = np.full(len(history), -1, dtype=np.int8), ~test & teaches(history)
+    test, usable = is_test(history), trainable(history)
+    fold, train = np.full(len(history), -1, dtype=np.int8), ~test & usable
     fold[~test] = folds(history.person[~test], history.outcome[~test])
     rounds = [Round(train & (fold != number), fold == number) for number in range(FOLDS)]
-    return Split((*rounds, Round(train, test)), test)
+    return Split((*rounds, Round(train, test)), test, usable)
 
 
-def teaches(history: Customers) -> np.ndarray:
+def trainable(history: Customers) -> np.ndarray:
     """The rows that models learn from. In an experiment, that is the control group.
 
-    A small one would give a poor ranking. Then everyone teaches, and the control group alone
+    A small one would give a poor ranking. Then both arms train, and the control group alone
     turns scores into risks.
     """
     control = ~history.called

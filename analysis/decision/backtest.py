@@ -19,8 +19,8 @@ from analysis.decision.evaluation import Calibrated, Part
 from analysis.decision.forecast import profit_range
 from analysis.decision.policy import Policy
 from analysis.decision.population import Population
-from analysis.decision.sample import RISK_DIGITS
 from analysis.models.lapse_cost import LapseCost, valued
+from analysis.ranking.calibration import RISK_DIGITS
 from analysis.ranking.sweep import Ranking
 from analysis.settings import RECENCY
 

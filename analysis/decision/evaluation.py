@@ -12,8 +12,8 @@ from analysis.decision.forecast import forecast_errors
 from analysis.decision.payoff import Payoff
 from analysis.decision.policy import Policy
 from analysis.decision.population import Population
-from analysis.decision.sample import RISK_DIGITS, ScoredSample
-from analysis.ranking.calibration import Calibration
+from analysis.decision.sample import ScoredSample
+from analysis.ranking.calibration import RISK_DIGITS, Calibration
 from analysis.ranking.draws import Draws, Estimate
 from analysis.ranking.intervals import bootstrap_intervals, delong_interval
 from analysis.ranking.sweep import Ranking, Sweep

@@ -9,7 +9,8 @@ import pandas as pd
 from analysis.decision.forecast import profit_range
 from analysis.decision.policy import Policy
 from analysis.decision.population import Population
-from analysis.decision.sample import RISK_DIGITS, GainsTable
+from analysis.decision.sample import GainsTable
+from analysis.ranking.calibration import RISK_DIGITS
 from analysis.ranking.confusion import Confusion
 from analysis.ranking.draws import Estimate
 from analysis.ranking.sweep import FEWEST_IN_A_STEP, Ranking

@@ -8,9 +8,6 @@ import numpy as np
 from analysis.decision.payoff import Amount, Payoff
 from analysis.ranking.calibration import multiply_odds
 
-RISK_DIGITS = 6
-"""Risks are rounded to this many decimals, so that no output depends on the processor."""
-
 
 @dataclass(frozen=True)
 class ScoredSample:

@@ -1,11 +1,10 @@
-"""The candidate models. To add one, give it an entry here and its name in `settings.MODELS`.
+"""The built-in models. To add one, give it an entry here and its name in `settings.MODELS`.
 
 No setting is searched for at run time. The defaults lean to small, slow learners, because the
 money is made in the top few per cent of the list, where an overfitted model is at its most wrong.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -19,23 +18,13 @@ from sklearn.preprocessing import SplineTransformer
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
+from analysis.models.fitting import Build, Model
+
 FEWEST_VALUES_FOR_A_CURVE = 7
 MOST_CURVES = 50
 MOST_COLUMNS_FOR_NEWTON = 1_200
 MOST_ROWS_PER_TREE = 20_000
 MOST_ROWS_FOR_A_TIGHT_FIT = 20_000
-
-
-@dataclass(frozen=True)
-class Candidate:
-    label: str
-    description: str
-    build: Callable[[np.ndarray, int], BaseEstimator] | None = None
-    """From the prepared training rows and the seed, an estimator that is not yet fitted."""
-    averages: tuple[str, ...] = ()
-    """Instead of `build`: the candidates whose probabilities it averages."""
-    on_orders: dict[str, float] = field(default_factory=dict)
-    """Settings that change for features built from orders, which are few and smooth."""
 
 
 def _logistic(rows: np.ndarray, seed: int) -> BaseEstimator:
@@ -85,24 +74,31 @@ def _splines(rows: np.ndarray, seed: int) -> BaseEstimator:
     return make_pipeline(both, _logistic(rows, seed))
 
 
-RULES = {"recency": ("recency alone", "days since the last order, as a risk")}
-"""With orders: the label and the description of what stands beside the models."""
+def _shallow_boosting(rows: np.ndarray, seed: int) -> BaseEstimator:
+    return _boosting(rows, seed).set_params(max_iter=60, max_leaf_nodes=6, learning_rate=0.1)
 
-CANDIDATES = {
-    "logistic": Candidate("logistic regression", "one straight-line effect per column", _logistic),
-    "tree": Candidate("the decision tree", "at most 24 groups, by yes/no questions", _tree),
-    "forest": Candidate("the random forest", "the average of many deep trees", _forest),
-    "boosting": Candidate(
-        "gradient boosting",
-        "small trees, each mending the last",
-        _boosting,
-        on_orders={"max_iter": 60, "max_leaf_nodes": 6, "learning_rate": 0.1},
-    ),
-    "svm": Candidate("the support vector machine", "a smooth boundary between outcomes", _svm),
-    "splines": Candidate("spline regression", "one smooth curve per column", _splines),
-    "blend": Candidate(
-        "the blend",
-        "the average of spline regression and boosting",
-        averages=("splines", "boosting"),
-    ),
+
+def candidates(names: Sequence[str], smooth_features: bool = False) -> list[Model]:
+    """Features built from orders are few and smooth, so boosting needs smaller trees for them."""
+    builders: dict[str, Build] = {
+        "logistic": _logistic,
+        "tree": _tree,
+        "forest": _forest,
+        "boosting": _shallow_boosting if smooth_features else _boosting,
+        "svm": _svm,
+        "splines": _splines,
+    }
+    members = {name: [name] for name in builders} | {"blend": ["splines", "boosting"]}
+    return [Model(name, {each: builders[each] for each in members[name]}) for name in names]
+
+
+LABELS = {
+    "logistic": ("logistic regression", "one straight-line effect per column"),
+    "tree": ("the decision tree", "at most 24 groups, by yes/no questions"),
+    "forest": ("the random forest", "the average of many deep trees"),
+    "boosting": ("gradient boosting", "small trees, each mending the last"),
+    "svm": ("the support vector machine", "a smooth boundary between outcomes"),
+    "splines": ("spline regression", "one smooth curve per column"),
+    "blend": ("the blend", "the average of spline regression and boosting"),
+    "recency": ("recency alone", "days since the last order, as a risk"),
 }

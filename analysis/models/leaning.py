@@ -5,6 +5,7 @@ import numpy as np
 from analysis.customers.customers import Customers
 from analysis.errors import InputError, listing
 from analysis.files.spelling import fold_name
+from analysis.models.cross_prediction import OutOfFold
 from analysis.models.fitting import Fitted
 from analysis.ranking.sweep import Ranking
 
@@ -16,22 +17,17 @@ MOST_ROWS = 5_000
 
 
 def refuse_if_too_good(
-    where: object,
-    aucs: dict[str, float],
-    fitted: Fitted,
-    history: Customers,
-    unseen: np.ndarray,
-    allowed: tuple[str, ...],
-) -> list[str]:
-    """Stop at a trained model that is all but perfect, unless its columns are allowed.
+    where: object, predicted: OutOfFold, aucs: dict[str, float], allowed: tuple[str, ...]
+) -> tuple[str, ...]:
+    """Stop at a trained model that is all but perfect, unless the columns it leans on are allowed.
 
-    `unseen` marks the rows that `fitted` did not learn from. Returns those columns,
-    or none if every model is plausible.
+    Returns those columns, or none if every model is plausible.
     """
-    best = max(fitted.names, key=aucs.__getitem__, default=None)
+    fitted, unseen = predicted.fits[-1], predicted.split.rounds[-1].score
+    best = max((each.name for each in fitted.models), key=aucs.__getitem__, default=None)
     if best is None or aucs[best] < IMPLAUSIBLE_AUC:
-        return []
-    columns = leaned_on(fitted.only(best), history.take(unseen))
+        return ()
+    columns = leaned_on(fitted.only(best), predicted.history.take(unseen))
     if not set(map(fold_name, columns)) <= set(map(fold_name, allowed)):
         raise InputError(
             where,
@@ -40,11 +36,11 @@ def refuse_if_too_good(
             "List under data.ignore any of these that was written after the outcome, or all of "
             "them under data.allow if they are known to be fair.",
         )
-    return columns
+    return tuple(columns)
 
 
 def leaned_on(model: Fitted, unseen: Customers) -> list[str]:
-    """The columns whose shuffling lowers the model's AUC most, strongest first."""
+    """The columns with the largest permutation importance, as a fall in AUC, strongest first."""
     sides = [np.flatnonzero(side)[: MOST_ROWS // 2] for side in (unseen.outcome, ~unseen.outcome)]
     sample = unseen.take(np.concatenate(sides))
     shuffle = np.random.default_rng(0).permutation(len(sample))

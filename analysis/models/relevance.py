@@ -1,16 +1,12 @@
-"""Which columns a model gains by on customers that it never saw.
+"""Permutation importance out of fold: which columns a model gains by on unseen customers.
 
 A flexible model also answers to a column of pure noise. Shuffling such a column moves scores, but
 moves those of leavers no further down than those of stayers.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from analysis.customers.customers import Customers
-from analysis.customers.split import Split
-from analysis.models.fitting import Fitted
+from analysis.models.cross_prediction import OutOfFold
 
 MOST_OF_EACH = 1_500
 COLUMNS_AT_ONCE = 50
@@ -18,16 +14,15 @@ SURE = 3.0
 """Standard errors. A useless column seldom passes."""
 
 
-def relevant_columns(
-    name: str, fits: Sequence[Fitted], split: Split, history: Customers
-) -> np.ndarray:
-    """A mask over the history's columns, for the model `name`. `fits` are those of the rounds."""
+def relevant_columns(name: str, predicted: OutOfFold) -> np.ndarray:
+    """A mask of the history's columns whose importance to that model is beyond chance."""
+    history, split = predicted.history, predicted.split
     sides = (split.is_scored & each for each in (history.outcome, ~history.outcome))
     rows = np.concatenate([np.flatnonzero(side)[:MOST_OF_EACH] for side in sides])
     features, left = history.features[rows], history.outcome[rows]
     shuffled, count = np.random.default_rng(0).permutation(features), features.shape[1]
     falls = np.zeros(features.shape)
-    for fit, round_ in zip(fits, split.rounds, strict=True):
+    for fit, round_ in zip(predicted.fits, split.rounds, strict=True):
         if (here := round_.score[rows]).any():
             score = fit.only(name).score
             for some in np.array_split(np.arange(count), count // COLUMNS_AT_ONCE + 1):

@@ -4,7 +4,7 @@ import pandas as pd
 
 from analysis.campaign.follow_up import FollowUp
 from analysis.campaign.profile import Trait
-from analysis.campaign.reasons import plain
+from analysis.models.reasons import plain
 from analysis.orders.reading import LogNotes
 from analysis.orders.stretches import Unusual
 from analysis.present.formats import Formatter, adding_up, day, percent, quoted

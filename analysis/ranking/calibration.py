@@ -17,6 +17,9 @@ MOST_STEPS, LONGEST_STEP = 200, 2.0
 DIGITS = 8
 """Fitted figures are rounded, so that a processor's last bits do not reach the outputs."""
 
+RISK_DIGITS = 6
+"""Risks are rounded to this many decimals, so that no output depends on the processor."""
+
 EQUATED = 2 / 3
 """In simulation, either reading alone gave a less steady forecast than this blend."""
 

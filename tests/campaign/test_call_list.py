@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 from python_calamine import CalamineWorkbook
 
-from analysis.campaign.reasons import explain
+from analysis.models.reasons import explain
 from tests.studies import analyse, inputs, past, present, read_list, run
 
 IDS = [

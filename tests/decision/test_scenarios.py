@@ -117,7 +117,7 @@ def test_the_figure_for_each_change_is_what_a_rerun_gives(name, monkeypatch):
         )
 
     # The same models are fitted, and the same one is chosen, whatever the prices.
-    monkeypatch.setattr(study, "score_blind", once("blind", study.score_blind))
+    monkeypatch.setattr(study, "cross_predict", once("blind", study.cross_predict))
     monkeypatch.setattr(comparison, "choose", once("choice", comparison.choose))
     first = analysis.run(settings)
     monkeypatch.setattr(Fitted, "to", once("final", Fitted.to))

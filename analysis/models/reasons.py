@@ -1,4 +1,4 @@
-"""Why each customer is on the list, by one method for any model.
+"""Reason codes: why each customer is on the list, by one method for any model.
 
 Set one column to its typical value, score the customer again, and see how far the risk falls.
 The largest falls are the reasons, among columns that help the model on customers it never saw.
@@ -13,13 +13,30 @@ import pandas as pd
 
 from analysis.customers.ages import EPOCH
 from analysis.customers.columns import NEW_LEVEL, Column
-from analysis.customers.customers import Customers
+from analysis.customers.customers import Customers, Scored
+from analysis.models.cross_prediction import OutOfFold
+from analysis.models.final import FinalModel
+from analysis.models.relevance import relevant_columns
 
 REASONS = 3
 FEW = ("", "once", "twice")
 SMALLEST_FALL = 0.2
 """In log odds: about 5 points at a risk of a half, and 2 points at one of 10% or 90%."""
 MOST_ROWS = 200_000
+
+
+def reasons(
+    listed: Scored, model: FinalModel, predicted: OutOfFold, leading: list[np.ndarray]
+) -> dict[str, pd.Series]:
+    """The columns `reason_1` to `reason_3`. Those in `leading` come before the model's own."""
+    said, customers = list(leading), listed.customers
+    if model.fitted and len(customers):
+        is_relevant = relevant_columns(model.name, predicted)
+        said += list(explain(customers, predicted.history, model.log_odds, is_relevant).T)
+    elif not said:
+        said = [explain_score(model.name, listed.score)]
+    said += [np.full(len(customers), "", dtype=object)] * REASONS
+    return {f"reason_{n + 1}": pd.Series(said[n], dtype="str") for n in range(REASONS)}
 
 
 def explain(
