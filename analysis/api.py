@@ -5,9 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import pandas as pd
-
-from analysis.campaign.refusals import gather_refusals
+from analysis.archive.archive import Archive
 from analysis.errors import InputError
 from analysis.inputs import read_inputs
 from analysis.settings import Settings, load, validate
@@ -32,11 +30,11 @@ def run(study: str | os.PathLike[str] | Mapping[str, Any] | Settings = "study.ym
     elif not isinstance(study, Settings):
         remedy = "Give the path of a study.yml, or a dict with your DataFrame under data.history."
         raise InputError("the study", f"it is a {type(study).__name__}", remedy)
-    return run_with(study, gather_refusals(study, home))
+    return run_with(study, Archive.open(study, home))
 
 
-def run_with(settings: Settings, refusals: pd.Series) -> "Results":
-    inputs = read_inputs(settings, refusals)
+def run_with(settings: Settings, archive: Archive) -> "Results":
+    inputs = read_inputs(settings, archive)
     # scikit-learn is slow to import, and is not needed to refuse a file.
     from analysis.study import run_study
 

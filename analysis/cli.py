@@ -116,8 +116,8 @@ def _run(options: argparse.Namespace) -> None:
     from analysis.settings import load
 
     settings = load(options.study)
+    from analysis.archive.records import REPORTS
     from analysis.publish.run import FIGURES, run
-    from analysis.records import REPORTS
 
     out = options.out or REPORTS / settings.period
     formats = [options.to] if options.to else options.formats
@@ -137,8 +137,8 @@ def _copy(options: argparse.Namespace) -> None:
 
 
 def _diff(options: argparse.Namespace) -> None:
+    from analysis.archive.records import SUMMARY, read_summary
     from analysis.publish.diff import diff
-    from analysis.records import SUMMARY, read_summary
 
     paths = (each / SUMMARY if each.is_dir() else each for each in (options.old, options.new))
     print(diff(*map(read_summary, paths)))

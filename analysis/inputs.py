@@ -1,20 +1,19 @@
 """Everything that a study reads. It needs no model, so a fault in a file is reported at once."""
 
 import logging
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date
 
 import pandas as pd
 
-from analysis.campaign.call_results import Dialling, read_call_results
-from analysis.campaign.carried import Carried
+from analysis.archive.archive import Archive
+from analysis.archive.call_results import Dialling
+from analysis.archive.carried import CarriedRates
+from analysis.archive.issued import IssuedList
 from analysis.campaign.experiment import Experiment
-from analysis.campaign.issued import issued_lists
 from analysis.campaign.loop import Earlier, find_outcomes
 from analysis.campaign.opt_outs import OptOuts, all_ids, read_opt_outs
 from analysis.campaign.persuasion import GroupRates
-from analysis.campaign.previous import Previous, read_previous
 from analysis.customers.current import read_current
 from analysis.customers.customers import Customers
 from analysis.customers.dataset import Dataset
@@ -55,14 +54,10 @@ class Inputs:
         return stakes
 
 
-def read_inputs(settings: Settings, refusals: Iterable[str] = ()) -> Inputs:
+def read_inputs(settings: Settings, archive: Archive) -> Inputs:
     log.info("Reading the customers")
-    data = settings.data
-    issued = issued_lists(settings.previous, settings.issued_list)
-    lists = read_previous(settings, issued)
-    dialling = read_call_results(data.call_results, lists, data.id or "id")
-    refusals = pd.Series(list(refusals), dtype="str")
-    carried = Carried.of(lists, settings)
+    data, lists = settings.data, list(archive.lists)
+    dialling, refusals, carried = archive.dialling, archive.refusals, archive.carried
     orders = Orders.read(settings, carried.cuts if carried else {}) if data.orders else None
     inputs = _inputs(settings, orders, lists, carried, dialling, refusals)
     if orders and (usual := orders.as_usual()):
@@ -75,8 +70,8 @@ def read_inputs(settings: Settings, refusals: Iterable[str] = ()) -> Inputs:
 def _inputs(
     settings: Settings,
     orders: Orders | None,
-    lists: list[Previous],
-    carried: Carried | None,
+    lists: list[IssuedList],
+    carried: CarriedRates | None,
     dialling: dict[str, Dialling],
     refusals: pd.Series,
 ) -> Inputs:

@@ -13,7 +13,8 @@ import yaml
 
 import analysis
 from analysis import cli
-from analysis.inputs import read_inputs
+from analysis.archive.archive import Archive
+from analysis.inputs import read_inputs as _read_inputs
 from analysis.samples import grocer
 from analysis.samples.orders import Shop
 from analysis.settings import load
@@ -62,6 +63,10 @@ def write(folder, history=None, current=None, **changes):
             content["data"][name] = str(table)
     (folder / "study.yml").write_text(yaml.safe_dump(content), encoding="utf-8")
     return folder / "study.yml"
+
+
+def read_inputs(settings):
+    return _read_inputs(settings, Archive.open(settings))
 
 
 def inputs(folder, *tables, **changes):

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from analysis import cli
-from analysis.records import FORMAT
+from analysis.archive.records import FORMAT
 from analysis.settings import load
 from tests.studies import analyse, past
 

@@ -1,12 +1,13 @@
 """Last period's promise against what happened."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
-from analysis.campaign.call_results import Dialling
-from analysis.campaign.previous import Previous
+from analysis.archive.call_results import Dialling
+from analysis.archive.issued import IssuedList
+from analysis.archive.records import ListResult
 from analysis.campaign.save_rate import Trial, estimate_save_rate
 from analysis.customers.customers import Customers
 from analysis.decision.payoff import Payoff
@@ -25,7 +26,7 @@ Verdict = Literal["above", "below", "as_promised", "cannot_tell"]
 class Joined:
     """Last period's list, found in the new history."""
 
-    previous: Previous
+    previous: IssuedList
     rows: np.ndarray
     """Where those who were acted on are in the history."""
     risk: np.ndarray
@@ -71,17 +72,17 @@ class FollowUp:
     spent: float | None = None
     """On calls and offers, by the team's sheet."""
     assumed_spend: float = 0.0
-    trend: tuple[dict[str, Any], ...] = ()
+    trend: tuple[ListResult, ...] = ()
     """The `row` of each period that has been followed up, oldest first."""
 
     @property
-    def row(self) -> dict[str, Any]:
-        return {
-            "period": self.period,
-            "outcome_rate": rounded(self.outcome_rate),
+    def row(self) -> ListResult:
+        return ListResult(
+            period=self.period,
+            outcome_rate=rounded(self.outcome_rate),
             **ranged("promised_profit", self.promised, 0),
             **ranged("realised_profit", self.realised, 0),
-        }
+        )
 
     @property
     def verdict(self) -> Verdict:
@@ -109,8 +110,8 @@ class FollowUp:
         return round(self.calls + self.controls - self.trial.called - self.trial.controls)
 
 
-def join(previous: Previous, history: Customers, settings: Settings) -> Joined:
-    listed = previous.listed.assign(row=previous.rows_in(history))
+def join(previous: IssuedList, history: Customers, settings: Settings) -> Joined:
+    listed = previous.rows.assign(row=previous.locate_in(history))
     called, held = (listed[listed["action"] == a] for a in (settings.rules.action, "control"))
     found, held_found = called[called["row"] >= 0], held[held["row"] >= 0]
     if settings.rules.experiments:
@@ -133,7 +134,7 @@ def join(previous: Previous, history: Customers, settings: Settings) -> Joined:
     )
 
 
-def _require_most(listed: int, found: int, previous: Previous, settings: Settings) -> None:
+def _require_most(listed: int, found: int, previous: IssuedList, settings: Settings) -> None:
     """Those who are missing may be the very ones who left, and their calls cannot be undone."""
     is_accepted = settings.campaign.accept_missing and found
     if found < NEARLY_ALL * listed and not is_accepted:
@@ -165,10 +166,10 @@ def follow_up(
         calls=joined.calls,
         controls=joined.controls,
         trials=trials,
-        promised=previous.profit,
-        promised_precision=previous.precision,
-        promised_rate=previous.outcome_rate,
-        promised_save_rate=previous.save_rate,
+        promised=previous.promised,
+        promised_precision=previous.record.promise.precision,
+        promised_rate=previous.record.forecast_outcome_rate,
+        promised_save_rate=float(previous.prices.save_rate),
         outcome_rate=history.rate,
         save_rate=estimate_save_rate(trials),
         dialling=dialling,
@@ -198,18 +199,24 @@ def follow_up(
         payoff = replace(previous.prices, value=value, save_rate=save_rate, margin=margin)
         return float(calls * payoff.gain(precision))
 
-    at_new_rate = multiply_odds(previous.precision, odds_ratio(previous.outcome_rate, history.rate))
-    from_rate = profit(at_new_rate, previous.save_rate) - profit(
-        previous.precision, previous.save_rate
+    at_new_rate = multiply_odds(
+        previous.record.promise.precision,
+        odds_ratio(previous.record.forecast_outcome_rate, history.rate),
     )
-    as_assumed, priced = profit(precision, previous.save_rate), profit(precision, own.value)
+    from_rate = profit(at_new_rate, float(previous.prices.save_rate)) - profit(
+        previous.record.promise.precision, float(previous.prices.save_rate)
+    )
+    as_assumed, priced = (
+        profit(precision, float(previous.prices.save_rate)),
+        profit(precision, own.value),
+    )
     kept = calls * precision * own.value
     assumed_spend, at_stake = kept * value - priced, calls * (value - prices.offer)
     realised, if_no_effect = priced, profit(precision, 0)
     if spent is not None:
         realised, if_no_effect, at_stake = kept * value - spent, -spent, calls * value
     low, high = realised_range(trial) if settings.rules.experiments else (0.0, 0.0)
-    from_ranking = as_assumed - previous.profit.value - from_rate
+    from_ranking = as_assumed - previous.promised.value - from_rate
     return replace(
         known,
         own_save_rate=own,

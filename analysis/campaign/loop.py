@@ -6,12 +6,12 @@ from datetime import date
 
 import numpy as np
 
-from analysis.campaign.call_results import Dialling
+from analysis.archive.call_results import Dialling
+from analysis.archive.issued import IssuedList
+from analysis.archive.sequence import check_sequence
 from analysis.campaign.correction import Correction, correct
 from analysis.campaign.follow_up import FollowUp, follow_up, join
-from analysis.campaign.previous import Previous
 from analysis.campaign.save_rate import estimate_save_rate
-from analysis.campaign.sequence import check_sequence
 from analysis.customers.customers import Customers
 from analysis.customers.periods import to_date, to_day
 from analysis.errors import InputError
@@ -30,7 +30,7 @@ class OpenList:
 
 @dataclass(frozen=True)
 class Earlier:
-    previous: Previous
+    previous: IssuedList
     outcomes: Customers | None
     """Those from whom the list was drawn, with what happened. None if it is too soon."""
     closes: int = 0
@@ -38,7 +38,7 @@ class Earlier:
 
 
 def find_outcomes(
-    lists: Sequence[Previous],
+    lists: Sequence[IssuedList],
     history: Customers,
     orders: Orders | None,
     today: date | None,
@@ -47,7 +47,7 @@ def find_outcomes(
     """`history` has one row for each whom a list could name, on each date."""
     if not lists:
         return []
-    check_sequence(settings, lists[-1].folder, lists[-1].summary, history)
+    check_sequence(lists[-1], settings, None if history.is_dated else history)
     if orders:
         return [_in_the_log(each, orders) for each in lists]
     if not history.is_dated or history.ids.is_unique and not settings.rules.experiments:
@@ -67,12 +67,17 @@ def find_outcomes(
             found.append(Earlier(each, None, each.day + span))
         elif not each.day or day - each.day <= gap / 2:  # otherwise the history starts after it
             rows = history.period == day
-            found.append(Earlier(replace(each, day=day), history.take(rows)))
+            found.append(
+                Earlier(
+                    replace(each, record=each.record.model_copy(update={"day": to_date(day)})),
+                    history.take(rows),
+                )
+            )
     return found
 
 
-def _in_the_log(previous: Previous, orders: Orders) -> Earlier:
-    day, where = previous.day, f"previous ({previous.folder})"
+def _in_the_log(previous: IssuedList, orders: Orders) -> Earlier:
+    day, where = previous.day, previous.where
     if day is None:
         remedy = "Remove it: only a study of orders, or one with data.current_date, records that."
         raise InputError(where, "the day of its list is not known", remedy)
@@ -83,10 +88,10 @@ def _in_the_log(previous: Previous, orders: Orders) -> Earlier:
             f"{orders.as_of}",
             "Export a newer log, and move or remove data.as_of.",
         )
-    span = previous.summary["settings"]["data"].get("lapse_days", orders.lapse_days)
+    span = previous.record.lapse_days or orders.lapse_days
     closes = orders.log.calendar.later(day, span)
     is_closed = closes <= to_day(orders.as_of)
-    outcomes = orders.outcomes(day, span, previous.listed["id"]) if is_closed else None
+    outcomes = orders.outcomes(day, span, previous.rows["id"]) if is_closed else None
     return Earlier(previous, outcomes, closes)
 
 
@@ -99,7 +104,7 @@ def on_an_open_list(earlier: Sequence[Earlier], today: Customers) -> np.ndarray:
     """Listing them again would spoil that list's measurement."""
     is_listed = np.zeros(len(today), dtype=bool)
     for previous in (each.previous for each in earlier if each.outcomes is None):
-        rows = previous.rows_in(today)[previous.listed["action"] != "reserve"]
+        rows = previous.locate_in(today)[previous.rows["action"] != "reserve"]
         is_listed[rows[rows >= 0]] = True
     return is_listed
 
@@ -115,7 +120,7 @@ def close_the_loop(
     others = [trial for period, trial in stored.items() if period not in checked]
     trials = (*others, *checked.values())
     measured, followed, correction = estimate_save_rate(trials), None, None
-    trend = {row["period"]: row for each in earlier for row in each.previous.trend}
+    trend = {row.period: row for each in earlier for row in each.previous.record.results}
     for (each, outcomes), joined in zip(closed, joins, strict=True):
         if settings.rules.experiments:
             outcomes, _ = _undo(each.previous, outcomes, measured, settings)
@@ -136,7 +141,7 @@ def close_the_loop(
         history = history.assign(**{n: history.per_row(changed[n].to_numpy()) for n in changed})
         correction = Correction(
             called,
-            measured.value if measured else earlier[-1].previous.save_rate,
+            measured.value if measured else float(earlier[-1].previous.prices.save_rate),
             measured is not None,
             _left_out(earlier) if history.is_dated else (),
         )
@@ -147,12 +152,12 @@ def _left_out(earlier: Sequence[Earlier]) -> tuple[str, ...]:
     """The periods with calls that these lists know of, and that are not among them."""
     lists = [each.previous for each in earlier]
     known = [trial.period for each in lists for trial in each.trials if trial.called]
-    known += [period for each in lists for period in each.summary.get("open_lists", {})]
+    known += [period for each in lists for period in each.record.open_lists]
     return tuple(p for p in dict.fromkeys(known) if p not in [each.period for each in lists])
 
 
 def _undo(
-    previous: Previous, history: Customers, measured: Estimate | None, settings: Settings
+    previous: IssuedList, history: Customers, measured: Estimate | None, settings: Settings
 ) -> tuple[Customers, int]:
     """Correct each snapshot by the share of its window that the list's own overlaps.
 
@@ -166,13 +171,13 @@ def _undo(
         )
         overlaps = {day: 1 - abs(day - previous.day) / span for day in np.unique(period)}
         snapshots = [(np.flatnonzero(period == d), s) for d, s in overlaps.items() if s > 0]
-    is_called = (previous.listed["action"] == settings.rules.action).to_numpy()
+    is_called = (previous.rows["action"] == settings.rules.action).to_numpy()
     is_found = np.zeros(len(is_called), dtype=bool)
     for rows, overlap in snapshots:
-        places = previous.rows_in(history.take(rows))
+        places = previous.locate_in(history.take(rows))
         here = is_called & (places >= 0)
-        rate = overlap * (measured.value if measured else previous.save_rate)
-        risk = previous.listed["risk"].to_numpy(float)[here]
+        rate = overlap * (measured.value if measured else float(previous.prices.save_rate))
+        risk = previous.rows["risk"].to_numpy(float)[here]
         history = correct(history, rows[places[here]], risk, rate, measured)
         is_found |= here
     return history, int(is_found.sum())

@@ -5,21 +5,20 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
-import pandas as pd
-
 from analysis import api
+from analysis.archive.archive import Archive
+from analysis.archive.records import digest
 from analysis.errors import InputError
 from analysis.publish import cache
 from analysis.publish.fingerprint import cache_key, fingerprint
 from analysis.publish.tables import write_tables
-from analysis.records import digest
 from analysis.settings import Settings
 
 log = logging.getLogger(__name__)
 
 
 def analyse(
-    settings: Settings, refusals: pd.Series, inputs: dict[str, str], staged: Path, out: Path | None
+    settings: Settings, archive: Archive, inputs: dict[str, str], staged: Path, out: Path | None
 ) -> cache.Entry:
     """The results, with their tables put in `staged`. With no `out`, the tables are not needed.
 
@@ -29,8 +28,8 @@ def analyse(
     if (entry := cache.recall(key)) and (out is None or _reuse(entry.tables, out, staged)):
         log.info("The data, settings and code are as before, so nothing is refitted")
         return replace(entry, results=replace(entry.results, settings=settings))
-    results = api.run_with(settings, refusals)
-    if fingerprint(settings, refusals) != inputs:
+    results = api.run_with(settings, archive)
+    if fingerprint(settings, archive) != inputs:
         raise InputError(settings.data.source, "an input changed while it was read", "Run again.")
     log.info("Writing the tables")
     tables = write_tables(results, staged)

@@ -6,8 +6,8 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+from analysis.archive.archive import Archive
 from analysis.build import BUILD, METADATA, RESULTS
-from analysis.campaign.refusals import gather_refusals
 from analysis.present import escape
 from analysis.present.facts import facts
 from analysis.publish import git
@@ -27,10 +27,10 @@ def prepare_here() -> None:
     """For a plain `quarto render` in the checkout: study.yml if there is one, else the sample."""
     own = Path("study.yml")
     settings = load(own if own.exists() else sample("grocer") / own)
-    refusals = gather_refusals(settings)
-    inputs = fingerprint(settings, refusals)
+    archive = Archive.open(settings)
+    inputs = fingerprint(settings, archive)
     with staging() as unused:
-        results = analyse(settings, refusals, inputs, unused, out=None).results
+        results = analyse(settings, archive, inputs, unused, out=None).results
     shutil.rmtree(BUILD, ignore_errors=True)
     prepare(results, inputs, find_sources(Path()), Path(), Path(BUILD))
 

@@ -2,12 +2,11 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
 from importlib.metadata import version
 from typing import Any
 
-from analysis.campaign.issued import issued_lists
-from analysis.records import REFUSALS_KEY, digest
+from analysis.archive.archive import Archive
+from analysis.archive.records import REFUSALS_KEY, digest
 from analysis.settings import Settings
 from analysis.shipped_files import PACKAGE
 
@@ -27,14 +26,9 @@ def stated(settings: Settings) -> dict[str, Any]:
     return settings.model_dump(mode="json", exclude=PATHS, exclude_none=True)
 
 
-def fingerprint(settings: Settings, refusals: Iterable[str]) -> dict[str, str]:
-    files = settings.files
-    earlier = issued_lists(settings.previous, settings.issued_list)
-    for number, (_, summary, listed) in enumerate(earlier[::-1], start=1):
-        key = "previous" if number == 1 else f"previous_{number}"
-        files[key], files[f"{key}_list"] = summary, listed
-    hashes = {name: digest(path) for name, path in files.items()}
-    if refused := list(refusals):  # who they are counts, and not which files held them
+def fingerprint(settings: Settings, archive: Archive) -> dict[str, str]:
+    hashes = {name: digest(path) for name, path in (settings.files | archive.files).items()}
+    if refused := list(archive.refusals):  # who they are counts, and not which files held them
         hashes[REFUSALS_KEY] = _hash(refused)
     return hashes | {"settings": _hash(stated(settings)), "code": code_hash()}
 

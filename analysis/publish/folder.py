@@ -9,11 +9,11 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from analysis.archive.records import REFUSALS, SUMMARY, SUPERSEDED, WORKING, digest, written_by_us
 from analysis.errors import InputError
 from analysis.kinds import KINDS
 from analysis.publish import ownership
 from analysis.publish.git import keep_out_of_git
-from analysis.records import REFUSALS, SUMMARY, SUPERSEDED, WORKING, digest, written_by_us
 
 LISTS = [f"{kind.list_name}.{suffix}" for kind in KINDS.values() for suffix in ("csv", "xlsx")]
 OUTPUTS = [*LISTS, REFUSALS, "scores.csv", "report.html", "report.pdf", SUMMARY]

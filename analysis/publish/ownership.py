@@ -4,9 +4,9 @@ import hashlib
 from contextlib import suppress
 from pathlib import Path
 
+from analysis.archive.records import LEDGER, REFUSALS_KEY, SUMMARY, digest, read_summary
 from analysis.build import CHART_MARK
 from analysis.errors import InputError
-from analysis.records import LEDGER, REFUSALS_KEY, SUMMARY, digest, read_summary
 
 SIGNS = {
     "scores.csv": (b'"part","outcome","weight","value"', 200),

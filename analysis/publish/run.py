@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from analysis.archive.archive import Archive
+from analysis.archive.records import SUMMARY
 from analysis.build import BUILD
-from analysis.campaign.refusals import gather_refusals
 from analysis.errors import InputError
 from analysis.publish import folder
 from analysis.publish.analyse import analyse
@@ -17,7 +18,6 @@ from analysis.publish.git import ignore_if_exposed
 from analysis.publish.rendering import rendering
 from analysis.publish.sources import find_sources
 from analysis.publish.staging import staging
-from analysis.records import SUMMARY
 from analysis.settings import Settings
 from analysis.shipped_files import is_sample
 from analysis.source import files_in
@@ -49,13 +49,13 @@ def run(
     else to a folder of that name in `out`.
     """
     _check_the_folder(settings, out, formats)
-    refusals = gather_refusals(settings, home, out)
-    inputs = fingerprint(settings, refusals)
+    archive = Archive.open(settings, home, out)
+    inputs = fingerprint(settings, archive)
     with staging() as staged, ExitStack() as stack:
         if formats:
             sources = find_sources(home)
             finish = stack.enter_context(rendering(formats, sources, staged, home))
-        entry = analyse(settings, refusals, inputs, staged, out)
+        entry = analyse(settings, archive, inputs, staged, out)
         from analysis.publish.summary import summary_text
 
         text = summary_text(entry.results, inputs, entry.tables).encode()

@@ -6,12 +6,12 @@ from typing import Any
 
 import pandas as pd
 
+from analysis.archive.records import FORMAT, REFUSALS, REFUSALS_KEY
 from analysis.campaign.drift import Shift
 from analysis.campaign.experiment import Experiment
 from analysis.campaign.follow_up import FollowUp
 from analysis.campaign.persuasion import RISK
 from analysis.publish.fingerprint import stated, versions
-from analysis.records import FORMAT, REFUSALS, REFUSALS_KEY
 from analysis.results import Results, points_frame
 from analysis.rounding import RATE_DIGITS, ranged, rounded
 
@@ -143,7 +143,7 @@ def _follow_up(follow_up: FollowUp) -> dict[str, Any]:
         "gap": {name: rounded(part, 0) for name, part in asdict(gap).items()} if gap else None,
         "ids_not_joined": follow_up.not_joined,
         "trials": [asdict(trial) for trial in follow_up.trials],
-        "periods": list(map(_whole, follow_up.trend)),
+        "periods": [_whole(dict(each)) for each in follow_up.trend],
         **(asdict(follow_up.dialling) if follow_up.dialling else {}),
         **({} if follow_up.spent is None else {"spent": rounded(follow_up.spent, 2)}),
     }

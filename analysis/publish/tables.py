@@ -7,9 +7,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from analysis.campaign.formulas import escape_formulas
+from analysis.archive.formulas import escape_formulas
+from analysis.archive.records import REFUSALS, digest
 from analysis.publish.team_sheet import write_team_sheet
-from analysis.records import REFUSALS, digest
 
 if TYPE_CHECKING:
     from analysis.results import Results

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 import xlsxwriter
 
-from analysis.campaign.filled_sheet import RESULT, RESULTS
+from analysis.archive.filled_sheet import RESULT, RESULTS
 from analysis.kinds import Kind
 
 ROWS_PER_SHEET = 1_000_000

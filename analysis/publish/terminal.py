@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from analysis.archive.records import REFUSALS
 from analysis.errors import listing
 from analysis.orders.snapshots import OrderFacts
 from analysis.present.escape import one_line
 from analysis.present.facts import facts
 from analysis.present.formats import counted
 from analysis.present.names import log_counts
-from analysis.records import REFUSALS
 from analysis.results import Results
 
 WEEK = 7

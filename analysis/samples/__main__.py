@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from analysis.archive.records import SUMMARY
 from analysis.publish.run import run
-from analysis.records import SUMMARY
 from analysis.samples import grocer, loans, orders
 from analysis.settings import load
 from analysis.shipped_files import sample

@@ -10,7 +10,7 @@ import pytest
 
 import analysis
 from analysis import cli
-from analysis.campaign.refusal_words import is_a_refusal
+from analysis.archive.refusal_words import is_a_refusal
 from analysis.samples import grocer
 from tests.studies import past, present, write
 

@@ -7,9 +7,8 @@ import pandas as pd
 import pytest
 
 import analysis
-from analysis.inputs import read_inputs
 from analysis.settings import validate
-from tests.studies import of_orders, shop_orders
+from tests.studies import of_orders, read_inputs, shop_orders
 
 CLEAN = shop_orders(700, days=330).assign(order_id=lambda f: f.index + 100_001)
 AGO = (CLEAN["ordered_at"].max() - CLEAN["ordered_at"]).dt.days

@@ -8,10 +8,10 @@ import pandas as pd
 import pytest
 
 from analysis import cli
-from analysis.inputs import read_inputs
 from analysis.settings import read_yaml, validate
 from tests.orders.shops import AGO, CLEAN, as_lines, read
 from tests.orders.test_files import folder, tabs, two_files
+from tests.studies import read_inputs
 
 
 def shopify():

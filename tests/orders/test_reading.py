@@ -9,9 +9,8 @@ import pytest
 
 import analysis
 from analysis import cli
-from analysis.inputs import read_inputs
 from analysis.settings import read_yaml, validate
-from tests.studies import of_orders, shop_orders
+from tests.studies import of_orders, read_inputs, shop_orders
 
 ORDERS = shop_orders(400, days=150)
 DAY = pd.Timedelta(days=1)

@@ -8,13 +8,12 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import analysis
-from analysis.inputs import read_inputs
 from analysis.orders import snapshots
 from analysis.samples.orders import Shop
 from analysis.settings import validate
 from benchmarks.backtest import true_loss
 from tests.prose import prose
-from tests.studies import analyse_dict, figures_of, of_orders, public, shop_orders
+from tests.studies import analyse_dict, figures_of, of_orders, public, read_inputs, shop_orders
 
 ORDERS = shop_orders()
 REAL = {"accept_drift": "orders"}

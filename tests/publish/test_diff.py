@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from analysis import cli
+from analysis.archive.records import read_summary
 from analysis.publish.diff import diff
-from analysis.records import read_summary
 from analysis.shipped_files import ROOT
 from tests.studies import analyse, past, present
 

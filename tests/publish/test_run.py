@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 from analysis import cli, study
+from analysis.archive.records import digest
 from analysis.publish import cache, fingerprint, folder, ownership
 from analysis.publish.diff import flatten
-from analysis.records import digest
 from analysis.shipped_files import ROOT
 from tests.studies import analyse, past, present, write
 

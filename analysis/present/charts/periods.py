@@ -51,7 +51,7 @@ def trend(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
     """Every period that was followed up: its promise, its result and, by its name, its rate."""
     if not fmt.results.follow_up:
         return []
-    rows = pd.DataFrame(list(fmt.results.follow_up.trend))
+    rows = pd.DataFrame(list(map(dict, fmt.results.follow_up.trend)))
     for name, shift, role, marker in (
         ("promised", -0.1, "primary", "o"),
         ("realised", 0.1, "secondary", "D"),

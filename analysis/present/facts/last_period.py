@@ -1,6 +1,6 @@
 """Facts and flags of last period's promise."""
 
-from analysis.campaign.call_results import Dialling
+from analysis.archive.call_results import Dialling
 from analysis.campaign.save_rate import Trial
 from analysis.present.formats import Formatter, count, counted, percent
 from analysis.present.names import gap_parts

@@ -1,20 +1,13 @@
 """The sheets that `data.call_results` names: who was dialled, and who was reached."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from analysis.campaign.filled_sheet import (
-    REACHED,
-    REFUSED,
-    RESULT,
-    RESULTS,
-    TOOK,
-    read_filled_sheet,
-)
-from analysis.campaign.previous import Previous
+from analysis.archive.filled_sheet import REACHED, REFUSED, RESULT, RESULTS, TOOK, FilledSheet
+from analysis.archive.issued import IssuedList
 from analysis.customers.ids import locate
 from analysis.errors import InputError
 from analysis.source import Source
@@ -33,13 +26,12 @@ class Dialling:
     controls_dialled: int
 
 
-def read_call_results(
-    paths: Sequence[Source], lists: Sequence[Previous], id_: str
+def count_dialling(
+    sheets: Mapping[Source, FilledSheet], lists: Sequence[IssuedList]
 ) -> dict[str, Dialling]:
     """For each period whose sheet came back. A sheet is about the list that has most of its ids."""
     marks: dict[str, list[pd.DataFrame]] = {}
-    for path in paths:
-        filled = read_filled_sheet(path, id_, pd.concat([each.listed["id"] for each in lists]))
+    for path, filled in sheets.items():
         # A refusal in a note counts as a call only where the row has no result.
         has_result = filled.noted.isin(filled.results["id"][filled.results[RESULT] != ""])
         apart = pd.DataFrame({"id": filled.noted[~has_result], RESULT: REFUSED})
@@ -50,20 +42,20 @@ def read_call_results(
                 'no result is filled in under the columns "id" and "result"',
                 "Point data.call_results to the sheet as the team saved it.",
             )
-        previous = _its_list(path, (filled.results if len(filled.results) else apart)["id"], lists)
+        issued = _its_list(path, (filled.results if len(filled.results) else apart)["id"], lists)
         codes, ids = pd.factorize(sheet["id"])
-        sheet["row"] = locate(pd.Series(ids), previous.listed["id"])[codes]
-        marks.setdefault(previous.period, []).append(sheet)
+        sheet["row"] = locate(pd.Series(ids), issued.rows["id"])[codes]
+        marks.setdefault(issued.period, []).append(sheet)
     return {
-        each.period: _count(pd.concat(marks[each.period]), each.listed["action"])
+        each.period: _count(pd.concat(marks[each.period]), each)
         for each in lists
         if each.period in marks
     }
 
 
-def _its_list(path: Source, ids: pd.Series, lists: Sequence[Previous]) -> Previous:
+def _its_list(path: Source, ids: pd.Series, lists: Sequence[IssuedList]) -> IssuedList:
     distinct = ids.drop_duplicates()
-    counts = [np.count_nonzero(locate(distinct, each.listed["id"]) >= 0) for each in lists]
+    counts = [np.count_nonzero(locate(distinct, each.rows["id"]) >= 0) for each in lists]
     best = max(range(len(lists))[::-1], key=lambda n: counts[n])
     if counts[best] < FEWEST_LISTED * len(distinct):
         raise InputError(
@@ -75,14 +67,13 @@ def _its_list(path: Source, ids: pd.Series, lists: Sequence[Previous]) -> Previo
     return lists[best]
 
 
-def _count(sheet: pd.DataFrame, action: pd.Series) -> Dialling:
-    def among(group: str, *results: str) -> int:
-        rows = sheet["row"][sheet[RESULT].isin(results)]
-        return int(action.index[action == group].isin(rows).sum())
+def _count(sheet: pd.DataFrame, issued: IssuedList) -> Dialling:
+    def among(group: np.ndarray, *results: str) -> int:
+        return int(np.isin(np.flatnonzero(group), sheet["row"][sheet[RESULT].isin(results)]).sum())
 
     return Dialling(
-        dialled=among("call", *RESULTS),
-        reached=among("call", REACHED, TOOK, REFUSED),
-        took_offer=among("call", TOOK),
-        controls_dialled=among("control", *RESULTS),
+        dialled=among(issued.is_contact, *RESULTS),
+        reached=among(issued.is_contact, REACHED, TOOK, REFUSED),
+        took_offer=among(issued.is_contact, TOOK),
+        controls_dialled=among(issued.is_control, *RESULTS),
     )

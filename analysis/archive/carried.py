@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Self
 
+from analysis.archive.issued import IssuedList
 from analysis.campaign.persuasion import GroupRates
-from analysis.campaign.previous import Previous
 from analysis.customers.customers import SEGMENT, Customers
 from analysis.customers.segments import BLANK, cuts_of
 from analysis.errors import InputError, listing
@@ -18,29 +17,27 @@ FEWEST_IN_A_NEW_LEVEL = 0.01
 
 
 @dataclass(frozen=True)
-class Carried:
+class CarriedRates:
     rates: GroupRates
-    folder: Path
+    where: str
     levels: tuple[str, ...]
     """All that the earlier period named, with a rate of their own or without."""
 
     @classmethod
-    def of(cls, lists: Sequence[Previous], settings: Settings) -> Self | None:
+    def of(cls, lists: Sequence[IssuedList], settings: Settings) -> Self | None:
         if not lists or settings.campaign.one_save_rate or settings.data.experiment:
             return None
-        summary, folder = lists[-1].summary, lists[-1].folder
-        if "save_rates" not in summary:
+        record, where = lists[-1].record, lists[-1].where
+        if record.save_rates is None:
             return None
-        rates = GroupRates.restored(summary["save_rates"])
+        rates = GroupRates.restored(record.save_rates)
         if (by := rates.grouping.by) is not None and by not in settings.data.segments:
             raise InputError(
-                f"previous ({folder})",
+                where,
                 f'an experiment showed that the save rate differs by "{by}"',
                 f"List that column under data.segments to go on ranking with it, or {ONE_RATE}.",
             )
-        return cls(
-            rates, folder, (*rates.grouping.levels, *summary.get("segments", {}).get(by, ()))
-        )
+        return cls(rates, where, (*rates.grouping.levels, *record.segments.get(by or "", ())))
 
     @property
     def cuts(self) -> dict[str, tuple[float, ...]]:
@@ -61,7 +58,7 @@ class Carried:
         new = shares[[fold_label(each) not in known for each in shares.index]]
         if gone and new.sum() >= FEWEST_IN_A_NEW_LEVEL:
             raise InputError(
-                f"previous ({self.folder})",
+                self.where,
                 f'an experiment gave {listing(gone, 5)} of "{grouping.by}" a save rate of its own. '
                 f"Today nobody has that, and some have {listing(new.index[new > 0], 5)}",
                 f"Spell the levels as they were, or {ONE_RATE}.",

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from analysis.campaign.formulas import unescape_formulas
-from analysis.campaign.refusal_words import is_a_refusal, marks_refusals, refusing_cells
+from analysis.archive.formulas import unescape_formulas
+from analysis.archive.refusal_words import is_a_refusal, marks_refusals, refusing_cells
 from analysis.customers.ids import loosely
 from analysis.errors import InputError, listing
 from analysis.files.cells import Rows

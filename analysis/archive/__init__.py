@@ -1,0 +1,1 @@
+"""What earlier periods left: summaries, lists, refusals, and the sheets that came back."""

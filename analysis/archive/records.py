@@ -1,0 +1,147 @@
+"""A period's folder: the names of its files, and summary.json as a later run reads it."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from pydantic import AliasChoices, AliasPath, BaseModel, Field, ValidationError
+
+from analysis.archive.migrations import migrated
+from analysis.errors import InputError
+from analysis.files.limits import check_file
+
+FORMAT = 2
+SUMMARY, SCORES = "summary.json", "scores.csv"
+REFUSALS = "do-not-call-again.csv"
+"""All who have told the team so, in any period up to this one."""
+REFUSALS_KEY = "do_not_call_again"
+"""In a summary: that file's name, its hash and its count."""
+SUPERSEDED = "superseded"
+"""The folder, within a period's, that keeps its earlier runs."""
+REPORTS = Path("reports")
+"""Where the periods' folders are, unless --out names another place."""
+WORKING, LEDGER = ".mercafresh", "written"
+
+
+def _at(*paths: str, default: Any = ...) -> Any:
+    """A field that is read from the first of these dotted paths that the summary has."""
+    choices = AliasChoices(*(AliasPath(*each.split(".")) for each in paths))
+    return Field(default, validation_alias=choices)
+
+
+class FileRecord(BaseModel):
+    file: str
+    sha256: str
+
+    @property
+    def name(self) -> str:
+        return Path(self.file).name
+
+    def find(self, folder: Path) -> Path | None:
+        """The file with this hash, in a period's folder or among its superseded runs."""
+        paths = [folder / self.name, *sorted(folder.glob(f"{SUPERSEDED}/*/{self.name}"))]
+        return next((p for p in paths if p.is_file() and digest(p) == self.sha256), None)
+
+
+class Promise(BaseModel):
+    profit: float
+    profit_low: float
+    profit_high: float
+    precision: float
+
+
+class ListResult(BaseModel):
+    """A list that has been followed up: a row of `follow_up.periods`."""
+
+    period: str
+    outcome_rate: float
+    promised_profit: float
+    promised_profit_low: float
+    promised_profit_high: float
+    realised_profit: float | None
+    realised_profit_low: float | None
+    realised_profit_high: float | None
+
+
+class Record(BaseModel):
+    """The entries of a summary that later runs depend on."""
+
+    period: str
+    kind: str
+    title: str = _at("settings.title")
+    id_column: str | None = _at("settings.data.id", "settings.data.person", default=None)
+    history_hash: str = _at("inputs.orders", "inputs.history")
+    customers: int
+    leavers: int
+    forecast_outcome_rate: float
+    promise: Promise = _at("operating_points.recommended")
+    economics: dict[str, Any] = _at("settings.economics")
+    lapse_days: int | None = _at("settings.data.lapse_days", default=None)
+    issued: FileRecord | None = _at("list", default=None)
+    day: date | None = _at("list.date", "settings.data.current_date", default=None)
+    """The day on which the list's customers were described, if it is on record."""
+    save_rate: float | None = _at("list.save_rate", default=None)
+    """The list's own, if it was measured or varied by group."""
+    save_rates: dict[str, Any] | None = None
+    segments: dict[str, dict[str, Any]] = {}
+    refusals: FileRecord | None = _at(REFUSALS_KEY, default=None)
+    refusal_count: int = _at(f"{REFUSALS_KEY}.ids", default=0)
+    open_lists: dict[str, date] = {}
+    trials: list[dict[str, Any]] = _at("follow_up.trials", default=[])
+    results: list[ListResult] = _at("follow_up.periods", default=[])
+
+
+def digest(path: Path) -> str:
+    with check_file(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def read_summary(path: Path) -> dict[str, Any]:
+    """All of it, with the keys of today's format. Its `format` stays as it was stored."""
+    if not path.is_file():
+        raise InputError(path, "no such file", "Check the path, or restore the file from git.")
+    try:
+        summary = json.loads(path.read_bytes())
+    except ValueError as error:
+        raise InputError(path, f"it is not JSON ({error})", "Restore it from git.") from None
+    if not isinstance(summary, dict) or not isinstance(summary.get("format"), int):
+        raise InputError(path, "it is not a study's summary", f"Name a {SUMMARY} of this product.")
+    if summary["format"] > FORMAT:
+        raise InputError(
+            path, f"its format, {summary['format']}, is newer than this release", "Upgrade."
+        )
+    return migrated(summary)
+
+
+def read_record(path: Path) -> Record:
+    try:
+        return Record.model_validate(read_summary(path))
+    except ValidationError as error:
+        raise _garbled(path, ".".join(map(str, error.errors()[0]["loc"]))) from None
+
+
+def records_among(paths: Iterable[Path]) -> Iterator[tuple[Path, Record]]:
+    """Those that are summaries of this product. Any other may be anybody's file."""
+    for path in paths:
+        with suppress(InputError, OSError):
+            yield path, read_record(path)
+
+
+def period_folder(folder: Path) -> Path:
+    """The folder itself or, for a superseded run, that of its period."""
+    return folder.parents[1] if folder.parent.name == SUPERSEDED else folder
+
+
+def _garbled(path: Path, key: object) -> InputError:
+    return InputError(path, f"it lacks or garbles {key}", "Restore it from git.")
+
+
+def written_by_us(working: Path) -> set[str]:
+    """The hashes of the outputs that are as a run wrote them, and so can be made again."""
+    with suppress(OSError):
+        return set((working / LEDGER).read_text(errors="replace").split())
+    return set()
