@@ -27,7 +27,7 @@ setup: .venv/installed
 	@$(BIN)/python -m analysis.publish.quarto
 
 .venv/installed: requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=...")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15) and "Python 3.15 or later is needed: make PYTHON=...")'
 	$(PYTHON) -m venv .venv
 	@echo "Installing the pinned packages into .venv. This takes a minute or two, once."
 	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt
@@ -38,7 +38,7 @@ setup: .venv/installed
 	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements-dev.txt
 	touch $@
 
-LOCK := uv pip compile --universal --fork-strategy fewest --python-version 3.11 --no-header --no-annotate
+LOCK := uv pip compile --universal --fork-strategy fewest --python-version 3.15 --no-header --no-annotate
 lock:
 	$(LOCK) pyproject.toml > requirements.txt
 	$(LOCK) pyproject.toml --extra dev --constraints requirements.txt \

@@ -16,8 +16,11 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v7
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
           cache: pip
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 26
       - run: make setup
 
       # Real exports are not in git, so the summaries that the analyst committed are compared.

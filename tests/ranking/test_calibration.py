@@ -57,7 +57,7 @@ def test_the_sigmoid_is_that_of_scikit_learn(rate, skill):
     left, weight = random.random(5000) < rate, random.uniform(0.5, 2, 5000)
     score = skill * left + random.standard_t(3, 5000)
     fit = Calibration.fit(score, left, weight)
-    theirs = LogisticRegression(C=10, solver="newton-cholesky", tol=1e-10)
+    theirs = LogisticRegression(alpha=0.1, solver="newton-cholesky", tol=1e-10)
     theirs.fit(fit.scale(score)[:, None], left, weight)
     assert (fit.slope, fit.intercept) == pytest.approx(
         (theirs.coef_[0, 0], theirs.intercept_[0]), 1e-5
