@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from analysis.results import Results
 
 
-def run(study: str | os.PathLike[str] | Mapping[str, Any] | Settings = "study.yml") -> "Results":
+def run(study: str | os.PathLike[str] | Mapping[str, Any] | Settings = "study.yml") -> Results:
     """Run a study, and return its results. Nothing is written, and no global state is changed.
 
     `study` is the path of a study.yml, or a dict of the same shape. In a dict, a DataFrame may
@@ -33,7 +33,7 @@ def run(study: str | os.PathLike[str] | Mapping[str, Any] | Settings = "study.ym
     return run_with(study, Archive.open(study, home))
 
 
-def run_with(settings: Settings, archive: Archive) -> "Results":
+def run_with(settings: Settings, archive: Archive) -> Results:
     inputs = read_inputs(settings, archive)
     # scikit-learn is slow to import, and is not needed to refuse a file.
     from analysis.study import run_study

@@ -42,7 +42,7 @@ class Inputs:
     experiment: Experiment | None
     earlier_rates: GroupRates | None
     """The save rates by group that an earlier period ranked with."""
-    as_usual: "Inputs | None" = None
+    as_usual: Inputs | None = None
     """With orders whose last days are unusual: the same, with usual days in their place."""
 
     @property

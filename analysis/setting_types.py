@@ -60,7 +60,7 @@ def _amount_or_column(value: Any) -> Any:
     _unambiguous(value)
     try:
         amount = float(value)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return value
     if not 0 <= amount <= LARGEST_AMOUNT:
         raise ValueError("it must be an amount of 0 or more, or the name of a column")

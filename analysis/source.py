@@ -3,13 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path, PurePath
-from typing import Any, TypeVar
+from typing import Any
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 PARQUET = (".parquet", ".pq")
 TABLES = (".csv", ".tsv", ".gz", ".zip", *WORKBOOKS, *PARQUET)
 PERHAPS_TABLES = (".txt", ".tab", ".psv", ".dat")
-AnyPath = TypeVar("AnyPath", bound=PurePath)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +31,7 @@ def files_in(path: Path) -> list[Path]:
     return [path / each for each in tables_among(inside)]
 
 
-def tables_among(paths: Iterable[AnyPath]) -> list[AnyPath]:
+def tables_among[AnyPath: PurePath](paths: Iterable[AnyPath]) -> list[AnyPath]:
     """Sorted, without what tools leave beside an export: _SUCCESS, .crc, ~$book.xlsx, a README."""
     shown = sorted(p for p in paths if not any(n.startswith((".", "_", "~$")) for n in p.parts))
     tables = [each for each in shown if each.suffix.lower() in TABLES]

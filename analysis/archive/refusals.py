@@ -116,7 +116,7 @@ def _lost(folder: Path, file: FileRecord) -> InputError:
 def _read_kept(path: Path) -> pd.Series:
     try:
         return read_list(path)["id"]
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         remedy = "Restore it from your archive. Give opt-outs of your own in campaign.do_not_call."
         raise InputError(path, "it is not as a run wrote it", remedy) from None
 

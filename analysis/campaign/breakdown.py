@@ -30,7 +30,7 @@ class Acted:
     @classmethod
     def in_the_past(
         cls, customers: Customers, sample: ScoredSample, population: Population, plan: Plan
-    ) -> "Acted":
+    ) -> Acted:
         """The same top share of the past as the list is of its candidates."""
         table, priority = population.past, sample.payoff.priority(sample.risk)
         depth = plan.listed * table.size / (population.candidates.size or 1)

@@ -153,4 +153,8 @@ def _bands(risk: np.ndarray, leavers: float) -> Grouping:
     places = np.searchsorted(ordered.cumsum(), np.arange(1, count) / count * ordered.sum())
     cuts = np.unique(ordered[places].round(3))
     edges = [f"{100 * each:.3g}%" for each in (0, *cuts, 1)]
-    return Grouping(None, tuple(map("{} to {}".format, edges, edges[1:])), tuple(cuts.tolist()))
+    return Grouping(
+        None,
+        tuple(map("{} to {}".format, edges[:-1], edges[1:], strict=True)),
+        tuple(cuts.tolist()),
+    )

@@ -115,7 +115,7 @@ def _worth_trying(type_: Type, distinct: pd.Series) -> bool:
     few = distinct.iloc[:: len(distinct) // 200 + 1]
     if few.str.contains(r"\d").sum() < len(few) / 2:
         return False
-    fits = ~np.isnan(list(READERS[type_](few).values())).all(axis=0)
+    fits = ~np.isnan(np.stack(list(READERS[type_](few).values()))).all(axis=0)
     return bool(fits.sum() >= len(few) / 2)
 
 

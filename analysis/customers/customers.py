@@ -186,5 +186,5 @@ class Scored:
     score: np.ndarray
     risk: np.ndarray
 
-    def take(self, rows: np.ndarray) -> "Scored":
+    def take(self, rows: np.ndarray) -> Scored:
         return Scored(self.customers.take(rows), self.score[rows], self.risk[rows])

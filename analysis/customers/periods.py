@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import date, timedelta
+from typing import SupportsInt
 
 import numpy as np
 import pandas as pd
@@ -29,7 +30,7 @@ def to_day(day: date) -> int:
     return (day - EPOCH).days
 
 
-def to_date(day: float) -> date:
+def to_date(day: SupportsInt) -> date:
     return EPOCH + timedelta(int(day))
 
 

@@ -47,7 +47,8 @@ class Segment:
         values = found._numbers(table, data)
         cuts = np.nanquantile(values, np.arange(1, BANDS) / BANDS, method="higher")
         # A cut has two digits, so that it is no one customer's value.
-        cuts = cuts if reading.type == "date" else [float(f"{each:.2g}") for each in cuts]
+        if reading.type != "date":
+            cuts = np.array([float(f"{each:.2g}") for each in cuts])
         return cls(name, found.column, tuple(e for e in np.unique(cuts) if e > np.nanmin(values)))
 
     def of(self, table: Table, data: Data) -> dict[str, pd.Categorical]:

@@ -72,7 +72,7 @@ class Split:
     """Whether that model is only the next of a series with a rolling origin. If it is not, it
     learns from more rows than any round did."""
 
-    def per_unit(self, history: Customers) -> "Split":
+    def per_unit(self, history: Customers) -> Split:
         """The same split, over `history.units()`."""
         reduce = history.per_unit
         rounds = (Round(reduce(each.train), reduce(each.score)) for each in self.rounds)

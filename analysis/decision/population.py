@@ -33,7 +33,7 @@ class Totals:
     def profit(self) -> Any:
         return self.saved - self.cost - self.forgone
 
-    def __mul__(self, share: Any) -> "Totals":
+    def __mul__(self, share: Any) -> Totals:
         return Totals(*(each * share for each in vars(self).values()))
 
 

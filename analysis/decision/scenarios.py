@@ -36,7 +36,7 @@ class Comparison:
     @classmethod
     def of(
         cls, other: tuple[Policy, Population], recommended: tuple[Policy, Population]
-    ) -> "Comparison":
+    ) -> Comparison:
         """The range covers the error of the forecast, and not one campaign's luck."""
         pairs = [
             (population, policy.plan(population)) for policy, population in (other, recommended)

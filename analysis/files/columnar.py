@@ -53,7 +53,7 @@ def read_frame(source: InMemory, most_rows: int) -> Cells:
 def _to_arrow(cells: pd.Series) -> pa.Array:
     try:
         array = pa.array(cells, from_pandas=True)
-    except (pa.ArrowException, OverflowError):  # numbers and words in one column
+    except pa.ArrowException, OverflowError:  # numbers and words in one column
         return pa.array(cells.astype("str"))
     return array.dictionary_decode() if isinstance(array, pa.DictionaryArray) else array
 
@@ -64,7 +64,7 @@ def _from_arrow(table: pa.Table) -> Cells:
         try:
             columns.append(_cells(column))
             names.append(name)
-        except (pa.ArrowInvalid, pa.ArrowNotImplementedError):  # bytes, lists and records
+        except pa.ArrowInvalid, pa.ArrowNotImplementedError:  # bytes, lists and records
             unreadable.append(name)
     return Cells(names, columns, unreadable=tuple(unreadable))
 

@@ -26,7 +26,7 @@ class Table:
     sheet: str | None
     unreadable: tuple[str, ...]
     unread: tuple[str, ...] = ()
-    parts: tuple["Table", ...] = ()
+    parts: tuple[Table, ...] = ()
     """If it was stacked from several files or sheets: each of those, without its rows."""
     part: np.ndarray | None = None
     """And which of them each row came from."""
@@ -52,11 +52,11 @@ class Table:
             suggest(name, [*self.cells, *self.unread]),
         )
 
-    def take(self, rows: np.ndarray | slice) -> "Table":
+    def take(self, rows: np.ndarray | slice) -> Table:
         part = None if self.part is None else self.part[rows]
         return replace(self, cells=self.cells.iloc[rows].reset_index(drop=True), part=part)
 
-    def split(self) -> list["Table"]:
+    def split(self) -> list[Table]:
         """The rows of each file or sheet, which may spell dates and numbers in its own way."""
         if self.part is None:
             return [self]

@@ -24,7 +24,7 @@ class OutOfFold:
     fits: tuple[Fitted, ...]
     """The models of each round of the split."""
 
-    def per_unit(self) -> "OutOfFold":
+    def per_unit(self) -> OutOfFold:
         """With a row for each unit that a list counts. A person has their riskiest row's score."""
         history = self.history
         scores = {name: history.per_unit(each) for name, each in self.scores.items()}

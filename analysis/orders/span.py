@@ -98,13 +98,13 @@ def last_whole_day(stamps: pd.Series, rows: Rows, span: Span) -> int:
         """Against recent weeks or, after a peak, against half a year."""
         before = covered[ago + WEEK :: WEEK]
         usual = min(np.median(before[:WEEKS]), np.median(before)) if before.size else 0
-        return buyers[ago] >= min(usual / 2, usual - 3 * np.sqrt(usual))
+        return bool(buyers[ago] >= min(usual / 2, usual - 3 * np.sqrt(usual)))
 
     # A thin end of over a week is no cut. It is left for the search for unusual days.
     if ago := next(filter(is_whole, range(WEEK + 1)), 0):
         return end - ago
     rows = rows.where(((end - rows.day) % WEEK == 0) & (rows.day >= end - 2 * WEEK * WEEKS))
-    return end - _ends_early(stamps.iloc[rows.place], end - rows.day, buyers[0])
+    return end - _ends_early(stamps.iloc[rows.place], end - rows.day, int(buyers[0]))
 
 
 def _before_the_trickle(counts: np.ndarray) -> int:

@@ -81,7 +81,7 @@ def _is_a_font(path: Path) -> bool:
     try:
         with TTFont(path, fontNumber=0) as font:
             return "name" in font
-    except (OSError, TTLibError, ImportError):  # a .woff2 needs a module that may be missing
+    except OSError, TTLibError, ImportError:  # a .woff2 needs a module that may be missing
         return False
 
 

@@ -19,7 +19,7 @@ CHECKSUM = 16
 
 @dataclass(frozen=True)
 class Entry:
-    results: "Results"
+    results: Results
     tables: dict[str, str]
     """The name of each file of customers that the run wrote -> its hash."""
 

@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Outcome:
-    results: "Results"
+    results: Results
     superseded: Path | None
     """Where an earlier, different list has been kept."""
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from analysis.results import Results
 
 
-def write_tables(results: "Results", folder: Path) -> dict[str, str]:
+def write_tables(results: Results, folder: Path) -> dict[str, str]:
     """Write the files, and return the hash of each by its name."""
     kind, listed = results.settings.rules, results.call_list
     frames = {

@@ -1,7 +1,7 @@
 """Scores on any scale -> risks, in the same order."""
 
 from dataclasses import dataclass
-from typing import Self, TypeVar
+from typing import Self
 
 import numpy as np
 from scipy.special import expit, logit, ndtri, xlogy
@@ -22,8 +22,6 @@ RISK_DIGITS = 6
 
 EQUATED = 2 / 3
 """In simulation, either reading alone gave a less steady forecast than this blend."""
-
-Risk = TypeVar("Risk", float, np.ndarray)
 
 
 @dataclass(frozen=True)
@@ -111,7 +109,7 @@ def odds_ratio(rate: float, new_rate: float) -> float:
     return new_rate / (1 - new_rate) * (1 - rate) / rate
 
 
-def multiply_odds(risk: Risk, factor: float) -> Risk:
+def multiply_odds[Risk: (float, np.ndarray)](risk: Risk, factor: float) -> Risk:
     """Move a risk to a population with another rate of leaving.
 
     >>> round(multiply_odds(0.5, odds_ratio(0.20, 0.02)) * 53, 9)

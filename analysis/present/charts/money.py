@@ -158,7 +158,7 @@ def promise_to_outcome(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]
     inks = [colour["tertiary"], *[colour["secondary"]] * len(parts), colour["primary"]]
     rows = np.arange(len(sizes))
     ax.barh(rows, sizes, 0.6, left=starts, color=[(ink, 0.4) for ink in inks], edgecolor=inks)
-    for row, each in ((0, promised), (rows[-1], realised)):
+    for row, each in ((0, promised), (len(sizes) - 1, realised)):
         ax.plot([each.low, each.high], [row, row], "|-", color=colour["foreground"], lw=1)
     ax.set_yticks(rows, ["Promised", *map(capital, parts), "Realised"])
     ax.invert_yaxis()
