@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from analysis.comparison import Comparison
 from analysis.customers.periods import training_rows
 from analysis.decision import points, scenarios
+from analysis.decision.comparison import Comparison
 from analysis.decision.forecast import profit_range
 from analysis.decision.policy import Policy
 from analysis.decision.population import Population

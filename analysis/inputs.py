@@ -10,16 +10,15 @@ from analysis.archive.archive import Archive
 from analysis.archive.call_results import Dialling
 from analysis.archive.carried import CarriedRates
 from analysis.archive.issued import IssuedList
-from analysis.campaign.experiment import Experiment
 from analysis.campaign.loop import Earlier, find_outcomes
 from analysis.campaign.opt_outs import OptOuts, all_ids, read_opt_outs
-from analysis.campaign.persuasion import GroupRates
 from analysis.customers.current import read_current
 from analysis.customers.customers import Customers
 from analysis.customers.dataset import Dataset
 from analysis.customers.history import read_history
 from analysis.customers.maturity import known_by
 from analysis.customers.segments import Cuts
+from analysis.decision.uplift import GroupRates
 from analysis.errors import InputError
 from analysis.orders.snapshots import OrderFacts, Orders
 from analysis.settings import Settings
@@ -39,19 +38,10 @@ class Inputs:
     """The ids of all who have told the team not to call again."""
     base: int
     """The customers of one campaign. Contacts and money are per this many."""
-    experiment: Experiment | None
     earlier_rates: GroupRates | None
     """The save rates by group that an earlier period ranked with."""
     as_usual: Inputs | None = None
     """With orders whose last days are unusual: the same, with usual days in their place."""
-
-    @property
-    def stakes(self) -> dict[str, float | str]:
-        """Those of the settings, with the measured save rate if none is stated."""
-        stakes = self.settings.stakes
-        if self.experiment and stakes["save_rate"] is None:
-            return stakes | {"save_rate": max(self.experiment.save_rate.value, 0.0)}
-        return stakes
 
 
 def read_inputs(settings: Settings, archive: Archive) -> Inputs:
@@ -95,11 +85,8 @@ def _inputs(
             campaign.accept_unmatched,
         )
     base = _base(settings, counted, present)
-    experiment = Experiment.of(counted) if data.experiment else None
     rates = carried.rates_for((present or past).customers) if carried else None
-    return Inputs(
-        settings, past, present, facts, earlier, opt_outs, refusals, base, experiment, rates
-    )
+    return Inputs(settings, past, present, facts, earlier, opt_outs, refusals, base, rates)
 
 
 def _history_so_far(settings: Settings, cuts: Cuts) -> tuple[Dataset, Dataset | None, date | None]:

@@ -32,7 +32,7 @@ class Kind:
     """The keys of `economics` that fill the payoff."""
     action: str
     """What is done to someone on the list. It also names the list's file."""
-    experiments: bool
+    needs_control_group: bool
     """Whether the action may fail, so that a control group is needed to measure it."""
     sample: str
     """The folder of data/ that `init` copies when it is given no file."""
@@ -66,7 +66,7 @@ KINDS = {
             "take_up": Stake("take_up", "with it: the share of loyal customers who do", False),
         },
         action="call",
-        experiments=True,
+        needs_control_group=True,
         sample="grocer",
         outcome_names=r"churn\w*|left|leaver|exited|cancel\w*|attrit\w*|baja|abandono|lapsed|lost",
         good_names=r"retained|stay\w*|renewed",
@@ -78,7 +78,7 @@ KINDS = {
             "good_margin": Stake("margin", "what one good loan earns, or its column"),
         },
         action="decline",
-        experiments=False,
+        needs_control_group=False,
         sample="loans",
         outcome_names=r"bad|default\w*|charged? ?off|written off|impago|moroso|mora",
         good_names=r"repaid|fully paid|good",

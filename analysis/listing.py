@@ -8,14 +8,12 @@ import numpy as np
 
 from analysis.campaign import drift
 from analysis.campaign.call_list import ListFacts, draw_up, in_order
-from analysis.campaign.experiment import rows_of
 from analysis.campaign.loop import on_an_open_list
 from analysis.campaign.opt_outs import among
-from analysis.campaign.persuasion import GroupRates
 from analysis.campaign.profile import traits
-from analysis.comparison import Comparison
 from analysis.customers.customers import CARRIED, Customers, Scored
-from analysis.decision.payoff import Payoff
+from analysis.decision.action import Action
+from analysis.decision.comparison import Comparison
 from analysis.decision.policy import Plan, Policy
 from analysis.decision.population import Population
 from analysis.decision.sample import GainsTable, ScoredSample
@@ -37,7 +35,7 @@ class Today:
     scored: Scored
     risk_as_before: np.ndarray
     """For a sample: by the models that scored the history."""
-    rates: GroupRates | None
+    action: Action
     barred: dict[str, np.ndarray]
     """By the field of `ListFacts` that counts them. Nobody is in two."""
 
@@ -48,7 +46,7 @@ class Today:
         current: Customers,
         blind: OutOfFold,
         compared: Comparison,
-        rates: GroupRates | None,
+        action: Action,
         inputs: Inputs,
     ) -> Self:
         """Fit the chosen model again, and score them."""
@@ -69,7 +67,7 @@ class Today:
             "refused": refused,
             "waiting": waiting & ~opted_out & ~refused,
         }
-        return cls(inputs, current, model, scored, as_before, rates, barred)
+        return cls(inputs, current, model, scored, as_before, action, barred)
 
     @property
     def is_barred(self) -> np.ndarray:
@@ -77,12 +75,7 @@ class Today:
 
     def sample(self, scored: Scored | None = None) -> ScoredSample:
         """With each one's payoff: of today's customers, or of some others."""
-        scored = scored or self.scored
-        payoff = Payoff.of(self.inputs.stakes, scored.customers.supplied)
-        if self.rates:
-            rates = self.rates(rows_of(scored.customers, scored.risk))
-            payoff = replace(payoff, save_rate=rates)
-        return ScoredSample(scored.risk, payoff, scored.customers.weight)
+        return self.action.sample(scored or self.scored)
 
     def shifts(
         self, history: Customers, compared: Comparison, population: Population, policy: Policy

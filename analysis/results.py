@@ -9,17 +9,16 @@ import pandas as pd
 from analysis.campaign.call_list import ListFacts
 from analysis.campaign.correction import Correction
 from analysis.campaign.drift import Shift
-from analysis.campaign.experiment import Experiment
 from analysis.campaign.follow_up import FollowUp
 from analysis.campaign.loop import OpenList
-from analysis.campaign.persuasion import GroupRates
 from analysis.campaign.profile import Trait
-from analysis.campaign.save_rate import foresee
 from analysis.customers.typed import ReadingNotes
 from analysis.decision.choice import Choice
+from analysis.decision.effects import Effect
 from analysis.decision.evaluation import Metrics, ModelMetrics
 from analysis.decision.payoff import Payoff
 from analysis.decision.points import OperatingPoint
+from analysis.decision.save_rate import foresee
 from analysis.decision.scenarios import Alternatives, AucLimits, Rare
 from analysis.decision.what_if import WhatIf
 from analysis.orders.loss import Loss
@@ -120,9 +119,8 @@ class Results:
     segments: dict[str, pd.DataFrame] = field(default_factory=dict)
     gaps: frozenset[tuple[str, str]] = frozenset()
     """Each segment and column of its table in which the levels differ beyond chance."""
-    experiment: Experiment | None = None
-    save_rates: GroupRates | None = None
-    """Those that rank the list: from this study's experiment, or from an earlier period's."""
+    effect: Effect = Effect(None)
+    uplift: Estimate | None = None
     follow_up: FollowUp | None = None
     correction: Correction | None = None
     open_lists: tuple[OpenList, ...] = ()
@@ -181,16 +179,13 @@ class Results:
         """That of the lists' control groups or, against a stated rate, that of the experiment."""
         if self.follow_up and self.follow_up.save_rate:
             return self.follow_up.save_rate
-        is_stated = self.settings.stakes.get("save_rate") is not None
-        # A stated rate is of those whom calls help, so it cannot be held against everyone's.
-        is_of_all = not self.save_rates or (self.save_rates.table["shrunk"] > 0).all()
-        return self.experiment.save_rate if self.experiment and is_stated and is_of_all else None
+        return self.effect.check_of_stated
 
     @property
     def assumed_save_rate(self) -> float:
         """The one that `measured_save_rate` is held against."""
         is_of_lists = self.follow_up and self.follow_up.save_rate
-        stated = None if is_of_lists else self.settings.stakes.get("save_rate")
+        stated = None if is_of_lists else self.effect.stated
         return float(self.forecast.prices.save_rate if stated is None else stated)
 
     @property

@@ -39,8 +39,8 @@ from analysis.source import Source, files_in
 MODELS = ("logistic", "tree", "forest", "boosting", "svm", "splines", "blend")
 MODELS_FOR_ORDERS = ("logistic", "tree", "boosting", "splines", "blend")
 """On two shops' orders, the other two took three quarters of the time and ranked no better."""
-RECENCY, LAPSE_COST = "recency", "what a lapse costs"
-"""With orders: the score that stands beside the models, and the value that is measured."""
+RECENCY = "recency"
+"""With orders: the score that stands beside the models."""
 SHEET = r"id|result|reason_[123]|rank|risk|expected_profit|action|value|person"
 """The columns of the team's sheet."""
 DEFAULT_SEED = 2027
@@ -174,10 +174,9 @@ class Settings(Section):
         }
 
     @property
-    def stakes(self) -> dict[str, float | str]:
-        """Each field of the payoff -> its amount, or the column that holds it."""
-        stakes = {field: getattr(self.economics, key) for key, field in self.levers.items()}
-        return stakes if self.economics.margin is None else stakes | {"value": LAPSE_COST}
+    def stakes(self) -> dict[str, Any]:
+        """Each field of the payoff -> its amount, the column that holds it, or None if measured."""
+        return {field: getattr(self.economics, key) for key, field in self.levers.items()}
 
     @property
     def scores(self) -> tuple[str, ...]:
@@ -186,7 +185,7 @@ class Settings(Section):
 
     @property
     def stake_columns(self) -> list[str]:
-        named = (s for s in self.stakes.values() if isinstance(s, str) and s != LAPSE_COST)
+        named = (s for s in self.stakes.values() if isinstance(s, str))
         return list(dict.fromkeys(share_of_column(each)[1] for each in named))
 
     @property
@@ -211,11 +210,11 @@ class Settings(Section):
     @property
     def by_person(self) -> bool:
         """Whether a person's rows get one action. A call reaches a person; a decline, one loan."""
-        return bool(self.data.person) and self.rules.experiments
+        return bool(self.data.person) and self.rules.needs_control_group
 
     @property
     def control_share(self) -> float:
-        return self.campaign.control_share if self.rules.experiments else 0.0
+        return self.campaign.control_share if self.rules.needs_control_group else 0.0
 
     @model_validator(mode="before")
     @classmethod
@@ -278,12 +277,13 @@ class Settings(Section):
                 "economics.margin and economics.customer_value both say what a leaver is worth\n"
                 "Keep margin to measure that from the orders, or customer_value to state it."
             )
-        names = {"customer_value": "margin"} if self.data.amount else {}
         unset = [key for key, field in self.levers.items() if self.stakes[field] is None]
         unset += sorted({"offer_cost", "take_up"} - set(self.levers)) * (
             "offer_cost" in self.levers or "take_up" in self.levers
         )
+        names = {"customer_value": "margin"} if self.data.amount else {}
         measured = ["save_rate"] * bool(self.data.experiment)
+        measured += ["customer_value"] * (self.economics.margin is not None)
         empty = [f"economics.{names.get(key, key)}" for key in unset if key not in measured]
         if empty:
             raise ValueError(f"no value for {', '.join(empty)}\nFill in your own figures.")
@@ -327,7 +327,7 @@ class Settings(Section):
         for key in ("issued_list", "call_results") if not self.previous else ():
             if getattr(self, key, None) or getattr(self.data, key, None):
                 raise ValueError(f"{key} needs previous\nName that period's folder in previous.")
-        if self.data.call_results and not self.rules.experiments:
+        if self.data.call_results and not self.rules.needs_control_group:
             raise ValueError(f"a {self.kind} study makes no calls\nTake out data.call_results.")
         return self
 

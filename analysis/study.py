@@ -8,17 +8,15 @@ from functools import partial
 import numpy as np
 
 from analysis.campaign import drift
-from analysis.campaign.blind_list import BlindList
 from analysis.campaign.breakdown import Acted, breakdown
-from analysis.campaign.experiment import Experiment, rows_of
 from analysis.campaign.loop import close_the_loop, open_lists
 from analysis.campaign.profile import traits
-from analysis.comparison import Comparison
 from analysis.customers.customers import Customers
 from analysis.customers.periods import split_of, to_day
 from analysis.customers.split import key_of_ids
+from analysis.decision.action import Action
 from analysis.decision.backtest import Backtest
-from analysis.decision.payoff import Payoff
+from analysis.decision.comparison import Comparison
 from analysis.decision.policy import Policy
 from analysis.errors import InputError
 from analysis.findings import findings
@@ -26,12 +24,11 @@ from analysis.inputs import Inputs
 from analysis.listing import Today
 from analysis.models.candidates import candidates
 from analysis.models.cross_prediction import OutOfFold, cross_predict
-from analysis.models.fitting import Model, Scores
+from analysis.models.fitting import Model
 from analysis.models.lapse_cost import LapseCost, valued
 from analysis.models.leaning import refuse_if_too_good
 from analysis.models.threads import side_by_side
 from analysis.orders.stretches import unusual_end
-from analysis.ranking.calibration import RISK_DIGITS
 from analysis.results import Results
 from analysis.settings import Settings
 
@@ -68,7 +65,10 @@ def _study(inputs: Inputs) -> Results:
     current = inputs.present.customers if inputs.present else None
 
     # Check the earlier promises, and undo their calls before anything is learnt.
-    history, followed, correction = close_the_loop(inputs.earlier, inputs.past.customers, settings)
+    action = Action.of(settings, inputs.past.customers, inputs.earlier_rates)
+    history, followed, correction = close_the_loop(
+        inputs.earlier, inputs.past.customers, settings, action
+    )
 
     # With orders, measure what a lapse costs.
     measure, cost = _measure_of_a_lapse(history, inputs)
@@ -78,16 +78,16 @@ def _study(inputs: Inputs) -> Results:
     # Score everyone blind, calibrate and choose. Only validation informs a choice.
     models = [*candidates(settings.models, history.is_from_orders), *map(Model, settings.scores)]
     blind = cross_predict(history, split_of(history), models, settings.seed)
-    units = blind.per_unit()
+    compared = Comparison.of(blind, action.payoff, policy, inputs.base, settings.seed)
+    units = compared.predicted
     counted, scores, split = units.history, units.scores, units.split
-    compared = Comparison.of(counted, scores, split, policy, inputs)
     too_good = _too_good(history, blind, compared, settings)
 
     # With several periods, do the same on each one's first day, and see what came of it.
     record = None
     if history.is_dated:
         log.info("Replaying each past period")
-        default, stakes = (settings.models or settings.scores)[-1], inputs.stakes
+        default, stakes = (settings.models or settings.scores)[-1], action.payoff
         replay = Backtest(
             counted, scores, split.is_scored, policy, stakes, settings.seed, default, measure
         )
@@ -95,34 +95,16 @@ def _study(inputs: Inputs) -> Results:
 
     # With an experiment, see whether calls keep some groups more often than others.
     # Later periods go on ranking with what it found.
-    experiment, stated = inputs.experiment, getattr(settings.economics, "save_rate", None)
-    rates, scale = inputs.earlier_rates, 1.0
-    if experiment:
-        experiment, compared, risk = _persuadable(experiment, counted, scores, compared)
-        rates = experiment.rates
-    if rates:  # a stated rate scales them all
-        rows = rows_of(compared.customers, compared.chosen.risk)
-        scale = 1.0 if stated is None else rates.scale_to(stated, rows)
-        rates = rates.times(scale)
-        compared = compared.with_save_rates(rates(rows))
+    action, compared = action.fitted(compared)
     chosen = compared.chosen
 
     # The population is today's customers if there are any, and else the past.
     population, today = compared.everyone.population(chosen.risk), None
-    population = replace(population, value_error=(cost.loss.error if cost else 0.0,) * 2)
+    population = replace(population, relative_error=(cost.loss.error if cost else 0.0,) * 2)
     if current:
-        today = Today.of(history, current, blind, compared, rates, inputs)
+        today = Today.of(history, current, blind, compared, action, inputs)
         population = population.with_today(today.sample(), today.is_barred)
-    if experiment and rates:
-        payoff, plan = Payoff.of(inputs.stakes, counted.supplied), policy.plan(population)
-        listed = plan.listed / (population.candidates.size or 1)
-        check = BlindList.of(counted, risk, payoff, listed)
-        gain = check.gain(experiment.save_rate.value, scale, plan.totals.contacts)
-        experiment = replace(experiment, gain=gain)
-        if stated is None:  # a stated rate is taken as given
-            population = check.repriced(population, rates)
-    elif experiment and stated is None:
-        population = experiment.with_its_error(population)
+    population, gain = action.effect.adjusted(population, compared, action.payoff(counted), policy)
     shifts = (
         today.shifts(history, compared, population, policy) if today and not inputs.orders else ()
     )
@@ -137,13 +119,13 @@ def _study(inputs: Inputs) -> Results:
     else:
         results = replace(results, traits=traits(compared.customers, past.share > 0))
     if settings.data.segments:
-        segments, gaps = breakdown(now, past, plan, not settings.rules.experiments)
+        segments, gaps = breakdown(now, past, plan, not settings.rules.needs_control_group)
         results = replace(results, segments=segments, gaps=gaps)
     return replace(
         results,
         data=replace(results.data, too_good=too_good),
-        experiment=experiment,
-        save_rates=rates,
+        effect=action.effect,
+        uplift=gain,
         drift=shifts,
         follow_up=followed,
         correction=correction,
@@ -154,25 +136,6 @@ def _study(inputs: Inputs) -> Results:
         scores=compared.table(),
         refusals=inputs.refusals.to_frame("id") if len(inputs.refusals) else None,
     )
-
-
-def _persuadable(
-    experiment: Experiment, history: Customers, scores: Scores, compared: Comparison
-) -> tuple[Experiment, Comparison, np.ndarray]:
-    """With each group's save rate, if they differ, and the blind risk of both arms.
-
-    If they differ by risk, the list need not come from the top of the ranking. What then counts
-    is how well a model ranks everyone, so the best AUC is chosen.
-    """
-
-    def risk_by(name: str) -> np.ndarray:
-        return compared.models[name].calibration(scores[name]).round(RISK_DIGITS)
-
-    choice = compared.choice
-    experiment = experiment.by_group(history, risk_by(choice.best_auc))
-    if experiment.rates and experiment.rates.grouping.by is None:
-        compared = replace(compared, choice=replace(choice, chosen=choice.best_auc))
-    return experiment, compared, risk_by(compared.choice.chosen)
 
 
 def _too_good(

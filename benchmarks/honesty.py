@@ -7,8 +7,8 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 from analysis import InputError
-from analysis.campaign.follow_up import FollowUp, realised_range
-from analysis.campaign.save_rate import Trial
+from analysis.campaign.follow_up import FollowUp
+from analysis.decision.save_rate import Trial, risk_difference_margins
 from analysis.ranking.draws import Estimate
 from analysis.samples import grocer
 from analysis.settings import MODELS
@@ -68,7 +68,7 @@ def verdict(promise, calls, controls, save_rate, random):
     if not trial.controls_left or not trial.called:
         return "cannot_tell"
     kept = trial.controls_left / trial.controls - left / len(calls)
-    below, above = realised_range(trial)
+    below, above = risk_difference_margins(trial)
     realised = Estimate(
         *(len(calls) * (300 * share - 15) for share in (kept, kept - below, kept + above))
     )

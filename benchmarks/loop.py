@@ -14,7 +14,7 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 from analysis import cli
-from analysis.campaign.save_rate import Trial, estimate_save_rate
+from analysis.decision.save_rate import Trial, estimate_save_rate
 from analysis.samples import grocer
 from benchmarks.harness import show, write_study
 

@@ -46,7 +46,10 @@ def one_grocer(count, world, pocket, seed):
     rate, ours = WORLDS[world](current, risk), called(results, current)
     gain = risk * rate * VALUE - COST
     history = past.query("arm == 'None'").drop(columns="arm")
-    one_rate = {"capacity": CAPACITY, "save_rate": max(results.experiment.save_rate.value, 0.01)}
+    one_rate = {
+        "capacity": CAPACITY,
+        "save_rate": max(results.effect.experiment.save_rate.value, 0.01),
+    }
     by_risk = called(run_study(history, current, economics=one_rate, **models), current)
     luck = np.random.default_rng(seed).random((50, ours.sum()))
     kept = np.sign(rate[ours]) * (luck < np.abs(risk * rate)[ours])
@@ -55,7 +58,7 @@ def one_grocer(count, world, pocket, seed):
         "ours": gain[ours].sum(),
         "by risk": gain[by_risk].sum(),
         "best": np.maximum(np.sort(gain)[-CAPACITY:], 0).sum(),
-        "claimed": results.experiment.rates is not None,
+        "claimed": results.effect.rates is not None,
         "held": ((earned >= promise.low) & (earned <= promise.high)).mean(),
         "forecast": promise.value,
     }

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from analysis.archive.issued import IssuedList
-from analysis.campaign.persuasion import GroupRates
 from analysis.customers.customers import SEGMENT, Customers
 from analysis.customers.segments import BLANK, cuts_of
+from analysis.decision.uplift import GroupRates
 from analysis.errors import InputError, listing
 from analysis.files.spelling import fold_label
 from analysis.settings import Settings

@@ -54,7 +54,7 @@ def gather_refusals(
 ) -> tuple[pd.Series, dict[Source, FilledSheet]]:
     """Their ids and their persons', sorted, and each of the team's sheets that was read."""
     id_, nobody = settings.data.id or settings.data.person, pd.Series([], dtype="str")
-    if not settings.rules.experiments or not id_:
+    if not settings.rules.needs_control_group or not id_:
         return nobody, {}
     runs = list(_runs(settings, home, out))
     _require_those_of_previous(lists)

@@ -42,7 +42,7 @@ def check_sequence(latest: IssuedList, settings: Settings, single: Customers | N
         remedy = new_export
     elif settings.campaign.accept_previous:
         return
-    elif single and _has_the_same_outcomes(latest, single, settings.rules.experiments):
+    elif single and _has_the_same_outcomes(latest, single, settings.rules.needs_control_group):
         cause = "that period read this same history, saved another way: the same customers left"
         remedy = f"{new_export} {IF_IT_IS_RIGHT}"
     elif later := next(_periods_between(latest, settings.period, ours), None):

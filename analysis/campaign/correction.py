@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.campaign.save_rate import Z
 from analysis.customers.customers import Customers
+from analysis.decision.save_rate import Z
 from analysis.ranking.draws import Estimate
 
 LEAST_WEIGHT = 1e-3

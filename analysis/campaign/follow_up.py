@@ -8,13 +8,12 @@ import numpy as np
 from analysis.archive.call_results import Dialling
 from analysis.archive.issued import IssuedList
 from analysis.archive.records import ListResult
-from analysis.campaign.save_rate import Trial, estimate_save_rate
 from analysis.customers.customers import Customers
-from analysis.decision.payoff import Payoff
+from analysis.decision.action import Action
+from analysis.decision.save_rate import Trial, estimate_save_rate
 from analysis.errors import InputError
 from analysis.ranking.calibration import multiply_odds, odds_ratio
-from analysis.ranking.draws import LEVEL, Estimate
-from analysis.ranking.intervals import wilson
+from analysis.ranking.draws import Estimate
 from analysis.rounding import ranged, rounded
 from analysis.settings import Settings
 
@@ -114,7 +113,7 @@ def join(previous: IssuedList, history: Customers, settings: Settings) -> Joined
     listed = previous.rows.assign(row=previous.locate_in(history))
     called, held = (listed[listed["action"] == a] for a in (settings.rules.action, "control"))
     found, held_found = called[called["row"] >= 0], held[held["row"] >= 0]
-    if settings.rules.experiments:
+    if settings.rules.needs_control_group:
         _require_most(len(called) + len(held), len(found) + len(held_found), previous, settings)
     trial = Trial(
         period=previous.period,
@@ -151,7 +150,7 @@ def follow_up(
     trials: tuple[Trial, ...],
     history: Customers,
     dialling: Dialling | None,
-    settings: Settings,
+    action: Action,
 ) -> FollowUp:
     """`history` is already corrected for the calls, so its rate is what no calls would give.
 
@@ -175,23 +174,12 @@ def follow_up(
         dialling=dialling,
         spent=spent,
     )
-    # Realised profit rests on this period's groups alone. A pooled rate would credit this
-    # period with the success of earlier ones.
-    if settings.rules.experiments:
-        own = estimate_save_rate([trial])
-        precision = trial.controls_left / trial.controls if own else 0.0
-    else:
-        # Outcomes exist only if the list was tried on paper. A few exceptions that were let
-        # through are no sample of it.
-        is_known = trial.called and trial.called >= NEARLY_ALL * joined.calls
-        own = Estimate(1.0, 1.0, 1.0) if is_known else None
-        precision = trial.called_left / trial.called if own else 0.0
-    if own is None:
+    if (observed := action.effect.observed(trial, joined.calls)) is None:
         return known
+    own, precision, (low, high) = observed.save_rate, observed.precision, observed.margins
 
     left, calls = history.outcome[joined.rows], joined.calls
-    stakes = {"value": 0.0, "margin": settings.stakes.get("margin", 0.0)}
-    margins = Payoff.of(stakes, history.supplied).margin
+    margins = action.price("margin", history)
     value = _mean(joined.value, left)
     margin = _mean(np.broadcast_to(margins, len(history))[joined.rows], ~left)
 
@@ -215,7 +203,6 @@ def follow_up(
     realised, if_no_effect = priced, profit(precision, 0)
     if spent is not None:
         realised, if_no_effect, at_stake = kept * value - spent, -spent, calls * value
-    low, high = realised_range(trial) if settings.rules.experiments else (0.0, 0.0)
     from_ranking = as_assumed - previous.promised.value - from_rate
     return replace(
         known,
@@ -230,11 +217,3 @@ def follow_up(
 
 def _mean(amounts: np.ndarray, among: np.ndarray) -> float:
     return float(amounts[among].mean() if among.any() else amounts.mean())
-
-
-def realised_range(trial: Trial, level: float = LEVEL) -> tuple[float, float]:
-    """How far below and above its estimate the share kept may lie: Newcombe's (1998) interval."""
-    control = wilson(trial.controls_left, trial.controls, level)
-    called = wilson(trial.called_left, trial.called, level)
-    below = np.hypot(control.value - control.low, called.high - called.value)
-    return float(below), float(np.hypot(control.high - control.value, called.value - called.low))

@@ -11,9 +11,10 @@ from analysis.archive.issued import IssuedList
 from analysis.archive.sequence import check_sequence
 from analysis.campaign.correction import Correction, correct
 from analysis.campaign.follow_up import FollowUp, follow_up, join
-from analysis.campaign.save_rate import estimate_save_rate
 from analysis.customers.customers import Customers
 from analysis.customers.periods import to_date, to_day
+from analysis.decision.action import Action
+from analysis.decision.save_rate import estimate_save_rate
 from analysis.errors import InputError
 from analysis.orders.snapshots import Orders
 from analysis.ranking.draws import Estimate
@@ -50,7 +51,7 @@ def find_outcomes(
     check_sequence(lists[-1], settings, None if history.is_dated else history)
     if orders:
         return [_in_the_log(each, orders) for each in lists]
-    if not history.is_dated or history.ids.is_unique and not settings.rules.experiments:
+    if not history.is_dated or history.ids.is_unique and not settings.rules.needs_control_group:
         return [Earlier(lists[-1], history)]
     days, span = np.unique(history.period), settings.data.outcome_days or 0
     found = []
@@ -110,7 +111,7 @@ def on_an_open_list(earlier: Sequence[Earlier], today: Customers) -> np.ndarray:
 
 
 def close_the_loop(
-    earlier: Sequence[Earlier], history: Customers, settings: Settings
+    earlier: Sequence[Earlier], history: Customers, settings: Settings, action: Action
 ) -> tuple[Customers, FollowUp | None, Correction | None]:
     """The history as if nobody had been called, and the latest promise that can be checked."""
     closed = [(each, each.outcomes) for each in earlier if each.outcomes is not None]
@@ -122,9 +123,9 @@ def close_the_loop(
     measured, followed, correction = estimate_save_rate(trials), None, None
     trend = {row.period: row for each in earlier for row in each.previous.record.results}
     for (each, outcomes), joined in zip(closed, joins, strict=True):
-        if settings.rules.experiments:
+        if settings.rules.needs_control_group:
             outcomes, _ = _undo(each.previous, outcomes, measured, settings)
-        followed = follow_up(joined, trials, outcomes, each.dialling, settings)
+        followed = follow_up(joined, trials, outcomes, each.dialling, action)
         # An earlier run may have had that period's sheet, and so known what was spent.
         if each.dialling or followed.period not in trend or joined is joins[-1]:
             trend[followed.period] = followed.row
@@ -132,7 +133,7 @@ def close_the_loop(
         followed = replace(
             followed, trend=tuple(trend[e.period] for e in trials if e.period in trend)
         )
-    if earlier and settings.rules.experiments and not history.is_experiment:
+    if earlier and settings.rules.needs_control_group and not history.is_experiment:
         counted, called = history.units(), 0
         for each in earlier:
             counted, more = _undo(each.previous, counted, measured, settings)

@@ -11,6 +11,7 @@ import pandas as pd
 from analysis.customers.columns import Column
 
 FEATURE, SUPPLIED, SEGMENT, CARRIED = "feature.", "supplied.", "segment.", "carried."
+MEASURED_VALUE = "measured_value"
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,8 @@ class Customers:
       and the day from which its outcome was `known`.
     - From orders: `orders_seen`, `usual_gap`, `usual_orders` and `usual_spend` over the longest
       span; `days_away`, which counts skipped days too; and up to the day `horizon`, `later_spend`
-      and `came_back`, which are NaN until it has passed.
+      and `came_back`, which are NaN until it has passed. With a margin, `measured_value` is what
+      a lapse of theirs would cost.
 
     Any further column travels with its rows. Rows are sorted by `key`, never in the file's order.
     So one person's rows are adjacent, and the first rows are a random sample of all.

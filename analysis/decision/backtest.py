@@ -17,6 +17,7 @@ from analysis.customers.periods import has_enough, held_out, to_date
 from analysis.decision.choice import pick
 from analysis.decision.evaluation import Calibrated, Part
 from analysis.decision.forecast import profit_range
+from analysis.decision.payoff import Payoff
 from analysis.decision.policy import Policy
 from analysis.decision.population import Population
 from analysis.models.lapse_cost import LapseCost, valued
@@ -39,7 +40,7 @@ class Backtest:
     scores: Mapping[str, np.ndarray]
     is_scored: np.ndarray
     policy: Policy
-    stakes: Mapping[str, float | str]
+    payoff_of: Callable[[Customers], Payoff]
     seed: int
     default_model: str
     """Used until there is a tested period to choose by."""
@@ -68,7 +69,7 @@ class Backtest:
             cost = self.measure(day) if self.measure else None
             if self.measure:
                 past, now = valued(past, cost), valued(now, cost)
-            validation = Part.of(past, ~is_test, self.stakes, size, self.seed)
+            validation = Part.of(past, ~is_test, self.payoff_of(past), size, self.seed)
             models = {
                 name: Calibrated.of(s[known], validation.ranking(s[known]), validation, self.policy)
                 for name, s in self.scores.items()
@@ -76,7 +77,7 @@ class Backtest:
             name, _ = pick(models)
             if cost or not self.measure:
                 evidence, actual = (
-                    Part.of(each, np.ones(len(each), bool), self.stakes, size, self.seed)
+                    Part.of(each, np.ones(len(each), bool), self.payoff_of(each), size, self.seed)
                     for each in (past, now)
                 )
                 risk = models[name].calibration(self.scores[name][rows]).round(RISK_DIGITS)

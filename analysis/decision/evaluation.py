@@ -1,6 +1,5 @@
-"""One model's blind scores: calibrated on validation, and judged on either part of the history."""
+"""One model's out-of-fold scores: calibrated on validation, and judged there and on the test."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -34,15 +33,8 @@ class Part:
     """Both are None for a single snapshot."""
 
     @classmethod
-    def of(
-        cls,
-        history: Customers,
-        rows: np.ndarray,
-        stakes: Mapping[str, float | str],
-        base: int,
-        seed: int,
-    ) -> Self:
-        """`rows` is a mask. The weights are scaled to `base` customers."""
+    def of(cls, history: Customers, rows: np.ndarray, payoff: Payoff, base: int, seed: int) -> Self:
+        """`rows` masks the history and its payoff. The weights are scaled to `base` customers."""
         weight, person = history.weight[rows], history.person[rows]
         error, period = history.frame.get("weight_error"), None
         if history.is_dated:
@@ -52,7 +44,7 @@ class Part:
             history.outcome[rows],
             weight * (base / weight.sum()),
             None if error is None else error.to_numpy()[rows],
-            Payoff.of(stakes, history.supplied).take(rows),
+            payoff.take(rows),
             Draws.of(person - person[0], seed),
             period,
             person if history.is_dated else None,

@@ -27,7 +27,7 @@ def profit_range(population: Population, plan: Plan) -> Estimate:
     top = population.candidates.top(plan.listed)
     gains = np.concatenate([np.ravel(gain) for _, gain in _endings(top.payoff, top.risk)])
     worst, best = gains.min() * plan.totals.contacts, gains.max() * plan.totals.contacts
-    if any(population.value_error):  # then not even these are sure
+    if any(population.relative_error):  # then not even these are sure
         worst, best = -np.inf, np.inf
     return Estimate.of(profit, np.clip(campaigns, worst, best))
 
@@ -67,7 +67,7 @@ def forecast_errors(population: Population, plan: Plan) -> np.ndarray:
         error = np.average(top.weight_error, weights=top.weight * top.outcome + 1e-300)
         errors += plan.totals.saved * np.expm1(error * random.standard_normal(RESAMPLES))
     z = random.standard_normal(RESAMPLES)  # a split normal, since a ratio's interval is skewed
-    errors += plan.totals.saved * np.where(z < 0, *population.value_error) * z
+    errors += plan.totals.saved * np.where(z < 0, *population.relative_error) * z
     return errors + swing(population, plan)
 
 

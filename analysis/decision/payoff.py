@@ -1,12 +1,9 @@
 """What acting on one customer is worth. Every kind of study fills in this one formula."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-
-from analysis.kinds import share_of_column
 
 Amount = float | np.ndarray
 """One amount for all, or one for each customer."""
@@ -33,16 +30,6 @@ class Payoff:
     """Paid for each who takes the offer: every leaver who is kept, and some who were no risk."""
     take_up: float = 0.0
     """The share of those who were no risk who take it."""
-
-    @classmethod
-    def of(cls, stakes: Mapping[str, float | str], columns: Mapping[str, np.ndarray]) -> Self:
-        """From each field's amount, or the name of the column that holds its amounts."""
-        amounts: dict[str, Any] = dict(stakes)
-        for name, stake in stakes.items():
-            if isinstance(stake, str):
-                share, column = share_of_column(stake)
-                amounts[name] = columns[column] if share == 1 else share * columns[column]
-        return cls(**amounts)
 
     def take(self, rows: np.ndarray | slice) -> Self:
         return type(self)(*(each[rows] if np.ndim(each) else each for each in vars(self).values()))

@@ -57,10 +57,16 @@ class Policy:
         listed = totals.contacts
         return totals * (self.contacts(listed) / np.where(listed > 0, listed, 1))
 
+    def length(self, population: Population) -> float:
+        """How many are listed, the control group among them."""
+        return min(round(population.candidates.count_from(self._floor(population)), 6), self.room)
+
     def plan(self, population: Population) -> Plan:
-        table = population.candidates
-        floor = table.sample.payoff.break_even if self.threshold is None else self.threshold
-        listed = min(round(table.count_from(floor), 6), self.room)
+        table, floor, listed = (
+            population.candidates,
+            self._floor(population),
+            self.length(population),
+        )
         is_full = listed >= self.room or floor == -np.inf
         threshold = max(floor, float(table.priority_at(listed))) if is_full else floor
         threshold = threshold if listed else np.inf
@@ -68,3 +74,7 @@ class Policy:
         return Plan(
             listed, threshold, Totals(*(round(float(each), 9) for each in vars(totals).values()))
         )
+
+    def _floor(self, population: Population) -> float:
+        break_even = population.candidates.sample.payoff.break_even
+        return break_even if self.threshold is None else self.threshold

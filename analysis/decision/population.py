@@ -53,10 +53,11 @@ class Population:
     draws: Draws
     by_risk: bool = False
     """Sort by risk even where amounts differ, as the usual recipe does."""
-    value_error: tuple[float, float] = (0.0, 0.0)
-    """The relative error, below and above, of values or of save rates that were measured."""
-    proven: float = 1.0
-    """What lists like this really keep, as a share of what their save rates say."""
+    relative_error: tuple[float, float] = (0.0, 0.0)
+    """The relative standard error, below and above, of measured values or save rates."""
+    shrinkage: float = 1.0
+    """The cross-fitted effect of a list over its fitted one. Where customers are chosen by
+    estimated save rates, this corrects the optimism of that choice."""
 
     @classmethod
     def of(cls, past: ScoredSample, draws: Draws) -> Self:
@@ -92,7 +93,9 @@ class Population:
         """The top `listed`, if every one of them is acted on."""
         depth = self.depth(listed)
         totals = self._totals(listed, lambda share, *amount: self._corrected(share, depth, *amount))
-        return replace(totals, kept=totals.kept * self.proven, saved=totals.saved * self.proven)
+        return replace(
+            totals, kept=totals.kept * self.shrinkage, saved=totals.saved * self.shrinkage
+        )
 
     def depth(self, listed: Any) -> Any:
         """How far down the past to look: the same share of it as `listed` is of the candidates."""

@@ -10,12 +10,11 @@ from typing import Self
 import numpy as np
 from sklearn.linear_model import LogisticRegression, PoissonRegressor
 
-from analysis.customers.customers import SUPPLIED, Customers
+from analysis.customers.customers import MEASURED_VALUE, Customers
 from analysis.customers.periods import has_enough
 from analysis.models.fitting import MOST_TRAINING_ROWS
 from analysis.models.preparation import Preparation
 from analysis.orders.loss import Loss
-from analysis.settings import LAPSE_COST
 
 LOG_ODDS = (-6, 3)
 FLOOR = 0.05
@@ -110,7 +109,7 @@ class LapseCost:
 
 def valued(customers: Customers, cost: LapseCost | None) -> Customers:
     """With each one's value. While no cost is known, it is nothing."""
-    return customers.assign(**{SUPPLIED + LAPSE_COST: cost(customers) if cost else 0.0})
+    return customers.assign(**{MEASURED_VALUE: cost(customers) if cost else 0.0})
 
 
 def _poisson(rows: np.ndarray, amount: np.ndarray, weight: np.ndarray) -> PoissonRegressor:

@@ -58,7 +58,7 @@ def gap_parts(fmt: Formatter, follow_up: FollowUp) -> dict[str, float]:
     """The parts that lead from the promise to the result, rounded to add up as printed."""
     assert follow_up.gap and follow_up.realised
     parts = {fmt.words.rate: follow_up.gap.outcome_rate, "ranking": follow_up.gap.ranking}
-    if fmt.results.settings.rules.experiments:
+    if fmt.results.settings.rules.needs_control_group:
         parts["save rate"] = follow_up.gap.save_rate
     if follow_up.spent is not None:
         parts["spending"] = follow_up.gap.spending

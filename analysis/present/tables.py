@@ -158,7 +158,7 @@ def segments(results: Results, **sentences: str) -> Markdown | None:
 
 
 def save_rates(results: Results) -> Markdown | None:
-    if not (rates := results.save_rates):
+    if not (rates := results.effect.rates):
         return None
     rows = [
         [

@@ -62,7 +62,7 @@ def _controls(fmt: Formatter) -> list[str]:
         if field in RATE_FIELDS:
             controls.append(_control(field, f"{names[key]}, %", 100 * now, 100))
         else:
-            average = "average " * isinstance(results.settings.stakes[field], str)
+            average = "" if isinstance(results.settings.stakes[field], float | int) else "average "
             controls.append(
                 _control(field, f"{average}{names[key]}, {economics.currency}", now, 4 * now or 100)
             )

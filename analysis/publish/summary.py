@@ -8,9 +8,9 @@ import pandas as pd
 
 from analysis.archive.records import FORMAT, REFUSALS, REFUSALS_KEY
 from analysis.campaign.drift import Shift
-from analysis.campaign.experiment import Experiment
 from analysis.campaign.follow_up import FollowUp
-from analysis.campaign.persuasion import RISK
+from analysis.decision.experiment import Experiment
+from analysis.decision.uplift import RISK
 from analysis.publish.fingerprint import stated, versions
 from analysis.results import Results, points_frame
 from analysis.rounding import RATE_DIGITS, ranged, rounded
@@ -58,15 +58,15 @@ def summary_text(results: Results, inputs: dict[str, str], tables: dict[str, str
         summary["list"] = {"file": name, "sha256": tables[name]} | counts
         if data.current and data.current.snapshot and results.settings.data.date:
             summary["list"]["date"] = data.current.snapshot.isoformat()
-        if results.experiment or results.save_rates:
+        if results.effect.experiment or results.effect.rates:
             summary["list"]["save_rate"] = rounded(float(results.forecast.prices.save_rate))
         summary["drift"] = list(map(_shift, results.drift))
     if results.segments:
         summary["segments"] = {n: _records(_rounded(e)) for n, e in results.segments.items()}
-    if results.experiment:
-        summary["experiment"] = _experiment(results.experiment)
-    if results.save_rates:
-        summary["save_rates"] = results.save_rates.stored()
+    if results.effect.experiment:
+        summary["experiment"] = _experiment(results.effect.experiment, results)
+    if results.effect.rates:
+        summary["save_rates"] = results.effect.rates.stored()
     if orders := results.orders:
         summary["orders"] = {
             "as_of": orders.as_of.isoformat(),
@@ -109,13 +109,13 @@ def _rounded(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.assign(**{n: [rounded(e, digits(n)) for e in numbers[n]] for n in numbers})
 
 
-def _experiment(experiment: Experiment) -> dict[str, Any]:
-    rates, counts = experiment.rates, asdict(experiment.trial)
+def _experiment(experiment: Experiment, results: Results) -> dict[str, Any]:
+    rates, counts = results.effect.rates, asdict(experiment.trial)
     return {
         **ranged("save_rate", experiment.save_rate, RATE_DIGITS),
         "varies_by": rates and (rates.grouping.by or RISK),
         **{name: each for name, each in counts.items() if name != "period"},
-        **ranged("gain", experiment.gain, 0),
+        **ranged("gain", results.uplift, 0),
         "controls_needed": None if rates else experiment.controls_needed,
     }
 

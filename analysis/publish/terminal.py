@@ -89,7 +89,11 @@ def _left_out(results: Results) -> Iterator[str]:
     if history.no_outcome or history.other_outcome:
         unknown = counted(history.no_outcome + history.other_outcome, "row")
         yield f"Left out {unknown} of the history with neither outcome."
-    if results.follow_up and results.follow_up.not_joined and results.settings.rules.experiments:
+    if (
+        results.follow_up
+        and results.follow_up.not_joined
+        and results.settings.rules.needs_control_group
+    ):
         ids = counted(results.follow_up.not_joined, "id")
         yield f"Left out {ids} of the last list with no outcome."
     for file, notes in (("the history", history), ("today's file", results.data.current)):

@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 from statsmodels.stats.meta_analysis import combine_effects, effectsize_2proportions
 
-from analysis.campaign.persuasion import Grouping, GroupRates, Rows, sharpest
+from analysis.decision.uplift import Covariates, Grouping, GroupRates, most_significant_grouping
 from analysis.samples import grocer
 from tests.charts import assert_no_label_overlaps
 from tests.prose import prose
@@ -39,7 +39,7 @@ def test_one_rate_is_measured_and_the_risk_is_that_without_a_call(tmp_path, shar
     results = run(tmp_path, pd.concat([history, others]), current, **STUDY)
     rates = (history["churned"] == "yes").groupby(history["arm"]).mean()
     assert results.forecast.prices.save_rate == approx(1 - rates["Phone"] / rates["None"])
-    assert results.experiment.rates is None and "arm" not in results.data.columns
+    assert results.effect.rates is None and "arm" not in results.data.columns
     assert results.forecast.rate == approx(risk.mean(), rel=0.1)
     assert "No difference is proven" in prose(results) and results.data.history.other_arms == 500
 
@@ -61,10 +61,7 @@ def test_a_group_that_calls_drive_away_is_not_called(tmp_path):
     assert not (current["region"][is_called] == "North").any()
     truth = (300 * risk * save_rate(current, risk) - 15)[is_called].sum()
     assert results.forecast.recommended.profit.value == approx(truth, rel=0.25)
-    assert (
-        "drive away those whose “Region” is “North”" in prose(results)
-        and results.experiment.gain.low > 0
-    )
+    assert "drive away those whose “Region” is “North”" in prose(results) and results.uplift.low > 0
     assert_no_label_overlaps(results)
 
 
@@ -77,7 +74,7 @@ def test_the_gain_over_one_rate_for_all_is_what_the_two_lists_really_earn(tmp_pa
     earned = pd.Series(300 * risk * save_rate(current, risk), current["customer_id"])
     ours = earned[results.call_list.query("action != 'reserve'")["id"]].mean()
     by_risk = earned.iloc[np.argsort(-risk)[:222]].mean()
-    assert results.experiment.gain.value == approx(200 * (ours - by_risk), rel=0.3)
+    assert results.uplift.value == approx(200 * (ours - by_risk), rel=0.3)
 
 
 def test_rates_by_group_keep_to_a_stated_rate_and_outlive_their_period(tmp_path):
@@ -128,7 +125,7 @@ def test_a_difference_is_seldom_claimed_where_there_is_none():
         risk, called = random.beta(1, 4, 4000), random.random(4000) < 0.5
         levels = {name: pd.Categorical(random.choice(list("abcde"), 4000)) for name in "xyz"}
         left = random.random(4000) < risk * (1 - 0.3 * called)
-        return sharpest(Rows(risk, pd.DataFrame(levels)), called, left)[1]
+        return most_significant_grouping(Covariates(risk, pd.DataFrame(levels)), called, left)[1]
 
     assert np.mean([claims(seed) for seed in range(400)]) <= 0.05
 
@@ -178,7 +175,7 @@ def test_a_save_rate_that_may_be_nothing_leaves_a_loss_possible(tmp_path):
     left = history["churned"] == "yes"
     history.loc[[*history.index[left][:1], *history.index[~left][:15]], "arm"] = "Phone"
     results = run(tmp_path, history, today()[0], **STUDY)
-    rate, profit = results.experiment.save_rate, results.forecast.recommended.profit
+    rate, profit = results.effect.experiment.save_rate, results.forecast.recommended.profit
     assert rate.low < 0 < rate.value
     assert profit.low == approx(results.forecast.profit_at(rate.low), abs=0.1 * profit.value)
 
@@ -187,7 +184,9 @@ def test_groups_shrink_toward_the_random_effects_mean_of_statsmodels():
     sizes, kept = [20_000, 400, 400, 400, 400], np.array([0.05, 0.4, 0.4, 0.4, 0.4])
     level, called = np.repeat(np.arange(5), sizes), np.arange(sum(sizes)) % 2 == 0
     left = np.arange(sum(sizes)) // 2 % 200 < np.rint(60 * (1 - called * kept[level]))
-    rows = Rows(np.full(len(level), 0.3), pd.DataFrame({"x": pd.Categorical(level.astype(str))}))
+    rows = Covariates(
+        np.full(len(level), 0.3), pd.DataFrame({"x": pd.Categorical(level.astype(str))})
+    )
     table = GroupRates.of(Grouping("x", tuple("01234")), rows, called, left).table
 
     x1, x0 = (np.bincount(level, left & each) for each in (called, ~called))
@@ -209,7 +208,7 @@ def test_outcomes_that_only_one_arm_lost_stop_the_run(tmp_path):
         history.assign(churned=history["churned"].mask(e)) for e in (only_leavers, is_lost)
     )
     assert "have no outcome" in refusal(tmp_path, spoilt, **STUDY)
-    assert run(tmp_path, fair, **STUDY).experiment.save_rate.holds(0)
+    assert run(tmp_path, fair, **STUDY).effect.experiment.save_rate.holds(0)
 
 
 @pytest.mark.parametrize("truth", [0, 0.3])
@@ -225,7 +224,9 @@ def test_waves_with_their_own_lotteries_are_compared_within_each(tmp_path, truth
     assert "a lottery of its own" in refusal(tmp_path, history, **STUDY)
     for ignored in ([], ["wave"]):
         study = STUDY | {"data": DATA | {"allow": "arm", "ignore": ignored}}
-        assert run(tmp_path, history, **study).experiment.save_rate.value == approx(truth, abs=0.07)
+        assert run(tmp_path, history, **study).effect.experiment.save_rate.value == approx(
+            truth, abs=0.07
+        )
 
 
 def test_where_nearly_all_have_the_outcome_a_fair_column_is_no_leak(tmp_path):

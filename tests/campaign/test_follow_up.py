@@ -7,7 +7,7 @@ from statsmodels.stats.proportion import confint_proportions_2indep
 
 from analysis import cli
 from analysis.campaign import follow_up
-from analysis.campaign.save_rate import Trial
+from analysis.decision.save_rate import Trial, risk_difference_margins
 from analysis.errors import InputError
 from analysis.ranking.draws import Estimate
 from analysis.samples import grocer
@@ -189,7 +189,7 @@ def test_of_two_lists_the_one_that_went_out_must_be_named(tmp_path, promise):
 
 def test_the_realised_range_is_newcombes_own_example():
     # Newcombe (1998), table II: 56/70 against 48/80 gives 0.0524 to 0.3339 at 95%.
-    below, above = follow_up.realised_range(Trial("", 80, 48, 70, 56), level=0.95)
+    below, above = risk_difference_margins(Trial("", 80, 48, 70, 56), level=0.95)
     assert (0.2 - below, 0.2 + above) == approx((0.0524, 0.3339), abs=1e-4)
 
 

@@ -6,8 +6,7 @@ from scipy.optimize import minimize_scalar
 from scipy.stats import binom
 from statsmodels.stats.proportion import confint_proportions_2indep
 
-from analysis.campaign.follow_up import realised_range
-from analysis.campaign.save_rate import Trial, estimate_save_rate, foresee
+from analysis.decision.save_rate import Trial, estimate_save_rate, foresee, risk_difference_margins
 from tests.studies import public
 
 
@@ -70,4 +69,4 @@ def test_the_intervals_are_those_of_statsmodels(n1, x1, n0, x0):
     assert (1 - rate.high, 1 - rate.low) == approx(ratio, rel=1e-4)
     low, high = confint_proportions_2indep(x0, n0, x1, n1, "newcomb", "diff", 0.1)
     kept = x0 / n0 - x1 / n1
-    assert realised_range(trial) == approx((kept - low, high - kept))
+    assert risk_difference_margins(trial) == approx((kept - low, high - kept))

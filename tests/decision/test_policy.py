@@ -90,7 +90,7 @@ def test_rare_churn_by_reweighting():
 
 
 def test_a_list_that_keeps_half_of_what_its_rates_say_earns_half_and_pays_for_every_call():
-    customers = replace(population([0.9] * 10, [1] * 10), proven=0.5)
+    customers = replace(population([0.9] * 10, [1] * 10), shrinkage=0.5)
     totals = Policy().plan(customers).totals
     assert (totals.kept, totals.profit) == approx((1.5, 450 - 150))
 
@@ -99,7 +99,7 @@ def test_the_error_of_a_measured_value_is_in_the_range():
     # All 10,000 leave and are kept, for a million in all. Only the value is in doubt.
     # From a thousand resamples, each end of a range has a standard error of 4%.
     sure = population([1 - 1e-9] * 10_000 + [0] * 10, [1] * 10_000 + [0] * 10, Payoff(100, cost=1))
-    doubted = replace(sure, value_error=(0.2, 0.1))
+    doubted = replace(sure, relative_error=(0.2, 0.1))
     found = profit_range(doubted, Policy().plan(doubted))
     assert (found.value - found.low, found.high - found.value) == approx(
         (329_000, 164_500), rel=0.15

@@ -5,7 +5,8 @@ import pytest
 from pytest import approx
 
 import analysis
-from analysis import comparison, study
+from analysis import study
+from analysis.decision import comparison
 from analysis.models.fitting import Fitted
 from analysis.settings import load
 from analysis.shipped_files import SAMPLES, sample

@@ -113,7 +113,11 @@ def gains(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
     ax.plot([0, x.max()], [0, y.iloc[-1]], color=colour["tertiary"], lw=0.6)
     at = point.contacts / results.data.base, float(np.interp(point.listed, curve["listed"], y))
     ax.plot(*at, "D", color=colour["secondary"], mec="white", ms=7, zorder=4)
-    money = "Value kept, before calls" if results.settings.rules.experiments else "Losses avoided"
+    money = (
+        "Value kept, before calls"
+        if results.settings.rules.needs_control_group
+        else "Losses avoided"
+    )
     ax.set(xlabel=f"{capital(w.customers)} {w.called}", ylim=(0, None))
     ax.set_ylabel(money if in_money else f"{capital(w.leavers)} {w.reached}")
     ticks(ax.xaxis)
@@ -132,7 +136,7 @@ def profit_by_save_rate(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label
         return []
     now, zero = fmt.results.sensitivity.loc["save_rate", ["now", "zero"]]
     name = "Measured" if fmt.results.settings.stakes["save_rate"] is None else "Assumed"
-    name = "This list" if fmt.results.save_rates else name
+    name = "This list" if fmt.results.effect.rates else name
     right = min(1.0, 1.5 * max(now, np.nan_to_num(zero), 0.05))
     ax.plot([0, right], [forecast.profit_at(0), forecast.profit_at(right)], color=colour["primary"])
     ax.axhline(0, color=colour["tertiary"], lw=0.6)

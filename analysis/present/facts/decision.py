@@ -97,9 +97,13 @@ def flags(fmt: Formatter) -> dict[str, object]:
         "room_beyond_double": unlimited.contacts > doubled.contacts,
         "holds_back": settings.control_share,
         "controlled": acts and round(forecast.controls),
-        "uncontrolled": acts and settings.rules.experiments and not round(forecast.controls),
+        "uncontrolled": acts
+        and settings.rules.needs_control_group
+        and not round(forecast.controls),
         "save_rate_can_pay": can_pay,
-        "save_rate_has_margin": can_pay and point.profit.value > 0 and settings.rules.experiments,
+        "save_rate_has_margin": can_pay
+        and point.profit.value > 0
+        and settings.rules.needs_control_group,
         "drift_accepted": any(each.matters for each in results.drift),
         "backwards": auc.high < 0.5,
         "unskilled": auc.holds(0.5),

@@ -108,7 +108,7 @@ def flags(fmt: Formatter) -> dict[str, object]:
     rate, share = results.forecast.rate, results.forecast.recommended.listed / results.data.base
     at_crossing = crossing and rate * crossing.recall + (1 - rate) * crossing.false_positive_rate
     any_acts = any(each.validation.profit for each in metrics.values())
-    rates = results.experiment.rates if results.experiment else None
+    rates = results.effect.rates if results.effect.experiment else None
     by_order = rates and rates.grouping.by is None
     is_open = len(metrics) > 1 and not crossing
     aucs = {name: each.validation.auc for name, each in metrics.items()}

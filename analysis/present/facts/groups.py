@@ -1,9 +1,9 @@
 """Facts and flags of the segments, and of an experiment."""
 
-from analysis.campaign.experiment import Experiment
-from analysis.campaign.persuasion import RISK
 from analysis.campaign.profile import FEWEST_CUSTOMERS
-from analysis.campaign.save_rate import Trial
+from analysis.decision.experiment import Experiment
+from analysis.decision.save_rate import Trial
+from analysis.decision.uplift import RISK
 from analysis.present.formats import Formatter, count, percent, quoted, series
 from analysis.ranking.draws import Estimate
 
@@ -13,11 +13,13 @@ def facts(fmt: Formatter) -> dict[str, str]:
 
 
 def _experiment(fmt: Formatter) -> dict[str, str]:
-    experiment = fmt.results.experiment or Experiment(Trial("", 1, 1, 1, 1), Estimate(0, 0, 0), 1)
+    experiment = fmt.results.effect.experiment or Experiment(
+        Trial("", 1, 1, 1, 1), Estimate(0, 0, 0), 1
+    )
     trial, rates, gain = (
         experiment.trial,
-        fmt.results.save_rates,
-        experiment.gain or Estimate(0, 0, 0),
+        fmt.results.effect.rates,
+        fmt.results.uplift or Estimate(0, 0, 0),
     )
     found = {
         "arm_called": count(trial.called),
@@ -36,12 +38,12 @@ def _experiment(fmt: Formatter) -> dict[str, str]:
         "difference_sought": count(100 * experiment.difference),
         "controls_needed": count(experiment.controls_needed),
     }
-    return found if fmt.results.experiment or rates else dict.fromkeys(found, "")
+    return found if fmt.results.effect.experiment or rates else dict.fromkeys(found, "")
 
 
 def flags(fmt: Formatter) -> dict[str, object]:
-    results, experiment = fmt.results, fmt.results.experiment
-    rates, gain = results.save_rates, experiment.gain if experiment else None
+    results, experiment = fmt.results, fmt.results.effect.experiment
+    rates, gain = results.effect.rates, results.uplift
     is_stated = results.settings.stakes.get("save_rate") is not None
     return {
         "segments": results.segments,

@@ -1,7 +1,7 @@
 """Facts and flags of last period's promise."""
 
 from analysis.archive.call_results import Dialling
-from analysis.campaign.save_rate import Trial
+from analysis.decision.save_rate import Trial
 from analysis.present.formats import Formatter, count, counted, percent
 from analysis.present.names import gap_parts
 
@@ -70,7 +70,7 @@ def flags(fmt: Formatter) -> dict[str, object]:
         "save_rate_measured": last and last.save_rate,
         "save_rate_unmeasured": last
         and last.calls
-        and results.settings.rules.experiments
+        and results.settings.rules.needs_control_group
         and not last.save_rate,
         "save_rate_rejected": results.rejected_save_rate,
         "loses_money": results.loses_money,

@@ -54,7 +54,7 @@ def flags(fmt: Formatter) -> dict[str, object]:
         "some_beyond_capacity": capacity is not None and longest > capacity,
         "some_barred": results.list_facts
         and results.list_facts.barred + results.list_facts.refused + results.list_facts.waiting,
-        "order_compared": by_risk and not results.save_rates,
+        "order_compared": by_risk and not results.effect.rates,
         "order_helps": by_risk and by_risk.difference.high < 0,
         "control_costs": fmt.shown(results.alternatives.no_control_group.difference.value) > 0,
         "save_rate_foreseen": results.foreseen_save_rate,

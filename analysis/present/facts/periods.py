@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from analysis.campaign.save_rate import Z
+from analysis.decision.save_rate import Z
 from analysis.present.formats import Formatter, count, counted, day, percent, series
 from analysis.present.names import promises, record_amounts, unusual_days
 

@@ -1,4 +1,4 @@
-"""From an experiment: whether calls keep some groups more often than others, and by how much.
+"""Heterogeneous treatment effects: whether calls keep some groups more often than others.
 
 The riskiest customers need not be those whom a call keeps (Ascarza 2018). A save rate is 1 less a
 ratio of leaving rates, and is tested and shrunk as the logarithm of that ratio.
@@ -11,8 +11,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc
 
-from analysis.campaign.save_rate import Z
+from analysis.customers.customers import SEGMENT, Scored
 from analysis.customers.segments import pool, regrouped
+from analysis.decision.save_rate import Z
 from analysis.rounding import RATE_DIGITS
 
 RISK = "risk"
@@ -25,11 +26,15 @@ BANDS, LEAVERS_IN_A_BAND = (2, 8), 150
 
 
 @dataclass(frozen=True)
-class Rows:
-    """Customers, as far as their save rate can depend on them."""
+class Covariates:
+    """All that a customer's save rate may depend on."""
 
     risk: np.ndarray
     segments: pd.DataFrame
+
+    @classmethod
+    def of(cls, scored: Scored) -> Self:
+        return cls(scored.risk, scored.customers.under(SEGMENT))
 
     def take(self, rows: np.ndarray) -> Self:
         return type(self)(self.risk[rows], self.segments.iloc[rows])
@@ -42,7 +47,7 @@ class Grouping:
     levels: tuple[str, ...]
     cuts: tuple[float, ...] = ()
 
-    def codes(self, rows: Rows) -> np.ndarray:
+    def codes(self, rows: Covariates) -> np.ndarray:
         if self.by is None:
             return np.digitize(rows.risk, self.cuts)
         return regrouped(
@@ -54,7 +59,7 @@ class Grouping:
 class GroupRates:
     grouping: Grouping
     p: float
-    """The chance of groups so unlike, if all had one rate."""
+    """The p-value of Cochran's Q test, whose null hypothesis is one rate for all."""
     table: pd.DataFrame
     """For each level: `customers`, the `measured` rate from `low` to `high`, that rate `shrunk`
     toward the common one, and the one `used`, which a stated rate has scaled."""
@@ -62,7 +67,7 @@ class GroupRates:
     """Each level's mean risk, among those expected to leave."""
 
     @classmethod
-    def of(cls, grouping: Grouping, rows: Rows, called: np.ndarray, left: np.ndarray) -> Self:
+    def of(cls, grouping: Grouping, rows: Covariates, called: np.ndarray, left: np.ndarray) -> Self:
         codes, size = grouping.codes(rows), len(grouping.levels)
         n1, x1, n0, x0 = (
             np.bincount(codes, each, size)
@@ -99,7 +104,7 @@ class GroupRates:
         table = pd.DataFrame(columns, pd.Index(grouping.levels, name="level"))
         return cls(grouping, p, table, squares / np.where(sums > 0, sums, np.nan))
 
-    def __call__(self, rows: Rows) -> np.ndarray:
+    def __call__(self, rows: Covariates) -> np.ndarray:
         """Each one's save rate. Between the middles of two bands of risk it moves evenly."""
         used = self.table["used"].to_numpy()
         own, is_seen = used[self.grouping.codes(rows)], ~np.isnan(self.middles)
@@ -116,7 +121,7 @@ class GroupRates:
         used = np.clip(self.table["shrunk"] * factor, -1, 1)
         return replace(self, table=self.table.assign(used=used))
 
-    def scale_to(self, save_rate: float, rows: Rows) -> float:
+    def scale_to(self, save_rate: float, rows: Covariates) -> float:
         """The factor that gives this rate to the leavers whom calls can help."""
         own = self(rows)
         helped = rows.risk * (own > 0)
@@ -135,8 +140,10 @@ class GroupRates:
         return cls(grouping, 0.0, table.drop(columns="middle"), table["middle"].to_numpy()).times(1)
 
 
-def sharpest(rows: Rows, called: np.ndarray, left: np.ndarray) -> tuple[GroupRates, bool]:
-    """The grouping whose rates differ most clearly, and whether beyond chance (Bonferroni)."""
+def most_significant_grouping(
+    rows: Covariates, called: np.ndarray, left: np.ndarray
+) -> tuple[GroupRates, bool]:
+    """The grouping with the least p-value, and whether that survives Bonferroni's correction."""
     smaller_arm = min(called.mean(), 1 - called.mean())
     groupings = [_bands(rows.risk, smaller_arm * rows.risk.sum())]
     for name, levels in rows.segments.items():

@@ -14,6 +14,7 @@ from scipy.optimize import brentq
 from scipy.special import ndtri
 
 from analysis.ranking.draws import LEVEL, Estimate
+from analysis.ranking.intervals import wilson
 
 WIDEST_LOG_RATIO = 12.0
 Z = float(ndtri((1 + LEVEL) / 2))
@@ -67,3 +68,11 @@ def foresee(calls: float, controls: float, precision: float, save_rate: float) -
     error = np.sqrt(1 / left - 1 / calls + 1 / controls_left - 1 / controls)
     low, high = 1 - (1 - save_rate) * np.exp([Z * error, -Z * error])
     return Estimate(save_rate, float(low), float(high))
+
+
+def risk_difference_margins(trial: Trial, level: float = LEVEL) -> tuple[float, float]:
+    """How far below and above its estimate the share kept may lie, by Newcombe (1998)."""
+    control = wilson(trial.controls_left, trial.controls, level)
+    called = wilson(trial.called_left, trial.called, level)
+    below = np.hypot(control.value - control.low, called.high - called.value)
+    return float(below), float(np.hypot(control.high - control.value, called.value - called.low))

@@ -1,6 +1,7 @@
-"""The history as the models scored it blind, and the choice among them."""
+"""The models' out-of-fold scores, calibrated and priced, and the choice among them."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -8,21 +9,23 @@ import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 
-from analysis.customers.customers import Customers
-from analysis.customers.split import Split
+from analysis.customers.customers import Customers, Scored
 from analysis.decision.choice import Choice, choose
 from analysis.decision.evaluation import Evaluation, Part, evaluate
+from analysis.decision.payoff import Payoff
 from analysis.decision.policy import Policy
-from analysis.inputs import Inputs
-from analysis.models.fitting import Scores
+from analysis.models.cross_prediction import OutOfFold
+from analysis.ranking.calibration import RISK_DIGITS
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Comparison:
+    predicted: OutOfFold
+    """With a row for each unit that a list counts."""
     customers: Customers
-    """Those who were scored and not called, as the list counts them: one row for each person."""
+    """Those of them who were scored and not treated. The three parts are masks over these."""
     validation: Part
     test: Part
     everyone: Part
@@ -32,18 +35,21 @@ class Comparison:
     @classmethod
     def of(
         cls,
-        history: Customers,
-        scores: Scores,
-        split: Split,
+        predicted: OutOfFold,
+        payoff_of: Callable[[Customers], Payoff],
         policy: Policy,
-        inputs: Inputs,
+        base: int,
+        seed: int,
     ) -> Self:
+        """Only validation informs the choice. Money is for a campaign among `base` customers."""
         log.info("Comparing the models")
+        predicted = predicted.per_unit()
+        history, split, scores = predicted.history, predicted.split, predicted.scores
         is_evidence = split.is_scored & ~history.called
         rows = slice(None) if is_evidence.all() else is_evidence
-        scored, is_test = history.take(rows), split.is_test[rows]
+        customers, is_test = history.take(rows), split.is_test[rows]
         validation, test, everyone = (
-            Part.of(scored, each, inputs.stakes, inputs.base, inputs.settings.seed)
+            Part.of(customers, each, payoff_of(customers), base, seed)
             for each in (~is_test, is_test, np.ones_like(is_test))
         )
         folds = [each.score[rows][~is_test] for each in split.rounds]
@@ -51,22 +57,37 @@ class Comparison:
             delayed(evaluate)(s[rows], validation, test, folds, policy) for s in scores.values()
         )
         models = dict(zip(scores, Parallel(-1, prefer="threads")(tasks), strict=True))
-        return cls(scored, validation, test, everyone, models, choose(models, validation))
+        choice = choose(models, validation)
+        return cls(predicted, customers, validation, test, everyone, models, choice)
 
     @property
     def chosen(self) -> Evaluation:
         return self.models[self.choice.chosen]
 
-    def with_save_rates(self, rates: np.ndarray) -> Self:
-        """For the forecast. The models were compared at one rate for all."""
+    @property
+    def scored(self) -> Scored:
+        """`customers`, as the chosen model scored them."""
+        return Scored(self.customers, self.chosen.score, self.chosen.risk)
+
+    def both_arms(self, name: str) -> Scored:
+        """All the rows of an experiment, with their risk of leaving untreated by one model."""
+        score = self.predicted.scores[name]
+        risk = self.models[name].calibration(score).round(RISK_DIGITS)
+        return Scored(self.predicted.history, score, risk)
+
+    def choosing(self, name: str) -> Self:
+        return replace(self, choice=replace(self.choice, chosen=name))
+
+    def priced(self, payoff: Payoff) -> Self:
+        """With another payoff for `customers`. The models' metrics stay as they were compared."""
         validation, test, everyone = (
-            replace(part, payoff=replace(part.payoff, save_rate=rates[part.rows]))
+            replace(part, payoff=payoff.take(part.rows))
             for part in (self.validation, self.test, self.everyone)
         )
         return replace(self, validation=validation, test=test, everyone=everyone)
 
     def table(self) -> pd.DataFrame:
-        """That of scores.csv."""
+        """The rows of scores.csv."""
         customers = self.customers
         columns = {
             **customers.frame.filter(["id", "person"]),

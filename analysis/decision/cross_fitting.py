@@ -1,0 +1,92 @@
+"""The uplift of a list that is ranked by estimated save rates, estimated by cross-fitting."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from analysis.customers.customers import Scored
+from analysis.customers.split import rehash
+from analysis.decision.payoff import Payoff
+from analysis.decision.save_rate import Z
+from analysis.decision.uplift import Covariates, GroupRates, most_significant_grouping
+from analysis.ranking.draws import Estimate
+
+FOLDS = 10
+FEWEST_LEAVERS = 100
+"""A short list is priced on a longer one, whose smaller arm should hold this many."""
+LEAST_SHRINKAGE = 0.01
+
+
+@dataclass(frozen=True)
+class CrossFittedUplift:
+    """Ten-fold estimate of a list's treatment effect.
+
+    Each fold of the experiment is ranked with save rates that were fitted to the other nine. The
+    two arms at the top of that ranking show what such a list keeps, free of selection bias.
+    """
+
+    rows: Covariates
+    payoff: Payoff
+    fold: np.ndarray
+    rate: np.ndarray
+    """Each row's out-of-fold save rate."""
+    effect: np.ndarray
+    """Each row's augmented inverse-propensity score: an unbiased estimate of what calling it
+    brings in."""
+    size: int
+    """The list's length, in rows of the experiment."""
+    smaller_arm: float
+
+    @classmethod
+    def of(cls, both_arms: Scored, payoff: Payoff, listed: float) -> Self:
+        """`payoff` is that of the experiment's rows, and `listed` the share of customers listed."""
+        history, risk, rows = both_arms.customers, both_arms.risk, Covariates.of(both_arms)
+        called, left = history.called, history.outcome
+        fold, rate = rehash(history.key, "persuasion") % np.uint64(FOLDS), np.empty(len(risk))
+        for held_out in (fold == number for number in range(FOLDS)):
+            train = ~held_out
+            rates, _ = most_significant_grouping(rows.take(train), called[train], left[train])
+            rate[held_out] = rates(rows.take(held_out))
+        propensity = called.mean()
+        expected = risk * (1 - (1 - propensity) * rate)  # this takes out much of the noise
+        weight = np.where(called, -1 / propensity, 1 / (1 - propensity))
+        effect = (payoff.value - payoff.offer) * (left - expected) * weight
+        size = round(listed * len(risk))
+        return cls(rows, payoff, fold, rate, effect, size, min(propensity, 1 - propensity))
+
+    def shrinkage(self, rates: GroupRates) -> tuple[float, float]:
+        """The list's cross-fitted effect over its fitted one, and the relative error of that.
+
+        `rates` are those fitted to the whole experiment.
+        """
+        risk, effect, order = self.rows.risk, self.effect, self._ranking(self.rate)
+        enough = np.searchsorted(risk[order].cumsum(), FEWEST_LEAVERS / self.smaller_arm)
+        top = order[: max(self.size, min(int(enough), int((self.rate > 0).sum())), 1)]
+        fitted = (risk * replace(self.payoff, save_rate=self.rate).saving)[top].sum()
+        ratio = max(effect[top].sum() / fitted, LEAST_SHRINKAGE) if fitted > 0 else 1.0
+        # Folds share training rows, so a row whose selection is unstable counts twice.
+        unstable = np.setxor1d(top, self._ranking(rates(self.rows))[: len(top)])
+        noise = effect[np.append(top, unstable)] - effect[top].mean()
+        return float(ratio), float(np.linalg.norm(noise) / abs(ratio * fitted or 1))
+
+    def gain(self, common_rate: float, scale: float, contacts: float) -> Estimate:
+        """What so many calls earn beyond a list at one rate. `scale` multiplies all the rates."""
+        swapped = np.zeros(len(self.rate))
+        swapped[self._ranking(self.rate)[: self.size]] += 1
+        swapped[self._ranking(max(common_rate, 1e-6))[: self.size]] -= 1
+        net = scale * self.effect - (1 - self.rows.risk) * self.payoff.waste
+        each = swapped * net * contacts / max(self.size, 1)
+        gain, margin = float(each.sum()), Z * float(np.linalg.norm(each))
+        return Estimate(gain, gain - margin, gain + margin)
+
+    def _ranking(self, rates: np.ndarray | float) -> np.ndarray:
+        """The rows, by their percentile of expected profit within their own fold.
+
+        Ranked across folds, a fold with a low observed effect would come first, since it lowers
+        the fitted rates of every fold but itself.
+        """
+        gain = pd.Series(replace(self.payoff, save_rate=rates).gain(self.rows.risk))
+        place = gain.groupby(self.fold).rank("first", ascending=False, pct=True)
+        return np.argsort(place.to_numpy(), kind="stable")
