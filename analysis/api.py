@@ -3,15 +3,14 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from analysis.archive.archive import Archive
 from analysis.errors import InputError
-from analysis.inputs import read_inputs
+from analysis.results import Results
 from analysis.settings import Settings, load, validate
-
-if TYPE_CHECKING:
-    from analysis.results import Results
+from analysis.sources.opening import open_source
+from analysis.study import run_study
 
 
 def run(study: str | os.PathLike[str] | Mapping[str, Any] | Settings = "study.yml") -> Results:
@@ -34,8 +33,4 @@ def run(study: str | os.PathLike[str] | Mapping[str, Any] | Settings = "study.ym
 
 
 def run_with(settings: Settings, archive: Archive) -> Results:
-    inputs = read_inputs(settings, archive)
-    # scikit-learn is slow to import, and is not needed to refuse a file.
-    from analysis.study import run_study
-
-    return run_study(inputs)
+    return run_study(open_source(settings, archive), archive)

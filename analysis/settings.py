@@ -39,8 +39,6 @@ from analysis.source import Source, files_in
 MODELS = ("logistic", "tree", "forest", "boosting", "svm", "splines", "blend")
 MODELS_FOR_ORDERS = ("logistic", "tree", "boosting", "splines", "blend")
 """On two shops' orders, the other two took three quarters of the time and ranked no better."""
-RECENCY = "recency"
-"""With orders: the score that stands beside the models."""
 SHEET = r"id|result|reason_[123]|rank|risk|expected_profit|action|value|person"
 """The columns of the team's sheet."""
 DEFAULT_SEED = 2027
@@ -179,11 +177,6 @@ class Settings(Section):
         return {field: getattr(self.economics, key) for key, field in self.levers.items()}
 
     @property
-    def scores(self) -> tuple[str, ...]:
-        """The scores that are compared with the models, and that no model made."""
-        return (RECENCY,) if self.data.orders else self.data.scores
-
-    @property
     def stake_columns(self) -> list[str]:
         named = (s for s in self.stakes.values() if isinstance(s, str))
         return list(dict.fromkeys(share_of_column(each)[1] for each in named))
@@ -294,7 +287,7 @@ class Settings(Section):
         for name in self.models:
             if name not in MODELS:
                 raise ValueError(f'models: "{name}" is unknown\n{suggest(name, MODELS)}')
-        if not self.models and not self.scores:
+        if not (self.models or self.data.scores or self.data.orders):
             raise ValueError("models is empty\nName a model, or a column under data.scores.")
         names = [*self.models, *self.data.scores]
         taken = ["id", "part", "outcome", "weight", "value", *names, *(f"{n}_risk" for n in names)]

@@ -17,7 +17,7 @@ WORLDS = list(product((2_000, 10_000), (0.20, 0.02)))
 
 def crossings(history, **settings):
     try:
-        return run_study(history, **settings).choice.crossings
+        return run_study(history, **settings).evidence.choice.crossings
     except InputError:  # too few leavers
         return None
 

@@ -16,7 +16,7 @@ COLUMNS = "customer_id ordered_at total"
 
 def outcome(content):
     try:
-        unusual = analysis.run(content).orders.unusual
+        unusual = analysis.run(content).data.orders.unusual
     except analysis.InputError as error:
         return "too short" if "must cover" in str(error) or "too few" in str(error) else "stopped"
     return "noted" if unusual else "ran"

@@ -7,7 +7,7 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 from analysis import InputError
-from analysis.campaign.follow_up import FollowUp
+from analysis.campaign.follow_up import FollowUp, Result
 from analysis.decision.save_rate import Trial, risk_difference_margins
 from analysis.ranking.draws import Estimate
 from analysis.samples import grocer
@@ -54,7 +54,9 @@ def campaign(size, rate, models, seed):
 def on_the_test_alone(results):
     """The baseline: what the same share of the test part's ranking earned, by its outcomes."""
     point, test = results.forecast.recommended, results.scores.query("part == 'test'")
-    steps = test.groupby(f"{results.choice.chosen}_risk")["outcome"].agg(["size", "sum"])[::-1]
+    steps = test.groupby(f"{results.evidence.choice.chosen}_risk")["outcome"].agg(["size", "sum"])[
+        ::-1
+    ]
     depth = max(point.listed * len(test) / results.data.base, 1e-9)
     leavers = np.interp(depth, [0, *steps["size"].cumsum()], [0, *steps["sum"].cumsum()])
     return point.contacts * (90 * leavers / depth - 15)
@@ -73,7 +75,7 @@ def verdict(promise, calls, controls, save_rate, random):
         *(len(calls) * (300 * share - 15) for share in (kept, kept - below, kept + above))
     )
     known = ("", len(calls), len(controls), (trial,), promise, 0, 0, 0.3, 0, None)
-    return FollowUp(*known, realised=realised, if_no_effect=-15 * len(calls)).verdict
+    return FollowUp(*known, Result(None, realised, None, -15 * len(calls), 0)).verdict
 
 
 def repeat(size, rate, models, runs):

@@ -22,7 +22,7 @@ def one_grocer(seed, models):
         return (90 * risk[called(results, current)] - 15).sum()
 
     truth = {model: true_profit(model) for model in models}
-    choice = run_study(history, economics=economics, models=list(models)).choice
+    choice = run_study(history, economics=economics, models=list(models)).evidence.choice
     crossed = any({c.early, c.late} == set(QUICK_MODELS) for c in choice.crossings.found)
     shown = crossed and choice.gaps["tree", "logistic"].low > 0
     return [max(truth.values()) - truth[name] for name in (choice.best_auc, choice.chosen)], shown

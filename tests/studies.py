@@ -14,10 +14,10 @@ import yaml
 import analysis
 from analysis import cli
 from analysis.archive.archive import Archive
-from analysis.inputs import read_inputs as _read_inputs
 from analysis.samples import grocer
 from analysis.samples.orders import Shop
 from analysis.settings import load
+from analysis.sources.opening import open_source
 
 BASE = {
     "title": "A study",
@@ -65,12 +65,12 @@ def write(folder, history=None, current=None, **changes):
     return folder / "study.yml"
 
 
-def read_inputs(settings):
-    return _read_inputs(settings, Archive.open(settings))
+def source_of(settings):
+    return open_source(settings, Archive.open(settings))
 
 
 def inputs(folder, *tables, **changes):
-    return read_inputs(load(write(folder, *tables, **changes)))
+    return source_of(load(write(folder, *tables, **changes)))
 
 
 def run(folder, *tables, **changes):

@@ -17,8 +17,10 @@ def test_changing_test_outcomes_moves_no_choice(tmp_path):
     after = run(tmp_path, history, targets=targets)
 
     def choices(results):
-        points = [*results.forecast.points.items(), *results.rare.points.items()]
-        return results.choice, [point.threshold for name, point in points if name != "default"]
+        points = [*results.forecast.points.items(), *results.scenarios.rare.points.items()]
+        return results.evidence.choice, [
+            point.threshold for name, point in points if name != "default"
+        ]
 
     assert choices(after) == choices(before)
     assert after.scores.drop(columns="outcome").equals(before.scores.drop(columns="outcome"))
@@ -101,7 +103,7 @@ def test_values_earn_more_than_risk_alone(tmp_path):
     results = run(
         tmp_path, with_value(past(6000)), economics={"customer_value": "worth", "capacity": 360}
     )
-    assert results.alternatives.sorted_by_risk.difference.high < 0
+    assert results.scenarios.alternatives.sorted_by_risk.difference.high < 0
 
 
 def test_lending_meets_the_banks_targets_on_validation(tmp_path):
@@ -120,7 +122,7 @@ def test_the_crossing_comes_from_the_customers_and_not_from_a_seed(tmp_path):
     shown = 0
     for seed in range(20):
         results = run(tmp_path, past(10_000, seed), economics={"capacity": 600})
-        choice = results.choice
+        choice = results.evidence.choice
         crossed = [(each.early, each.late) for each in choice.crossings.found]
         clear = choice.best_auc == "logistic" and choice.gaps["tree", "logistic"].low > 0
         shown += clear and crossed == [("tree", "logistic")]

@@ -10,7 +10,9 @@ from analysis.archive.call_results import Dialling, count_dialling
 from analysis.archive.carried import CarriedRates
 from analysis.archive.issued import IssuedList, issued_lists
 from analysis.archive.refusals import gather_refusals
+from analysis.customers.customers import Customers
 from analysis.customers.segments import Cuts
+from analysis.decision.uplift import GroupRates
 from analysis.settings import Settings
 
 
@@ -45,3 +47,7 @@ class Archive:
     def cuts(self) -> Cuts:
         """The segments whose bands must stay as they were."""
         return self.carried.cuts if self.carried else {}
+
+    def rates_for(self, customers: Customers) -> GroupRates | None:
+        """Any save rates by group that the latest list was ranked with."""
+        return self.carried.rates_for(customers) if self.carried else None

@@ -6,11 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from analysis.customers.customers import Scored
+from analysis.campaign.exclusions import Exclusions
+from analysis.customers.customers import CARRIED, Scored
 from analysis.customers.split import rehash
+from analysis.decision.decision import Decision, best_first
 from analysis.decision.payoff import Payoff
-from analysis.decision.policy import Plan
+from analysis.models.reasons import reasons
 from analysis.ranking.calibration import RISK_DIGITS
+from analysis.sources.source import Source
 
 RESERVE_SHARE = 0.10
 
@@ -32,39 +35,53 @@ class ListFacts:
     """Those who are left off because an earlier list of theirs is still open."""
 
 
-def in_order(
-    today: Scored, payoff: Payoff, is_barred: np.ndarray, most: int, period: str
-) -> np.ndarray:
-    """The rows of the `most` best customers who may be listed and are worth it, best first."""
-    priority = payoff.priority(today.risk)
-    paying = np.flatnonzero((priority >= payoff.break_even) & ~is_barred)
-    if 0 < most < len(paying):
-        paying = paying[priority[paying] >= np.partition(priority[paying], -most)[-most]]
-    # Each period has its own lotteries, so that the same people do not always lose a tie.
-    lot = rehash(today.customers.key[paying], "tie", period)
-    return paying[np.lexsort((lot, -today.score[paying], -priority[paying]))][:most]
+@dataclass(frozen=True)
+class CallList:
+    table: pd.DataFrame
+    """The rows of call-list.csv."""
+    carried: pd.DataFrame
+    """The columns of `campaign.carry`, for the same rows."""
+    facts: ListFacts
+    listed: np.ndarray
+    """Where those who are acted on or held back are among today's units."""
+    contacted: np.ndarray
 
 
-def draw_up(
-    plan: Plan, today: Scored, payoff: Payoff, is_barred: np.ndarray, action: str, period: str
-) -> tuple[np.ndarray, pd.DataFrame]:
-    """Where each customer on the list is among today's, and the list without its reasons."""
-    listed, contacts, customers = round(plan.listed), round(plan.totals.contacts), today.customers
-    rows = in_order(today, payoff, is_barred, listed + math.ceil(RESERVE_SHARE * contacts), period)
+def draw_up(decision: Decision, exclusions: Exclusions, source: Source) -> CallList | None:
+    """None if there is no file of today's customers."""
+    if (model := decision.model) is None:
+        return None
+    plan, action, period = decision.plan, decision.action, source.settings.period
+    length, contacts = round(plan.listed), round(plan.totals.contacts)
+    payoff, most = action.sample(model.today).payoff, length + math.ceil(RESERVE_SHARE * contacts)
+    rows = best_first(model.today, payoff, exclusions.is_barred, most, period)
+    listed = model.today.take(rows)
+    lottery = np.argsort(rehash(listed.customers.key[:length], "control", period), stable=True)
     actions = np.full(len(rows), "reserve", dtype=object)
-    actions[:listed] = action
-    lottery = np.argsort(rehash(customers.key[rows[:listed]], "control", period), stable=True)
-    actions[lottery[contacts:]] = "control"
-    table = pd.DataFrame(
-        {
-            "id": customers.ids.iloc[rows].reset_index(drop=True),
-            "rank": np.arange(1, len(rows) + 1),
-            "risk": today.risk[rows],
-            "expected_profit": payoff.take(rows).gain(today.risk[rows]).round(RISK_DIGITS),
-            "action": pd.Series(actions, dtype="str"),
-            "value": np.broadcast_to(payoff.value, len(customers))[rows],
-        }
+    actions[lottery[:contacts]], actions[lottery[contacts:]] = action.name, "control"
+    leading = source.leading_reasons(listed.customers)
+    why = reasons(listed, model, decision.comparison.predicted, leading)
+    facts = ListFacts(
+        contacts=contacts,
+        controls=round(plan.controls),
+        reserves=len(rows) - length,
+        barred=int(exclusions.opted_out.sum()),
+        barred_unknown=exclusions.unknown,
+        refused=int(exclusions.refused.sum()),
+        waiting=int(exclusions.waiting.sum()),
     )
-    if customers.people is not None:
-        table["person"] = customers.people.iloc[rows].reset_index(drop=True)
-    return rows, table
+    table, carried = _table(listed, payoff.take(rows), actions), listed.customers.under(CARRIED)
+    return CallList(table.assign(**why), carried, facts, rows[:length], rows[lottery[:contacts]])
+
+
+def _table(listed: Scored, payoff: Payoff, actions: np.ndarray) -> pd.DataFrame:
+    columns = {
+        "id": listed.customers.ids,
+        "rank": np.arange(1, len(actions) + 1),
+        "risk": listed.risk,
+        "expected_profit": payoff.gain(listed.risk).round(RISK_DIGITS),
+        "action": pd.Series(actions, dtype="str"),
+        "value": np.broadcast_to(payoff.value, len(actions)),
+        **listed.customers.frame.filter(["person"]),
+    }
+    return pd.DataFrame(columns)

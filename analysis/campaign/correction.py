@@ -1,10 +1,11 @@
-"""Undo our own calls, so that they do not spoil the next model.
+"""Reweight the history to undo our own calls, so that they do not spoil the next model.
 
 A called customer who was kept looks loyal, just where the ranking matters most. If calls keep a
 share s, each called leaver stands for 1 / (1 - s) would-be leavers. The called stayers give up
 that much weight, most of it from those whose risk was highest.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,7 @@ import numpy as np
 from analysis.customers.customers import Customers
 from analysis.decision.save_rate import Z
 from analysis.ranking.draws import Estimate
+from analysis.sources.source import Outcomes, Source
 
 LEAST_WEIGHT = 1e-3
 
@@ -20,13 +22,52 @@ LEAST_WEIGHT = 1e-3
 class Correction:
     called: int
     save_rate: float
-    measured: bool
-    """False when no control group has measured the rate, and the assumed one is used."""
+    """The measured rate or, where no control group has measured one, the assumed one."""
     not_undone: tuple[str, ...]
     """Earlier periods with calls, whose folders `previous` does not name."""
 
 
-def correct(
+def undo_calls(
+    earlier: Sequence[Outcomes], source: Source, measured: Estimate | None
+) -> tuple[Customers, Correction]:
+    """The source's history, reweighted for every list. `measured` is the pooled save rate."""
+    history, called = source.history, 0
+    units = history.units()
+    for each in earlier:
+        units, found = without_calls(units, each, source, measured)
+        called += found
+    weights = units.frame.filter(["weight", "weight_error"])
+    history = history.assign(**{n: history.per_row(weights[n].to_numpy()) for n in weights})
+    rate = measured.value if measured else float(earlier[-1].issued.prices.save_rate)
+    missing = _periods_not_named(earlier) if history.is_dated else ()
+    return history, Correction(called, rate, missing)
+
+
+def without_calls(
+    units: Customers, outcomes: Outcomes, source: Source, measured: Estimate | None
+) -> tuple[Customers, int]:
+    """The units reweighted for one list's calls, and how many of those called are among them."""
+    issued = outcomes.issued
+    save_rate = measured.value if measured else float(issued.prices.save_rate)
+    is_found = np.zeros(len(issued.rows), dtype=bool)
+    for rows, overlap in source.windows(units, outcomes.day):
+        places = issued.locate_in(units.take(rows))
+        here = issued.is_contact & (places >= 0)
+        risk = issued.rows["risk"].to_numpy(float)[here]
+        units = _reweighted(units, rows[places[here]], risk, overlap * save_rate, measured)
+        is_found |= here
+    return units, int(is_found.sum())
+
+
+def _periods_not_named(earlier: Sequence[Outcomes]) -> tuple[str, ...]:
+    """The periods with calls that these lists know of, and that are not among them."""
+    lists = [each.issued for each in earlier]
+    known = [trial.period for each in lists for trial in each.trials if trial.called]
+    known += [period for each in lists for period in each.record.open_lists]
+    return tuple(p for p in dict.fromkeys(known) if p not in [each.period for each in lists])
+
+
+def _reweighted(
     history: Customers,
     rows: np.ndarray,
     risk: np.ndarray,

@@ -6,6 +6,7 @@ is drawn up again. A changed unit changes the list. A column that grows with tim
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,8 +29,23 @@ MOST_TRIED = 20
 MOST_ROWS = 200_000
 FEWEST_FOR_A_MEDIAN = 20
 
-Decide = Callable[[Scored], tuple[np.ndarray, float]]
-"""Scored customers -> the keys of those whom the policy lists, and its forecast of profit."""
+
+class Listing(NamedTuple):
+    """The keys of those whom the policy lists, and its forecast of profit."""
+
+    keys: np.ndarray
+    profit: float
+
+
+class Change(NamedTuple):
+    """How much two listings differ, as a share of the larger of the two lists or forecasts."""
+
+    of_list: float = 0.0
+    of_forecast: float = 0.0
+    matters: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.of_list:.0%} of the list and {self.of_forecast:.0%} of the forecast"
 
 
 @dataclass(frozen=True)
@@ -37,12 +53,15 @@ class Shift:
     name: str | None
     """A column, or None for the model's risk."""
     index: float
-    medians: tuple[float, float] | None
+    """The population stability index."""
+    medians: tuple[float, float] | None = None
     """Before and now, to two digits. Only for numbers, and never of a few customers."""
-    list_change: float = 0.0
-    forecast_change: float = 0.0
-    """What the shift changes, each as a share of the larger of the two lists or forecasts."""
-    matters: bool = False
+    change: Change = Change()
+
+    def judged(self, now: Listing, undone: Listing) -> Shift:
+        small, large = sorted(map(abs, self.medians or (0, 0)))
+        bound = MATTERS_IN_A_NEW_UNIT if 0 < NEW_UNIT * small <= large else MATTERS
+        return replace(self, change=change_between(now, undone, bound))
 
 
 @dataclass(frozen=True)
@@ -51,22 +70,17 @@ class Drift:
     current: Customers
     """Samples of the rows of each file."""
     score: Callable[[Customers], Scored]
-    decide: Decide
+    decide: Callable[[Scored], Listing]
 
     def check(
         self, where: object, before: Scored, risk_now: np.ndarray, accepted: Sequence[str]
     ) -> tuple[Shift, ...]:
         """All that moved, furthest first. It stops at a shift that matters, unless `accepted`.
 
-        `before` has the history's blind risks, and `risk_now` today's by the same models.
+        `before` has the history's out-of-fold risks, and `risk_now` today's by the same models.
         """
         columns = self._columns()
-        for name in accepted:
-            if fold_name(name) not in [RISK, *map(fold_name, columns)]:
-                raise InputError(
-                    "data.accept_drift", f'no model sees "{name}"', suggest(name, [*columns, RISK])
-                )
-        known, bound = set(map(fold_name, accepted)), BY_CHANCE / (len(columns) + 1)
+        known, bound = _require_known(accepted, columns), BY_CHANCE / (len(columns) + 1)
         moved = sorted(self._moved(columns, bound), key=lambda each: -each.index)
         of_risk = stability(before.risk, risk_now, before.customers.weight)
         if not moved and of_risk.p >= bound:
@@ -74,25 +88,21 @@ class Drift:
         today = self.score(self.current)
         as_it_is = self.decide(today)
         shifts = [
-            judged(each, as_it_is, self.decide(self.score(self._undone([each], columns))))
+            each.judged(as_it_is, self.decide(self.score(self._undone([each], columns))))
             for each in moved[:MOST_TRIED]
         ] + moved[MOST_TRIED:]
-        _refuse(where, [each for each in shifts if fold_name(each.name or "") not in known])
+        real = [each for each in shifts if fold_name(each.name or "") in known]
+        _refuse(where, [each for each in shifts if each not in real])
 
         # Several small shifts may add up. What an accepted one does to the risk is accepted too.
         if of_risk.p < bound:
-            if real := [each for each in shifts if fold_name(each.name or "") in known]:
-                today = self.score(self._undone(real, columns))
-            usual = replace(
-                today, risk=undo_shift(before.risk, today.risk, before.customers.weight)
-            )
-            shifts.append(
-                judged(Shift(None, of_risk.index, None), self.decide(today), self.decide(usual))
-            )
+            today = self.score(self._undone(real, columns)) if real else today
+            risk = undo_shift(before.risk, today.risk, before.customers.weight)
+            usual = self.decide(replace(today, risk=risk))
+            shifts.append(Shift(None, of_risk.index).judged(self.decide(today), usual))
             _refuse(where, [] if RISK in known else shifts[-1:])
-        return tuple(
-            sorted((s for s in shifts if s.matters or s.index >= MOVED), key=lambda s: -s.index)
-        )
+        told = (each for each in shifts if each.change.matters or each.index >= MOVED)
+        return tuple(sorted(told, key=lambda each: -each.index))
 
     def _columns(self) -> dict[str, str]:
         """Each feature, score and amount -> its type."""
@@ -131,16 +141,25 @@ class Drift:
         return self.current.assign(**undone)
 
 
-def judged(shift: Shift, now: tuple[np.ndarray, float], undone: tuple[np.ndarray, float]) -> Shift:
-    longer = max(len(now[0]), len(undone[0]))
-    changed = longer - int(np.isin(now[0], undone[0]).sum())
+def change_between(now: Listing, undone: Listing, bound: float = MATTERS) -> Change:
+    longer = max(len(now.keys), len(undone.keys))
+    changed, gap = (
+        longer - int(np.isin(now.keys, undone.keys).sum()),
+        abs(now.profit - undone.profit),
+    )
     of_list = changed / max(longer, 1)
-    of_forecast = abs(now[1] - undone[1]) / (max(abs(now[1]), abs(undone[1])) or 1)
-    small, large = sorted(map(abs, shift.medians or (0, 0)))
-    bound = MATTERS_IN_A_NEW_UNIT if 0 < NEW_UNIT * small <= large else MATTERS
     matters = changed >= FEWEST_CHANGES and of_list > bound
-    matters |= longer >= FEWEST_CHANGES and abs(now[1] - undone[1]) > bound * abs(undone[1])
-    return replace(shift, list_change=of_list, forecast_change=of_forecast, matters=bool(matters))
+    matters |= longer >= FEWEST_CHANGES and gap > bound * abs(undone.profit)
+    return Change(of_list, gap / (max(abs(now.profit), abs(undone.profit)) or 1), bool(matters))
+
+
+def _require_known(accepted: Sequence[str], columns: dict[str, str]) -> set[str]:
+    """The names under `data.accept_drift`, folded."""
+    for name in accepted:
+        if fold_name(name) not in [RISK, *map(fold_name, columns)]:
+            remedy = suggest(name, [*columns, RISK])
+            raise InputError("data.accept_drift", f'no model sees "{name}"', remedy)
+    return set(map(fold_name, accepted))
 
 
 def _medians(before: np.ndarray, now: np.ndarray) -> tuple[float, float] | None:
@@ -153,12 +172,9 @@ def _medians(before: np.ndarray, now: np.ndarray) -> tuple[float, float] | None:
 def _refuse(where: object, shifts: list[Shift]) -> None:
     def told(shift: Shift) -> str:
         medians = " (median {:,g} then, {:,g} now)".format(*shift.medians) if shift.medians else ""
-        return (
-            f'\n  "{shift.name or RISK}"{medians}: it changes {shift.list_change:.0%} of the list '
-            f"and {shift.forecast_change:.0%} of the forecast"
-        )
+        return f'\n  "{shift.name or RISK}"{medians}: it changes {shift.change}'
 
-    if lines := "".join(told(each) for each in shifts if each.matters):
+    if lines := "".join(told(each) for each in shifts if each.change.matters):
         raise InputError(
             where,
             f"it has moved far from the history:{lines}",

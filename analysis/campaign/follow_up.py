@@ -8,31 +8,32 @@ import numpy as np
 from analysis.archive.call_results import Dialling
 from analysis.archive.issued import IssuedList
 from analysis.archive.records import ListResult
+from analysis.campaign.correction import without_calls
 from analysis.customers.customers import Customers
 from analysis.decision.action import Action
+from analysis.decision.effects import NEARLY_ALL, Observed
+from analysis.decision.payoff import Payoff
 from analysis.decision.save_rate import Trial, estimate_save_rate
 from analysis.errors import InputError
 from analysis.ranking.calibration import multiply_odds, odds_ratio
 from analysis.ranking.draws import Estimate
 from analysis.rounding import ranged, rounded
 from analysis.settings import Settings
+from analysis.sources.source import Outcomes, Source
 
-NEARLY_ALL = 0.95
 Verdict = Literal["above", "below", "as_promised", "cannot_tell"]
 
 
 @dataclass(frozen=True)
-class Joined:
-    """Last period's list, found in the new history."""
+class ListOutcomes:
+    """An issued list, joined by id to what became of its customers."""
 
-    previous: IssuedList
+    outcomes: Outcomes
+    customers: Customers
     rows: np.ndarray
-    """Where those who were acted on are in the history."""
-    risk: np.ndarray
+    """Where each of those who were to be acted on, and who have an outcome, is in `customers`."""
     value: np.ndarray
-    calls: int
-    controls: int
-    """As listed. `trial` counts those who were found."""
+    """What the list said that each of them was worth."""
     trial: Trial
 
 
@@ -48,31 +49,47 @@ class Gap:
 
 
 @dataclass(frozen=True)
+class Result:
+    """What a list earned, where its outcomes can show that."""
+
+    observed: Observed
+    profit: Estimate
+    gap: Gap
+    if_no_effect: float
+    """What the campaign would have earned had it kept nobody."""
+    assumed_spend: float
+
+
+@dataclass(frozen=True)
 class FollowUp:
     period: str
     calls: int
     controls: int
+    """As listed. `trials` count those who were found."""
     trials: tuple[Trial, ...]
+    """Those of all periods, this one's last."""
     promised: Estimate
     promised_precision: float
     promised_rate: float
     promised_save_rate: float
     outcome_rate: float
+    """What it would have been without the calls."""
     save_rate: Estimate | None
     """Pooled over all periods."""
-    own_save_rate: Estimate | None = None
-    precision: float | None = None
-    """The share of those called who would have left."""
-    realised: Estimate | None = None
-    gap: Gap | None = None
-    if_no_effect: float = 0.0
-    """What the campaign would have earned had it kept nobody."""
+    result: Result | None = None
     dialling: Dialling | None = None
     spent: float | None = None
     """On calls and offers, by the team's sheet."""
-    assumed_spend: float = 0.0
     trend: tuple[ListResult, ...] = ()
     """The `row` of each period that has been followed up, oldest first."""
+
+    def with_trend(self, results: dict[str, ListResult]) -> FollowUp:
+        rows = (results[each.period] for each in self.trials if each.period in results)
+        return replace(self, trend=tuple(rows))
+
+    @property
+    def realised(self) -> Estimate | None:
+        return self.result.profit if self.result else None
 
     @property
     def row(self) -> ListResult:
@@ -86,15 +103,15 @@ class FollowUp:
     @property
     def verdict(self) -> Verdict:
         """Whether the promise came true, allowing for its own range and for the measurement's."""
-        promised, realised = self.promised, self.realised
-        if realised is None:
+        if self.result is None:
             return "cannot_tell"
+        promised, realised = self.promised, self.result.profit
         gap = realised.value - promised.value
         if gap > np.hypot(realised.value - realised.low, promised.high - promised.value):
             return "above"
         if -gap > np.hypot(realised.high - realised.value, promised.value - promised.low):
             return "below"
-        return "cannot_tell" if realised.holds(self.if_no_effect) else "as_promised"
+        return "cannot_tell" if realised.holds(self.result.if_no_effect) else "as_promised"
 
     @property
     def trial(self) -> Trial:
@@ -109,110 +126,95 @@ class FollowUp:
         return round(self.calls + self.controls - self.trial.called - self.trial.controls)
 
 
-def join(previous: IssuedList, history: Customers, settings: Settings) -> Joined:
-    listed = previous.rows.assign(row=previous.locate_in(history))
-    called, held = (listed[listed["action"] == a] for a in (settings.rules.action, "control"))
-    found, held_found = called[called["row"] >= 0], held[held["row"] >= 0]
+def join(outcomes: Outcomes, settings: Settings) -> ListOutcomes:
+    issued, customers = outcomes.issued, outcomes.customers
+    assert customers is not None
+    rows = issued.locate_in(customers)
+    called, held = (group & (rows >= 0) for group in (issued.is_contact, issued.is_control))
     if settings.rules.needs_control_group:
-        _require_most(len(called) + len(held), len(found) + len(held_found), previous, settings)
+        _require_most(issued, int((called | held).sum()), settings)
+    left = customers.outcome[rows]
     trial = Trial(
-        period=previous.period,
-        called=len(found),
-        called_left=int(history.outcome[found["row"]].sum()),
-        controls=len(held_found),
-        controls_left=int(history.outcome[held_found["row"]].sum()),
+        issued.period, *(int(e.sum()) for e in (called, called & left, held, held & left))
     )
-    return Joined(
-        previous=previous,
-        rows=found["row"].to_numpy(dtype=int),
-        risk=found["risk"].to_numpy(dtype=float),
-        value=found["value"].to_numpy(dtype=float),
-        calls=len(called),
-        controls=len(held),
-        trial=trial,
-    )
+    value = issued.rows["value"].to_numpy(float)[called]
+    return ListOutcomes(outcomes, customers, rows[called], value, trial)
 
 
-def _require_most(listed: int, found: int, previous: IssuedList, settings: Settings) -> None:
+def _require_most(issued: IssuedList, found: int, settings: Settings) -> None:
     """Those who are missing may be the very ones who left, and their calls cannot be undone."""
+    listed = int((issued.is_contact | issued.is_control).sum())
     is_accepted = settings.campaign.accept_missing and found
     if found < NEARLY_ALL * listed and not is_accepted:
         raise InputError(
             settings.data.source,
-            f"only {found:,} of the {listed:,} ids listed in {previous.period} have an outcome",
+            f"only {found:,} of the {listed:,} ids listed in {issued.period} have an outcome",
             "Export all of last period's customers, leavers too, with the same ids. If the rest "
             "are missing by chance alone, set campaign.accept_missing: true.",
         )
 
 
 def follow_up(
-    joined: Joined,
+    joined: ListOutcomes,
     trials: tuple[Trial, ...],
-    history: Customers,
     dialling: Dialling | None,
+    source: Source,
     action: Action,
 ) -> FollowUp:
-    """`history` is already corrected for the calls, so its rate is what no calls would give.
-
-    `trials` are those of all periods, this one's last.
-    """
-    previous, trial, prices = joined.previous, joined.trial, joined.previous.prices
-    spent = None
+    """`trials` are those of all periods, and `dialling` is from this list's sheet."""
+    issued, pooled, untreated = joined.outcomes.issued, estimate_save_rate(trials), joined.customers
+    if action.effect.needs_control_group:
+        untreated, _ = without_calls(untreated, joined.outcomes, source, pooled)
+    prices, spent = issued.prices, None
     if dialling:
         spent = float(dialling.dialled * prices.cost + dialling.took_offer * prices.offer)
-    known = FollowUp(
-        period=previous.period,
-        calls=joined.calls,
-        controls=joined.controls,
+    followed = FollowUp(
+        period=issued.period,
+        calls=int(issued.is_contact.sum()),
+        controls=int(issued.is_control.sum()),
         trials=trials,
-        promised=previous.promised,
-        promised_precision=previous.record.promise.precision,
-        promised_rate=previous.record.forecast_outcome_rate,
-        promised_save_rate=float(previous.prices.save_rate),
-        outcome_rate=history.rate,
-        save_rate=estimate_save_rate(trials),
+        promised=issued.promised,
+        promised_precision=issued.record.promise.precision,
+        promised_rate=issued.record.forecast_outcome_rate,
+        promised_save_rate=float(prices.save_rate),
+        outcome_rate=untreated.rate,
+        save_rate=pooled,
         dialling=dialling,
         spent=spent,
     )
-    if (observed := action.effect.observed(trial, joined.calls)) is None:
-        return known
-    own, precision, (low, high) = observed.save_rate, observed.precision, observed.margins
+    if (observed := action.effect.observed(joined.trial, followed.calls)) is None:
+        return followed
+    return replace(followed, result=_result(followed, observed, _prices_met(joined, action)))
 
-    left, calls = history.outcome[joined.rows], joined.calls
-    margins = action.price("margin", history)
-    value = _mean(joined.value, left)
-    margin = _mean(np.broadcast_to(margins, len(history))[joined.rows], ~left)
+
+def _prices_met(joined: ListOutcomes, action: Action) -> Payoff:
+    """The list's prices, with the mean value of its leavers and the mean margin of its stayers."""
+    customers, left = joined.customers, joined.customers.outcome[joined.rows]
+    margins = np.broadcast_to(action.price("margin", customers), len(customers))[joined.rows]
+    value, margin = _mean(joined.value, left), _mean(margins, ~left)
+    return replace(joined.outcomes.issued.prices, value=value, margin=margin)
+
+
+def _result(followed: FollowUp, observed: Observed, prices: Payoff) -> Result:
+    """The gap is taken apart by changing one assumption at a time to what was observed."""
+    calls, assumed, precision = followed.calls, followed.promised_save_rate, observed.precision
 
     def profit(precision: float, save_rate: float) -> float:
-        payoff = replace(previous.prices, value=value, save_rate=save_rate, margin=margin)
-        return float(calls * payoff.gain(precision))
+        return float(calls * replace(prices, save_rate=save_rate).gain(precision))
 
-    at_new_rate = multiply_odds(
-        previous.record.promise.precision,
-        odds_ratio(previous.record.forecast_outcome_rate, history.rate),
-    )
-    from_rate = profit(at_new_rate, float(previous.prices.save_rate)) - profit(
-        previous.record.promise.precision, float(previous.prices.save_rate)
-    )
-    as_assumed, priced = (
-        profit(precision, float(previous.prices.save_rate)),
-        profit(precision, own.value),
-    )
-    kept = calls * precision * own.value
-    assumed_spend, at_stake = kept * value - priced, calls * (value - prices.offer)
-    realised, if_no_effect = priced, profit(precision, 0)
-    if spent is not None:
-        realised, if_no_effect, at_stake = kept * value - spent, -spent, calls * value
-    from_ranking = as_assumed - previous.promised.value - from_rate
-    return replace(
-        known,
-        own_save_rate=own,
-        if_no_effect=if_no_effect,
-        assumed_spend=assumed_spend,
-        precision=precision,
-        realised=Estimate.of(realised, np.array([-low, high]) * at_stake + realised, 1),
-        gap=Gap(from_rate, from_ranking, priced - as_assumed, realised - priced),
-    )
+    odds = odds_ratio(followed.promised_rate, followed.outcome_rate)
+    at_new_rate = profit(multiply_odds(followed.promised_precision, odds), assumed)
+    from_rate = at_new_rate - profit(followed.promised_precision, assumed)
+    as_assumed, priced = profit(precision, assumed), profit(precision, observed.save_rate.value)
+    saved = float(calls * precision * observed.save_rate.value * prices.value)
+    realised, if_no_effect, at_stake = priced, profit(precision, 0), prices.value - prices.offer
+    if followed.spent is not None:
+        realised, if_no_effect, at_stake = saved - followed.spent, -followed.spent, prices.value
+    below, above = observed.margins
+    estimate = Estimate.of(realised, realised + np.array([-below, above]) * calls * at_stake, 1)
+    from_ranking = as_assumed - followed.promised.value - from_rate
+    gap = Gap(from_rate, from_ranking, priced - as_assumed, realised - priced)
+    return Result(observed, estimate, gap, if_no_effect, saved - priced)
 
 
 def _mean(amounts: np.ndarray, among: np.ndarray) -> float:

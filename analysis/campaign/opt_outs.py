@@ -47,7 +47,7 @@ def read_opt_outs(
     path: Source, names: Sequence[str], past_ids: pd.Series, current: Customers, accept: bool
 ) -> OptOuts:
     """`names` are those of the id's column and the person's. `accept` lifts the stops."""
-    today = all_ids(current)
+    today = current.all_ids
     known = pd.concat([today, past_ids])
     cells = _candidates([rows for _, rows in read_sheets(path, names)], names, known)
     cells["is_today"], is_barred = _match(cells["text"], today, (pd.Series.copy, loosely, _digits))
@@ -62,7 +62,7 @@ def read_opt_outs(
 
 def among(ids: pd.Series, current: Customers) -> np.ndarray:
     """Which rows of today's file have one of these ids, or are of a person who does."""
-    return _by_row(_match(ids, all_ids(current), (pd.Series.copy, loosely))[1], current)
+    return _by_row(_match(ids, current.all_ids, (pd.Series.copy, loosely))[1], current)
 
 
 def _by_row(is_barred: np.ndarray, current: Customers) -> np.ndarray:
@@ -134,10 +134,6 @@ def _titles(rows: Rows, wanted: set[str]) -> set[str]:
 
 def _is_like_an_id(title: str) -> bool:
     return named_like(title[:200], f"^id$|{CUSTOMER}")
-
-
-def all_ids(customers: Customers) -> pd.Series:
-    return pd.concat([customers.ids, *([] if customers.people is None else [customers.people])])
 
 
 def _match(

@@ -1,75 +1,158 @@
-"""What marks the customers on the list: association, never cause."""
+"""Who is on the list: what marks them, and page one by the levels of each segment."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Self
 
 import numpy as np
+import pandas as pd
+from scipy.special import chdtrc
 
-from analysis.customers.columns import Column
-from analysis.customers.customers import Customers
+from analysis.campaign.call_list import CallList
+from analysis.campaign.traits import FEWEST_CUSTOMERS, Trait, traits
+from analysis.customers.customers import SEGMENT, Customers
+from analysis.customers.segments import pool, regrouped
+from analysis.decision.decision import Decision
+from analysis.decision.policy import Plan
+from analysis.decision.sample import ScoredSample
+from analysis.ranking.draws import LEVEL
+from analysis.ranking.intervals import wilson
 
-Relation = Literal["is", "at least", "at most", "blank"]
-MOST_TRAITS = 5
-FEWEST_CUSTOMERS = 20
-"""No trait is told of fewer, so that none can point to a person."""
-SMALLEST_GAP = 0.15
-MOST_LEVELS = 30
-MOST_ROWS = 200_000
+MOST_LEVELS = 25
+BY_CHANCE = 0.05
 
 
 @dataclass(frozen=True)
-class Trait:
-    column: str
-    is_date: bool
-    relation: Relation
-    value: float | str
-    among_listed: float
-    among_others: float
+class Selection:
+    """Some customers, and the share of each that the policy acts on."""
 
-    @property
-    def gap(self) -> float:
-        return self.among_listed - self.among_others
+    customers: Customers
+    sample: ScoredSample
+    share: np.ndarray
 
-
-def traits(customers: Customers, listed: np.ndarray) -> tuple[Trait, ...]:
-    """For each column, the one statement that best sets the list apart. The sharpest few."""
-    features, listed = customers.features[:MOST_ROWS], listed[:MOST_ROWS]
-    weight = customers.weight[:MOST_ROWS]
-    if min(listed.sum(), (~listed).sum()) < FEWEST_CUSTOMERS:
-        return ()
-    found = []
-    for index, column in enumerate(customers.columns):
-        candidates = [
-            Trait(
-                column=column.name,
-                is_date=column.type == "date",
-                relation=relation,
-                value=value,
-                among_listed=float(np.average(holds[listed], weights=weight[listed])),
-                among_others=float(np.average(holds[~listed], weights=weight[~listed])),
-            )
-            for relation, value, holds in _statements(column, features[:, index].copy())
-            if holds[listed].sum() >= FEWEST_CUSTOMERS
-        ]
-        found += sorted(candidates, key=lambda trait: -trait.gap)[:1]
-    found.sort(key=lambda trait: -trait.gap)
-    return tuple(trait for trait in found[:MOST_TRAITS] if trait.gap >= SMALLEST_GAP)
+    @classmethod
+    def in_the_past(cls, decision: Decision) -> Selection:
+        """The same top share of the past as the list is of its candidates."""
+        population, plan, comparison = decision.population, decision.plan, decision.comparison
+        customers, sample = comparison.customers, comparison.everyone.sample(comparison.chosen.risk)
+        table, priority = population.past, sample.payoff.priority(sample.risk)
+        depth = plan.listed * table.size / (population.candidates.size or 1)
+        is_above, is_last = (
+            test(priority, table.priority_at(depth)) for test in (np.greater, np.equal)
+        )
+        rest = (depth - sample.weight[is_above].sum()) / (sample.weight[is_last].sum() or 1)
+        return cls(
+            customers,
+            sample,
+            (is_above + is_last * rest) * plan.totals.contacts / (plan.listed or 1),
+        )
 
 
-def _statements(
-    column: Column, values: np.ndarray
-) -> Iterator[tuple[Relation, float | str, np.ndarray]]:
-    blank = np.isnan(values)
-    yield "blank", "", blank
-    if column.type == "text":
-        if len(column.levels) <= MOST_LEVELS:
-            for code, level in enumerate(column.levels):
-                yield "is", level, values == code
-    elif not blank.all() and (column.type == "number" or column.is_age):
-        known = values[~blank]
-        cuts = np.quantile(known, np.linspace(0.05, 0.95, 19), method="lower")
-        for cut in sorted({float(f"{cut:.2g}") for cut in cuts}):
-            at = np.float32(cut)
-            yield "is" if at == known.max() else "at least", cut, values >= at
-            yield "is" if at == known.min() else "at most", cut, values <= at
+@dataclass(frozen=True)
+class Profile:
+    traits: tuple[Trait, ...]
+    segments: dict[str, pd.DataFrame]
+    gaps: frozenset[tuple[str, str]]
+    """Each segment and column of its table in which the levels differ beyond chance."""
+
+    @classmethod
+    def of(cls, decision: Decision, call_list: CallList | None) -> Self:
+        """With no list, the past stands in. A decline is also tested for fairness."""
+        now = past = Selection.in_the_past(decision)
+        is_listed = past.share > 0
+        if decision.model and call_list:
+            today = decision.model.today
+            is_listed, is_contacted = np.zeros((2, len(today.risk)), dtype=bool)
+            is_listed[call_list.listed] = is_contacted[call_list.contacted] = True
+            now = Selection(today.customers, decision.action.sample(today), is_contacted)
+        with_fairness = not decision.action.effect.needs_control_group
+        tables, gaps = {}, set()
+        for name in now.customers.under(SEGMENT):
+            tables[name], columns = _segment(name, now, past, decision.plan, with_fairness)
+            gaps |= {(name, column) for column in columns}
+        return cls(traits(now.customers, is_listed), tables, frozenset(gaps))
+
+
+def _amounts(now: Selection, plan: Plan) -> pd.DataFrame:
+    """Each customer's part of the campaign."""
+    sample, payoff = now.sample, now.sample.payoff
+    leaves = sample.risk if sample.outcome is None else sample.outcome
+    acted = sample.weight * now.share
+    # Each part of the profit is scaled to page one's, which the past has corrected.
+    parts = (
+        (acted * leaves * payoff.saving, plan.totals.saved),
+        (-acted * payoff.cost, -plan.totals.cost),
+        (-acted * (1 - leaves) * payoff.waste, -plan.totals.forgone),
+    )
+    profit = sum(each * total / (each.sum() or 1) for each, total in parts)
+    return pd.DataFrame(
+        {"customers": sample.weight, "contacts": acted, "profit": profit, "rows": 1}
+    )
+
+
+def _segment(
+    name: str, now: Selection, past: Selection, plan: Plan, with_fairness: bool
+) -> tuple[pd.DataFrame, list[str]]:
+    """A segment's table, and those of its columns whose levels differ beyond chance."""
+    levels, theirs = (each.customers.frame[SEGMENT + name] for each in (now, past))
+    people = (
+        levels[np.diff(now.customers.person, prepend=-1) > 0] if now.customers.is_dated else levels
+    )
+    groups = pool(people.value_counts(sort=False), FEWEST_CUSTOMERS, MOST_LEVELS)
+    levels, theirs = regrouped(levels, *groups), regrouped(theirs, *groups)
+    table = _amounts(now, plan).groupby(levels.array, observed=True).sum()
+
+    left, weight = past.customers.outcome, past.sample.weight
+    seen = pd.DataFrame({"all": weight, "left": weight * left, "rows": 1})
+    seen = seen.assign(good=~left, good_acted=past.share * ~left)
+    then = seen.groupby(theirs.array, observed=False).sum().reindex(table.index)
+    rate = (then["left"] / then["all"]).where(then["rows"] >= FEWEST_CUSTOMERS)
+    table.insert(1, "outcome_rate", rate)
+    tests: dict[str, tuple[np.ndarray, np.ndarray]] = {"outcome_rate": (left, weight)}
+    if with_fairness:
+        share = table["contacts"] / table["customers"]
+        table = table.join(_shares("decline_rate", share * table["rows"], table["rows"]))
+        table = table.join(_shares("good_declined", then["good_acted"], then["good"]))
+        tests["good_declined"] = past.share, 1.0 * ~left
+
+    def differs(column: str) -> bool:
+        (each, counts), is_shown = tests[column], theirs.isin(table[column].dropna().index)
+        codes, person = theirs.cat.codes.to_numpy(), past.customers.person
+        return chance_of_gap(codes, each, counts * is_shown.to_numpy(), person) < BY_CHANCE
+
+    shown = table.drop(columns="rows").set_axis(table.index.astype(str)).rename_axis("level")
+    return shown, list(filter(differs, tests))
+
+
+def chance_of_gap(
+    level: np.ndarray, share: np.ndarray, weight: np.ndarray, person: np.ndarray
+) -> float:
+    """The chance of levels so unlike, if all had one rate. A row of no weight is left out.
+
+    This is Pearson's chi-squared test on effective sample sizes (Rao and Scott 1992). Each level
+    has a design effect of its own, for weights and for people who have several rows.
+    """
+    rows = pd.DataFrame({"level": level, "person": person, "weight": weight, "sum": weight * share})
+    rows = rows.assign(squares=rows["sum"] * share)[weight > 0]
+    levels, people = (rows.groupby(by).sum() for by in ("level", ["level", "person"]))
+    if len(levels) < 2:
+        return 1.0
+    size, mean = levels["weight"], levels["sum"] / levels["weight"]
+    spread = levels["squares"] / size - mean**2
+    residual = people["sum"] - people["weight"].mul(mean, level="level")
+    variance, kish = (
+        (each**2).groupby("level").sum() / size**2 for each in (residual, people["weight"])
+    )
+    # Where all of a level's people are alike, no design effect shows. Each then counts once.
+    effective = (spread / variance).where(variance > 1e-12, 1 / kish)
+    between = (mean - np.average(mean, weights=effective)) ** 2
+    total = np.average(spread + between, weights=effective)
+    statistic = (effective * between).sum() / total if total > 1e-12 else 0
+    return float(chdtrc(len(levels) - 1, statistic))
+
+
+def _shares(name: str, counts: pd.Series, totals: pd.Series) -> pd.DataFrame:
+    rows = [
+        vars(wilson(count, total, LEVEL)).values() if total >= FEWEST_CUSTOMERS else [np.nan] * 3
+        for count, total in zip(counts, totals, strict=True)
+    ]
+    return pd.DataFrame(map(list, rows), counts.index, [name, f"{name}_low", f"{name}_high"])

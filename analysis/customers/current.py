@@ -7,7 +7,7 @@ import numpy as np
 
 from analysis.customers import ages, columns, gone, periods, persons, typed
 from analysis.customers.customers import Customers
-from analysis.customers.dataset import Dataset
+from analysis.customers.dataset import Dataset, History
 from analysis.customers.ids import read_ids
 from analysis.customers.typed import ReadingNotes
 from analysis.errors import InputError, listing
@@ -16,7 +16,7 @@ from analysis.files.table import Table, read_table
 from analysis.settings import Data, Settings
 
 
-def read_current(settings: Settings, history: Dataset) -> Dataset | None:
+def read_current(settings: Settings, history: History) -> Dataset | None:
     data, known = settings.data, history.customers
     if data.current is None:
         return None
@@ -68,7 +68,7 @@ def read_current(settings: Settings, history: Dataset) -> Dataset | None:
     if data.person:
         notes.further_rows = len(customers) - int(customers.person[-1]) - 1
     customers = replace(customers, by_person=known.by_person)
-    return Dataset(customers, notes, history.supplied_columns, history.marks)
+    return Dataset(customers, notes)
 
 
 def _own_date(table: Table, data: Data) -> date | None:

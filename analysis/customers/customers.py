@@ -91,6 +91,11 @@ class Customers:
     def people(self) -> pd.Series | None:
         return self.frame.get("person")
 
+    @property
+    def all_ids(self) -> pd.Series:
+        """Those of the rows, and then those of their people."""
+        return self.ids if self.people is None else pd.concat([self.ids, self.people])
+
     @cached_property
     def key(self) -> np.ndarray:
         return self.frame["key"].to_numpy()
@@ -123,10 +128,6 @@ class Customers:
     @cached_property
     def called(self) -> np.ndarray:
         return self.frame["called"].to_numpy() if self.is_experiment else np.zeros(len(self), bool)
-
-    @property
-    def is_from_orders(self) -> bool:
-        return "usual_gap" in self.frame
 
     def days(self, name: str) -> np.ndarray:
         return self.frame[name].to_numpy()

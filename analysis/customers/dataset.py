@@ -1,6 +1,6 @@
 """One file's customers, with what reading it found."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from analysis.customers.columns import Column
 from analysis.customers.customers import Customers
@@ -13,9 +13,13 @@ from analysis.customers.typed import ReadingNotes
 class Dataset:
     customers: Customers
     notes: ReadingNotes
+
+
+@dataclass(frozen=True)
+class History(Dataset):
+    """A file of past customers, with all that is needed to read today's file in the same way."""
+
     supplied_columns: dict[str, Column]
     marks: dict[str, Mark]
-    """The columns by which the history tells its leavers."""
-    sizes: dict[int, int] = field(default_factory=dict)
-    """The customers of each period, where the history holds only a sample of them."""
-    segments: tuple[Segment, ...] = ()
+    """The columns by which it tells its leavers."""
+    segments: tuple[Segment, ...]

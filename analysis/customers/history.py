@@ -9,7 +9,7 @@ import numpy as np
 from analysis.customers import ages, arms, columns, gone, leaks, periods, persons, split, typed
 from analysis.customers.columns import Column, Reading
 from analysis.customers.customers import Customers
-from analysis.customers.dataset import Dataset
+from analysis.customers.dataset import History
 from analysis.customers.identifiers import identifier_reason
 from analysis.customers.ids import read_ids
 from analysis.customers.outcome import read_outcome
@@ -25,7 +25,7 @@ FEWEST = {"the history": 20, "its validation part": 10, "its test part": 2}
 """The fewest of each outcome from which anything can be decided."""
 
 
-def read_history(settings: Settings, cuts: Cuts) -> Dataset:
+def read_history(settings: Settings, cuts: Cuts) -> History:
     data, amounts = settings.data, settings.stake_columns
     wanted = [data.outcome, *filter(None, [data.id, data.person, data.date])]
     wanted += [*data.scores, *amounts]
@@ -69,7 +69,7 @@ def read_history(settings: Settings, cuts: Cuts) -> Dataset:
 
 def screen(
     table: Table, data: Data, amounts: list[str], seed: int, cuts: Cuts, trains: bool = True
-) -> Dataset:
+) -> History:
     """Type the columns, set aside those that no model may see, and find the suspects."""
     known = read_outcome(table, data)
     marks = {data.outcome: gone.outcome_mark(table.cells[table.find(data.outcome)], data.positive)}
@@ -152,7 +152,7 @@ def screen(
         if mark := gone.copy_of_the_outcome(table.cells[name], known.left):
             marks[name] = mark
     amounts_as_read = {name: described[header] for name, header in headers.items()}
-    return Dataset(customers, notes, amounts_as_read, marks, segments=segments)
+    return History(customers, notes, amounts_as_read, marks, segments)
 
 
 def _allowed(table: Table, data: Data) -> set[str]:

@@ -7,16 +7,17 @@ import numpy as np
 from scipy.special import bdtr
 
 from analysis.customers.customers import Customers
-from analysis.customers.dataset import Dataset
+from analysis.customers.dataset import History
 from analysis.customers.periods import FEWEST, time_split, to_date, to_day
+from analysis.customers.split import Split
 from analysis.errors import InputError
 from analysis.settings import Data
 
 BY_CHANCE = 0.001
 
 
-def known_by(today: date | None, past: Dataset, data: Data) -> Dataset:
-    """The history as it can be tested. With a single date, that is as one snapshot."""
+def known_by(today: date | None, past: History, data: Data) -> tuple[History, Split | None]:
+    """The history as it can be tested, and its split by time. A single date has no such split."""
     history, days = past.customers, past.customers.period
     if today:
         is_known = history.days("known") <= to_day(today)
@@ -25,7 +26,8 @@ def known_by(today: date | None, past: Dataset, data: Data) -> Dataset:
         _refuse_open_windows(history, data)
     if len(history):
         history = _without_a_stub(history)
-    if days.min() < days.max() and time_split(history) is None or not len(history):
+    split = time_split(history) if len(history) and days.min() < days.max() else None
+    if days.min() < days.max() and split is None or not len(history):
         raise InputError(
             data.source,
             f"its dates run from {to_date(days.min())} to {to_date(days.max())}, and an outcome "
@@ -36,7 +38,7 @@ def known_by(today: date | None, past: Dataset, data: Data) -> Dataset:
         )
     if days.min() == days.max():
         history = replace(history, frame=history.frame.drop(columns=["date", "period", "known"]))
-    return replace(past, customers=history)
+    return replace(past, customers=history), split
 
 
 def _refuse_open_windows(history: Customers, data: Data) -> None:

@@ -99,11 +99,6 @@ def training_rows(history: Customers, day: float) -> np.ndarray:
     return is_known & np.isin(period, counts.index[:needed])
 
 
-def split_of(history: Customers) -> Split:
-    """By time if the history has several periods, and otherwise at random."""
-    return history.is_dated and time_split(history) or split.random_split(history)
-
-
 def time_split(history: Customers) -> Split | None:
     """Each period is scored by models that learn from what was known on its first day.
 

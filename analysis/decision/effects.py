@@ -9,7 +9,6 @@ from analysis.decision.comparison import Comparison
 from analysis.decision.cross_fitting import CrossFittedUplift
 from analysis.decision.experiment import Experiment
 from analysis.decision.payoff import Amount, Payoff
-from analysis.decision.policy import Policy
 from analysis.decision.population import Population
 from analysis.decision.save_rate import Trial, Z, estimate_save_rate, risk_difference_margins
 from analysis.decision.uplift import Covariates, GroupRates, most_significant_grouping
@@ -59,11 +58,11 @@ class Effect:
         return self.common_rate
 
     def adjusted(
-        self, population: Population, comparison: Comparison, payoff: Payoff, policy: Policy
+        self, population: Population, comparison: Comparison, payoff: Payoff
     ) -> tuple[Population, Estimate | None]:
         """The population with the effect's error and bias, and any gain from ranking by it.
 
-        `payoff` is that of all the comparison's rows, at the common rate.
+        `payoff` is that of all the comparison's units, at the common rate.
         """
         return population, None
 
@@ -105,7 +104,7 @@ class Measured(Effect):
         return ByGroup(self.stated, self.experiment, rates=rates).fitted(comparison)
 
     def adjusted(
-        self, population: Population, comparison: Comparison, payoff: Payoff, policy: Policy
+        self, population: Population, comparison: Comparison, payoff: Payoff
     ) -> tuple[Population, Estimate | None]:
         assert self.experiment is not None
         rate = self.experiment.save_rate
@@ -137,11 +136,12 @@ class ByGroup(Effect):
         return self.rates(Covariates.of(scored))
 
     def adjusted(
-        self, population: Population, comparison: Comparison, payoff: Payoff, policy: Policy
+        self, population: Population, comparison: Comparison, payoff: Payoff
     ) -> tuple[Population, Estimate | None]:
         if self.experiment is None:
             return population, None
-        listed, candidates = policy.length(population), population.candidates
+        policy, candidates = comparison.policy, population.candidates
+        listed = policy.length(population)
         rows = comparison.both_arms(comparison.choice.chosen)
         uplift = CrossFittedUplift.of(rows, payoff, listed / (candidates.size or 1))
         contacts = float(policy.contacts(listed))

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from analysis.customers.customers import Customers
-from analysis.decision.forecast import forecast_errors
 from analysis.decision.payoff import Payoff
 from analysis.decision.policy import Policy
 from analysis.decision.population import Population
 from analysis.decision.sample import ScoredSample
+from analysis.decision.uncertainty import forecast_errors
 from analysis.ranking.calibration import RISK_DIGITS, Calibration
 from analysis.ranking.draws import Draws, Estimate
 from analysis.ranking.intervals import bootstrap_intervals, delong_interval

@@ -1,134 +1,111 @@
-"""How far a campaign's profit may fall from its forecast.
+"""What the decision is forecast to bring, beside the other operating points."""
 
-The range has two parts: the error of a forecast that rests on a limited past, and the luck of who
-leaves and who is kept. With several snapshots, the first takes in the swing between periods. The
-save rate itself is taken as assumed.
-"""
+import logging
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
+import pandas as pd
 
-from analysis.decision.payoff import Amount, Payoff
-from analysis.decision.policy import Plan
-from analysis.decision.population import Population, shift_odds
-from analysis.decision.sample import ScoredSample
-from analysis.decision.swing import swing
-from analysis.ranking.draws import RESAMPLES, Estimate
+from analysis.decision.decision import Decision
+from analysis.decision.payoff import Payoff
+from analysis.decision.points import OperatingPoint, alternatives, operating_points, profit_curve
+from analysis.decision.population import Population
+from analysis.decision.save_rate import foresee
+from analysis.decision.uncertainty import profit_range
+from analysis.ranking.draws import Estimate
+from analysis.settings import Targets
 
-CAMPAIGNS_PER_RESAMPLE = 8
-JEFFREYS = 0.5
-
-
-def profit_range(population: Population, plan: Plan) -> Estimate:
-    """The forecast, with the range that holds the next campaign's profit nine times in ten."""
-    profit = plan.totals.profit
-    if not plan.totals.contacts:
-        return Estimate(0.0, 0.0, 0.0)
-    campaigns = profit + forecast_errors(population, plan) + _luck(population, plan)
-    top = population.candidates.top(plan.listed)
-    gains = np.concatenate([np.ravel(gain) for _, gain in _endings(top.payoff, top.risk)])
-    worst, best = gains.min() * plan.totals.contacts, gains.max() * plan.totals.contacts
-    if any(population.relative_error):  # then not even these are sure
-        worst, best = -np.inf, np.inf
-    return Estimate.of(profit, np.clip(campaigns, worst, best))
+log = logging.getLogger(__name__)
 
 
-def forecast_errors(population: Population, plan: Plan) -> np.ndarray:
-    """How the forecast moves when the past is resampled: a figure for each resample.
+@dataclass(frozen=True)
+class Forecast:
+    rate: float
+    """The share who would leave if nobody acted."""
+    prices: Payoff
+    """With the list's average for an amount that varies."""
+    per_customer: bool
+    break_even: float
+    points: dict[str, OperatingPoint]
+    book: float
+    """For lending: the result of approving everyone, which is minus that of declining everyone."""
+    on_test: Estimate
+    """The profit if the test part alone were the evidence: the independent check."""
+    by_its_risks: float
+    """The leavers among those acted on, by their risks alone and before the past corrects that."""
+    curve: pd.DataFrame
+    """Profit against threshold."""
+    uplift: Estimate | None
 
-    Every plan of a population gets the same resamples, so two plans can be compared pair by pair.
+    @classmethod
+    def of(cls, decision: Decision, targets: Targets) -> Self:
+        log.info("Forecasting the profit")
+        policy, population = decision.policy, decision.population
+        validation, test = decision.comparison.populations
+        points = operating_points(alternatives(policy, validation.past, targets), population)
+        on_test = replace(population, past=test.past, draws=test.draws)
+        payoff = decision.comparison.everyone.payoff
+        return cls(
+            rate=population.rate,
+            prices=average_prices(population, decision.plan.listed),
+            per_customer=payoff.per_customer,
+            break_even=payoff.break_even,
+            points=points,
+            book=-float(population.forecast(population.base).profit),
+            on_test=profit_range(on_test, policy.plan(on_test)),
+            by_its_risks=float(policy.net(population.expect(decision.plan.listed)).leavers),
+            curve=profit_curve(policy, population, [each.listed for each in points.values()]),
+            uplift=decision.uplift,
+        )
+
+    @property
+    def recommended(self) -> OperatingPoint:
+        return self.points["recommended"]
+
+    @property
+    def controls(self) -> float:
+        return self.recommended.listed - self.recommended.contacts
+
+    @property
+    def binds(self) -> bool:
+        """Whether more customers would pay than capacity allows."""
+        return self.points["best_profit"].contacts > self.recommended.contacts
+
+    @property
+    def foreseen_save_rate(self) -> Estimate | None:
+        point = self.recommended
+        return foresee(point.contacts, self.controls, point.precision, float(self.prices.save_rate))
+
+    def profit_at(self, save_rate: float) -> float:
+        """What the list as it stands would earn at another save rate."""
+        point = self.recommended
+        return point.contacts * replace(self.prices, save_rate=save_rate).gain(point.precision)
+
+
+def average_prices(population: Population, listed: float) -> Payoff:
+    """The payoff with one number for each field: the average that the forecast uses.
+
+    That is over the list, or over everyone if nobody is listed. A value is that of those who are
+    kept, and a margin that of those who were no risk, so the plain sum gives the forecast.
     """
-    if not plan.totals.contacts:
-        return np.zeros(RESAMPLES)
-    top, draws = population.past.top(population.depth(plan.listed)), population.draws
-    assert top.outcome is not None
-    random, payoff, size = np.random.default_rng(draws.seed), top.payoff, top.weight.sum()
+    payoff = population.candidates.sample.payoff
+    totals = population.forecast(listed or population.candidates.size)
+    parts = {
+        "value": (totals.saved + payoff.offer * totals.kept, totals.kept),
+        "save_rate": (totals.kept, totals.leavers),
+        "cost": (totals.cost, totals.contacts),
+        "margin": (totals.forgone, totals.contacts - totals.leavers),
+    }
 
-    def resampled(amount: np.ndarray | float) -> np.ndarray:
-        return np.bincount(np.asarray(top.block), top.weight * amount, draws.blocks) @ draws.weights
+    def average(field: str) -> float:
+        amount, (total, count) = getattr(payoff, field), parts[field]
+        if not np.ndim(amount):
+            return float(amount)
+        return float(
+            total / count
+            if count > 1e-9
+            else np.mean(getattr(population.past.sample.payoff, field))
+        )
 
-    # With today's customers known, all that is in doubt is how outcomes differ from risks.
-    baseline = payoff.gain(top.risk) if population.current else np.zeros(len(top.risk))
-    surprise = payoff.gain(top.outcome.astype(float)) - baseline
-    total, count = resampled(surprise), resampled(1.0)
-    # Half a customer of each outcome is added, as in a Jeffreys prior. Without it, a handful of
-    # past customers who all left would promise certainty.
-    past = population.past.sample
-    extra = np.zeros(RESAMPLES)
-    for outcome in (0.0, 1.0):
-        half = random.gamma(JEFFREYS, _typical_weight(past, bool(outcome)), RESAMPLES)
-        total = total + half * np.average(payoff.gain(outcome) - baseline, weights=top.weight)
-        extra = extra + half
-    errors = plan.totals.contacts * (
-        total / (count + extra) - np.average(surprise, weights=top.weight)
-    )
-    if not population.current:  # more or fewer such customers push the last ones out or in
-        errors += _above_the_last(population, plan) * (count / size - 1)
-    if top.weight_error is not None and top.outcome.any():
-        error = np.average(top.weight_error, weights=top.weight * top.outcome + 1e-300)
-        errors += plan.totals.saved * np.expm1(error * random.standard_normal(RESAMPLES))
-    z = random.standard_normal(RESAMPLES)  # a split normal, since a ratio's interval is skewed
-    errors += plan.totals.saved * np.where(z < 0, *population.relative_error) * z
-    return errors + swing(population, plan)
-
-
-def _typical_weight(sample: ScoredSample, outcome: bool) -> float:
-    return float(sample.weight[sample.outcome == outcome].mean())
-
-
-def _above_the_last(population: Population, plan: Plan) -> float:
-    """What the list earns beyond as many customers like the last on it, or at least nothing."""
-    top, last = population.candidates.top(plan.listed), plan.threshold
-    if population.by_risk or not top.payoff.per_customer:  # then the threshold is a risk
-        gains = np.broadcast_to(top.payoff.gain(last), top.weight.shape)
-        last = float(np.average(gains, weights=top.weight))
-    return max(plan.totals.profit - last * plan.totals.contacts, 0.0)
-
-
-def _endings(payoff: Payoff, risk: np.ndarray) -> list[tuple[Amount, Amount]]:
-    """The chance and the gain of each way in which a contact can end."""
-    works, cost = np.abs(payoff.save_rate), payoff.cost
-    sign = np.where(np.less(payoff.save_rate, 0), -1, 1)
-    return [
-        (risk * works, sign * (payoff.value - payoff.offer) - cost),
-        (risk * (1 - works), -cost),
-        ((1 - risk) * (1 - payoff.take_up), -payoff.margin - cost),
-        ((1 - risk) * payoff.take_up, -payoff.margin - payoff.offer - cost),
-    ]
-
-
-def _luck(population: Population, plan: Plan) -> np.ndarray:
-    """Draws of one campaign's profit less its mean.
-
-    Each contact ends in one of a few ways. The variance and the skew of their sum are exact, and
-    the draws come from the shifted gamma distribution that has the same two.
-    """
-    top, past = (
-        population.candidates.top(plan.listed),
-        population.past.top(population.depth(plan.listed)),
-    )
-    assert past.outcome is not None
-    weight, payoff = top.weight * (plan.totals.contacts / plan.listed), top.payoff
-    half = JEFFREYS * past.weight.mean()
-    observed = ((past.weight * past.outcome).sum() + half) / (past.weight.sum() + 2 * half)
-    risk = shift_odds(top.risk, np.average(past.risk, weights=past.weight), observed)
-    endings = _endings(payoff, risk)
-    mean = payoff.gain(risk)
-    variance, third = (
-        float((weight * sum(chance * (gain - mean) ** power for chance, gain in endings)).sum())
-        for power in (2, 3)
-    )
-    between = float((weight * (mean - np.average(mean, weights=weight)) ** 2).sum())
-    if population.current:  # the lottery for the control group picks among known customers
-        variance += between * plan.controls / plan.listed
-    else:
-        share = plan.listed / population.base
-        variance += between + _above_the_last(population, plan) ** 2 * (1 - share) / plan.listed
-    shape = (CAMPAIGNS_PER_RESAMPLE, RESAMPLES)
-    if variance <= 0:
-        return np.zeros(shape)
-    skew = third / variance**1.5
-    k = 4 / max(skew**2, 1e-6)
-    draws = np.random.default_rng([population.draws.seed, 1]).standard_gamma(
-        round(k, 6) or k, shape
-    )
-    return np.copysign(np.sqrt(variance / k), skew) * (draws - k)
+    return replace(payoff, **{field: average(field) for field in parts})

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-Amount = float | np.ndarray
+type Amount = float | np.ndarray
 """One amount for all, or one for each customer."""
 
 

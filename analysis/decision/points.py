@@ -6,14 +6,15 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from analysis.decision.forecast import profit_range
 from analysis.decision.policy import Policy
 from analysis.decision.population import Population
 from analysis.decision.sample import GainsTable
+from analysis.decision.uncertainty import profit_range
 from analysis.ranking.calibration import RISK_DIGITS
 from analysis.ranking.confusion import Confusion
 from analysis.ranking.draws import Estimate
 from analysis.ranking.sweep import FEWEST_IN_A_STEP, Ranking
+from analysis.settings import Targets
 
 DEFAULT_RISK = 0.5
 
@@ -59,9 +60,7 @@ class OperatingPoint:
         return self.confusion.precision
 
 
-def alternatives(
-    policy: Policy, validation: GainsTable, recall: float, false_positive_rate: float | None
-) -> dict[str, Policy]:
+def alternatives(policy: Policy, validation: GainsTable, targets: Targets) -> dict[str, Policy]:
     """The policy behind each operating point, by its key in summary.json.
 
     A target's threshold is chosen on validation, and allows for the control group.
@@ -69,9 +68,9 @@ def alternatives(
     seen, called = validation.sample, 1 - policy.control_share
     sweep = Ranking(seen.payoff.priority(seen.risk), seen.outcome, seen.weight).sweep
     unlimited = replace(policy, capacity=np.inf)
-    thresholds = {"recall_target": sweep.cheapest_for(min(recall / called, 1))}
-    if false_positive_rate is not None:
-        thresholds["fpr_target"] = sweep.widest_within(false_positive_rate / called)
+    thresholds = {"recall_target": sweep.cheapest_for(min(targets.recall / called, 1))}
+    if targets.false_positive_rate is not None:
+        thresholds["fpr_target"] = sweep.widest_within(targets.false_positive_rate / called)
     return {
         "recommended": policy,
         **({"capacity": replace(policy, threshold=-np.inf)} if policy.capacity < np.inf else {}),

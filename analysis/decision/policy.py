@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from analysis.decision.population import Population, Totals
+from analysis.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,11 @@ class Policy:
     control_share: float = 0.0
     threshold: float | None = None
     """None stops where acting stops paying. Minus infinity fills capacity regardless."""
+
+    @classmethod
+    def of(cls, settings: Settings) -> Policy:
+        capacity = settings.economics.capacity
+        return cls(np.inf if capacity is None else capacity, settings.control_share)
 
     @property
     def room(self) -> float:

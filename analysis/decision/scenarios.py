@@ -1,11 +1,13 @@
 """The same model, customers and policy under other conditions."""
 
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from analysis.decision.forecast import forecast_errors
+from analysis.decision.decision import Decision
+from analysis.decision.payoff import Payoff
 from analysis.decision.points import (
     DEFAULT_RISK,
     OperatingPoint,
@@ -16,9 +18,13 @@ from analysis.decision.points import (
 from analysis.decision.policy import Plan, Policy
 from analysis.decision.population import Population
 from analysis.decision.sample import ScoredSample
+from analysis.decision.sensitivity import sensitivity
+from analysis.decision.uncertainty import forecast_errors
+from analysis.decision.what_if import WhatIf, what_if
 from analysis.ranking.confusion import Confusion
 from analysis.ranking.draws import Estimate
 from analysis.ranking.sweep import Ranking
+from analysis.settings import Settings, Targets
 
 EXAGGERATION = 3
 RELIABILITY_GROUPS = 10
@@ -26,7 +32,7 @@ FEWEST_IN_A_GROUP = 20
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Alternative:
     """Another plan, and what it earns beyond the recommended one."""
 
     contacts: float
@@ -36,7 +42,7 @@ class Comparison:
     @classmethod
     def of(
         cls, other: tuple[Policy, Population], recommended: tuple[Policy, Population]
-    ) -> Comparison:
+    ) -> Alternative:
         """The range covers the error of the forecast, and not one campaign's luck."""
         pairs = [
             (population, policy.plan(population)) for policy, population in (other, recommended)
@@ -52,9 +58,9 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Alternatives:
-    twice_the_capacity: Comparison
-    no_control_group: Comparison
-    sorted_by_risk: Comparison | None
+    twice_the_capacity: Alternative
+    no_control_group: Alternative
+    sorted_by_risk: Alternative | None
     """As many contacts, by risk alone. None if all amounts are alike."""
 
 
@@ -83,29 +89,47 @@ class AucLimits:
     """On validation, at a risk of a half."""
 
 
+@dataclass(frozen=True)
+class Scenarios:
+    sensitivity: pd.DataFrame
+    cut_offs: pd.DataFrame
+    alternatives: Alternatives
+    auc_limits: AucLimits
+    rare: Rare
+    what_if: WhatIf
+
+    @classmethod
+    def of(cls, decision: Decision, prices: Payoff, settings: Settings) -> Self:
+        """`prices` are those of the forecast, with an average for any amount that varies."""
+        policy, population = decision.policy, decision.population
+        validation, test = decision.comparison.populations
+        return cls(
+            sensitivity(policy, population, prices, settings.levers),
+            cut_offs(policy, population),
+            compare(policy, population),
+            auc_limits(policy, population, validation.past.sample, test),
+            rare(policy, population, validation, settings.targets),
+            what_if(policy, population, prices, settings.targets.rare_rate),
+        )
+
+
 def compare(policy: Policy, population: Population) -> Alternatives:
     ours, by_risk = (policy, population), population.sorted_by_risk()
     as_many = replace(policy, capacity=policy.plan(population).totals.contacts, threshold=-np.inf)
     return Alternatives(
-        Comparison.of((replace(policy, capacity=2 * policy.capacity), population), ours),
-        Comparison.of((replace(policy, control_share=0.0), population), ours),
-        Comparison.of((as_many, by_risk), ours)
+        Alternative.of((replace(policy, capacity=2 * policy.capacity), population), ours),
+        Alternative.of((replace(policy, control_share=0.0), population), ours),
+        Alternative.of((as_many, by_risk), ours)
         if by_risk is not population and as_many.capacity
         else None,
     )
 
 
-def rare(
-    policy: Policy,
-    population: Population,
-    validation: Population,
-    rate: float,
-    recall: float,
-    false_positive_rate: float | None,
-) -> Rare:
+def rare(policy: Policy, population: Population, validation: Population, targets: Targets) -> Rare:
     """Reweight to the rare rate, shift every risk to it, and decide again."""
+    rate = targets.rare_rate
     seen = validation.at_rate(rate)
-    policies = alternatives(policy, seen.past, recall, false_positive_rate)
+    policies = alternatives(policy, seen.past, targets)
     points = operating_points(policies, population.at_rate(rate))
     # The weights follow the outcomes, so only validation may say where capacity cuts.
     for name in {"recommended", "capacity"}.intersection(points):
@@ -113,7 +137,7 @@ def rare(
             points[name], threshold=round_down(policies[name].plan(seen).threshold)
         )
     now, then = (_by_risk(each.past.sample) for each in (validation, seen))
-    step = int(np.argmax(now.sweep.thresholds == now.sweep.cheapest_for(recall)))
+    step = int(np.argmax(now.sweep.thresholds == now.sweep.cheapest_for(targets.recall)))
     tpr, fpr = now.sweep.recall[step], now.sweep.false_positive_rate[step]
     same_recall = tuple(Confusion.at(tpr, fpr, each) for each in (validation.rate, rate))
     sweep = then.sweep

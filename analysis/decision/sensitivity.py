@@ -20,34 +20,6 @@ MOST_ROWS = 100_000
 """A tipping value is shown to two digits, so a sample this large is enough to find it."""
 
 
-def average_prices(policy: Policy, population: Population) -> Payoff:
-    """The payoff with one number for each field: the average that the forecast uses.
-
-    That is over the list, or over everyone if nobody is listed. A value is that of those who are
-    kept, and a margin that of those who were no risk, so the plain sum gives the forecast.
-    """
-    payoff = population.candidates.sample.payoff
-    totals = population.forecast(policy.plan(population).listed or population.candidates.size)
-    parts = {
-        "value": (totals.saved + payoff.offer * totals.kept, totals.kept),
-        "save_rate": (totals.kept, totals.leavers),
-        "cost": (totals.cost, totals.contacts),
-        "margin": (totals.forgone, totals.contacts - totals.leavers),
-    }
-
-    def average(field: str) -> float:
-        amount, (total, count) = getattr(payoff, field), parts[field]
-        if not np.ndim(amount):
-            return float(amount)
-        return float(
-            total / count
-            if count > 1e-9
-            else np.mean(getattr(population.past.sample.payoff, field))
-        )
-
-    return replace(payoff, **{field: average(field) for field in parts})
-
-
 def sensitivity(
     policy: Policy, population: Population, prices: Payoff, fields: Mapping[str, str]
 ) -> pd.DataFrame:

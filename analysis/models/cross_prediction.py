@@ -2,10 +2,10 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from joblib import Parallel, delayed
+lazy from joblib import Parallel, delayed
 
 from analysis.customers.customers import Customers
 from analysis.customers.split import Round, Split
@@ -23,14 +23,14 @@ class OutOfFold:
     """For each model, a score for each row of the history. It is NaN where no round scored it."""
     fits: tuple[Fitted, ...]
     """The models of each round of the split."""
+    seed: int
 
     def per_unit(self) -> OutOfFold:
         """With a row for each unit that a list counts. A person has their riskiest row's score."""
         history = self.history
         scores = {name: history.per_unit(each) for name, each in self.scores.items()}
-        return OutOfFold(
-            history.units(), self.split.per_unit(history), self.models, scores, self.fits
-        )
+        split = self.split.per_unit(history)
+        return replace(self, history=history.units(), split=split, scores=scores)
 
     def score_by_folds(self, name: str, customers: Customers) -> np.ndarray:
         """Score other customers just as the history was: each by the model of one round.
@@ -67,6 +67,5 @@ def cross_predict(
         for name, score in held_out.items():
             scores[name][round_.score] = score
         log.info("Fitted the models: round %d of %d", len(fits), len(rounds))
-    return OutOfFold(
-        history, split, {each.name: each for each in models}, scores, tuple(fits[::-1])
-    )
+    by_name = {each.name: each for each in models}
+    return OutOfFold(history, split, by_name, scores, tuple(fits[::-1]), seed)

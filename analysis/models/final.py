@@ -29,12 +29,12 @@ class FinalModel:
 
     @classmethod
     def fit(
-        cls, name: str, predicted: OutOfFold, calibration: Calibration, today: Customers, seed: int
+        cls, name: str, predicted: OutOfFold, calibration: Calibration, today: Customers
     ) -> Self:
         """A refit on more rows is equated to the folds' models. A rolling one needs no equating."""
         model, split, fitted = predicted.models[name], predicted.split, None
         if model.members:
-            fitted = Fitted.to(predicted.history, split.final, [model], seed)
+            fitted = Fitted.to(predicted.history, split.final, [model], predicted.seed)
         raw = _raw_score(name, fitted, today)
         sample = today.take(slice(MOST_ROWS))  # random, since rows are in hash order
         refit = by_folds = sample.per_unit(raw[: len(sample)])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
-from joblib import Parallel, delayed
+lazy from joblib import Parallel, delayed
 
 from analysis.customers.customers import Customers
 from analysis.models.preparation import Preparation

@@ -14,7 +14,7 @@ from analysis.customers.customers import MEASURED_VALUE, Customers
 from analysis.customers.periods import has_enough
 from analysis.models.fitting import MOST_TRAINING_ROWS
 from analysis.models.preparation import Preparation
-from analysis.orders.loss import Loss
+from analysis.models.values import Loss, Values
 
 LOG_ODDS = (-6, 3)
 FLOOR = 0.05
@@ -107,9 +107,26 @@ class LapseCost:
         return self.spend.predict(rows) * np.maximum(1 - back, 0)
 
 
-def valued(customers: Customers, cost: LapseCost | None) -> Customers:
-    """With each one's value. While no cost is known, it is nothing."""
-    return customers.assign(**{MEASURED_VALUE: cost(customers) if cost else 0.0})
+@dataclass(frozen=True)
+class MeasuredValues(Values):
+    history: Customers
+    margin: float
+    cost: LapseCost | None = None
+    """None while too few lapses have been seen through. Every value is then nothing."""
+
+    @property
+    def is_known(self) -> bool:
+        return self.cost is not None
+
+    @property
+    def loss(self) -> Loss | None:
+        return self.cost.loss if self.cost else None
+
+    def assign(self, customers: Customers) -> Customers:
+        return customers.assign(**{MEASURED_VALUE: self.cost(customers) if self.cost else 0.0})
+
+    def as_of(self, day: int) -> Values:
+        return replace(self, cost=LapseCost.measure(self.history, day, self.margin))
 
 
 def _poisson(rows: np.ndarray, amount: np.ndarray, weight: np.ndarray) -> PoissonRegressor:

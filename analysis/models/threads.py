@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache
+from importlib import import_module
 
 from threadpoolctl import ThreadpoolController
 
@@ -15,6 +16,8 @@ FALSE_ALARM = "`sklearn.utils.parallel.delayed` should be used with"
 
 @cache
 def _pools() -> ThreadpoolController:
+    """It controls only the libraries that are loaded by then, so scikit-learn's come first."""
+    import_module("sklearn")
     return ThreadpoolController()
 
 

@@ -11,9 +11,8 @@ import pandas as pd
 
 from analysis.customers.columns import Column
 from analysis.customers.customers import Customers
-from analysis.customers.dataset import Dataset
 from analysis.customers.ids import locate
-from analysis.customers.periods import FEWEST, time_split, to_date, to_day
+from analysis.customers.periods import to_date, to_day
 from analysis.customers.segments import Cuts
 from analysis.customers.typed import ReadingNotes
 from analysis.errors import InputError, suggest
@@ -22,9 +21,11 @@ from analysis.orders.attributes import Attributes, read_attributes
 from analysis.orders.features import GAP, LONGEST, SINCE, features, phrases
 from analysis.orders.log import Log
 from analysis.orders.reading import LogNotes, read_log
-from analysis.orders.stretches import ACCEPTED, Screened, Unusual, unusual_end
-from analysis.settings import RECENCY, Settings
+from analysis.orders.stretches import ACCEPTED, Screened, Unusual
+from analysis.settings import Settings
 
+RECENCY = "recency"
+"""The ready-made score that stands beside the models: days since the last order."""
 SHORTEST = 3
 """Times `lapse_days`: one to see who is active, one to learn from and one to test on."""
 TRACK_RECORD, MOST_DAYS = 12, 40
@@ -46,6 +47,8 @@ class OrderFacts:
     notes: LogNotes
     unusual: tuple[Unusual, ...]
     skipped_days: int
+    of_today: tuple[str, ...]
+    """The columns of the file of customers that the models were allowed to see."""
 
 
 @dataclass(frozen=True)
@@ -83,50 +86,48 @@ class Orders:
         attributes = read_attributes(settings, file, notes, cuts)
         return cls(settings, log, attributes, notes, file.notes, lapse, horizon, as_of, screened)
 
-    def study(self, list_days: Sequence[int]) -> tuple[Dataset, Dataset, OrderFacts]:
-        """The history and today's customers. `list_days` are those of earlier lists."""
-        log, data = self.log, self.settings.data
+    def snapshots(self, list_days: Sequence[int]) -> tuple[Customers, dict[int, int]]:
+        """The history, and how many were active on each of its days.
+
+        `list_days` are those of earlier lists, on which a snapshot should fall.
+        """
+        log = self.log
         active = {day: log.active(day, self.lapse_days) for day in self._days(list_days)}
         sizes = {int(log.calendar.day(day)): len(e) for day, e in active.items() if len(e)}
-        share = min(MOST_ROWS / max(sum(sizes.values()), 1), 1)
-        sample = {day: each[each < share * len(log.key)] for day, each in active.items()}
-        now = log.active(log.last, self.lapse_days)
-        past, today = self.at(sample), self.at({log.last: now})
-        known = [*(c.name for c in past.columns), *self.notes.excluded, *self.attributes.of_log]
-        for key, names in {"data.labels": data.labels, "data.ignore": data.ignore}.items():
-            for name in (name for name in names if fold_name(name) not in map(fold_name, known)):
-                raise InputError(key, f'the study has no column "{name}"', suggest(name, known))
-        if not len(today) or time_split(past) is None:
-            if self.screened.usual_log:
-                raise unusual_end(data.source, self.screened.found, "Too little is left")
-            remedy = "Export a longer log, or change data.lapse_days."
-            if any(each.fate == "unlearnt" for each in self.screened.found):
-                remedy += f" If its unusual days are real, list {ACCEPTED} under data.accept_drift."
-            raise InputError(
-                data.source,
-                f"too few to decide anything: {past.outcome.sum():,} lapses in {len(sizes)} periods"
-                f", and {len(today):,} active customers. It takes {FEWEST} lapses, and as many who "
-                "stayed, to learn from, and more in a later period to test on",
-                remedy,
-            )
-        back = past.frame["came_back"].to_numpy()[past.outcome]
-        back = back[~np.isnan(back)]
-        first = to_date(log.calendar.day(log.first))
-        facts = OrderFacts(
+        most = _sampled(sizes) * len(log.key)
+        history = self.at({day: each[each < most] for day, each in active.items()})
+        self._require_named_columns(history)
+        return history, sizes
+
+    def today(self) -> Customers:
+        now = self.log.active(self.log.last, self.lapse_days)
+        carried = {name: each.take(now) for name, each in self.attributes.carried.items()}
+        return self.at({self.log.last: now}).assign(outcome=False, **carried)
+
+    def facts(self, history: Customers, today: Customers, sizes: dict[int, int]) -> OrderFacts:
+        log, back = self.log, history.frame["came_back"].to_numpy()[history.outcome]
+        back, first = back[~np.isnan(back)], to_date(log.calendar.day(log.first))
+        allowed = {each.name for each in self.attributes.columns}
+        return OrderFacts(
             first=first,
             as_of=self.as_of,
             active_customers=len(today),
             horizon_days=self.horizon,
             came_back=float(back.mean()) if back.size else None,
-            sampled=share,
+            sampled=_sampled(sizes),
             notes=self.log_notes,
             unusual=self.screened.found,
             skipped_days=(self.as_of - first).days - (log.last - log.first),
+            of_today=tuple(each.name for each in history.columns if each.name in allowed),
         )
-        carried = {name: each.take(now) for name, each in self.attributes.carried.items()}
-        today = today.assign(outcome=False, **carried)
-        present = Dataset(today, ReadingNotes(snapshot=facts.as_of), {}, {})
-        return Dataset(past, self.notes, {}, {}, sizes), present, facts
+
+    def _require_named_columns(self, history: Customers) -> None:
+        data = self.settings.data
+        known = [*(c.name for c in history.columns), *self.notes.excluded, *self.attributes.of_log]
+        for key, names in {"data.labels": data.labels, "data.ignore": data.ignore}.items():
+            if unknown := [name for name in names if fold_name(name) not in map(fold_name, known)]:
+                cause = f'the study has no column "{unknown[0]}"'
+                raise InputError(key, cause, suggest(unknown[0], known))
 
     def as_usual(self) -> Self | None:
         """With usual days in place of the unusual ones at the log's end. None if there are none."""
@@ -226,3 +227,8 @@ class Orders:
         start, end = (self.log.calendar.day(day + n * self.lapse_days) for n in (-1, 1))
         unlearnt = (each for each in self.screened.found if each.fate == "unlearnt")
         return not any(to_day(each.first) <= end and start < to_day(each.last) for each in unlearnt)
+
+
+def _sampled(sizes: dict[int, int]) -> float:
+    """The share of customers whose snapshots fit in `MOST_ROWS`."""
+    return min(MOST_ROWS / max(sum(sizes.values()), 1), 1)

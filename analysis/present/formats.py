@@ -11,6 +11,7 @@ from analysis.files.spelling import fold_name
 from analysis.present.words import WORDS, Words
 from analysis.ranking.draws import Estimate
 from analysis.results import Results
+lazy from analysis.models.candidates import LABELS
 
 MILLION = 1e6
 RATE_LEVERS = ("save_rate", "take_up", "outcome_rate")
@@ -88,12 +89,12 @@ class Formatter:
         return labels.get(fold_name(name), capital(words.replace("_", " ").strip()) or name)
 
     def model(self, name: str) -> str:
-        trained = self.results.trained
+        trained = LABELS
         return trained[name][0] if name in trained else quoted(self.column(name))
 
     def model_tag(self, name: str) -> str:
         """For a table or a chart: no article."""
-        trained = self.results.trained
+        trained = LABELS
         return (
             capital(trained[name][0].removeprefix("the ")) if name in trained else self.column(name)
         )

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from analysis.campaign.follow_up import FollowUp
-from analysis.campaign.profile import Trait
+from analysis.campaign.traits import Trait
 from analysis.models.reasons import plain
 from analysis.orders.reading import LogNotes
 from analysis.orders.stretches import Unusual
@@ -34,15 +34,16 @@ def featured_crossing(results: Results) -> Crossing | None:
 
     def cost_of_going_by_auc(crossing: Crossing) -> float:
         lower, higher = by_auc(results, crossing)
-        return results.choice.gaps[lower, higher].value
+        return results.evidence.choice.gaps[lower, higher].value
 
-    return max(results.choice.crossings.found, key=cost_of_going_by_auc, default=None)
+    return max(results.evidence.choice.crossings.found, key=cost_of_going_by_auc, default=None)
 
 
 def by_auc(results: Results, crossing: Crossing) -> list[str]:
     """The pair, lower AUC first."""
     return sorted(
-        (crossing.early, crossing.late), key=lambda name: results.metrics[name].validation.auc
+        (crossing.early, crossing.late),
+        key=lambda name: results.evidence.metrics[name].validation.auc,
     )
 
 
@@ -56,12 +57,15 @@ def whole_counts(results: Results) -> Confusion:
 
 def gap_parts(fmt: Formatter, follow_up: FollowUp) -> dict[str, float]:
     """The parts that lead from the promise to the result, rounded to add up as printed."""
-    assert follow_up.gap and follow_up.realised
-    parts = {fmt.words.rate: follow_up.gap.outcome_rate, "ranking": follow_up.gap.ranking}
+    assert follow_up.result and follow_up.realised
+    parts = {
+        fmt.words.rate: follow_up.result.gap.outcome_rate,
+        "ranking": follow_up.result.gap.ranking,
+    }
     if fmt.results.settings.rules.needs_control_group:
-        parts["save rate"] = follow_up.gap.save_rate
+        parts["save rate"] = follow_up.result.gap.save_rate
     if follow_up.spent is not None:
-        parts["spending"] = follow_up.gap.spending
+        parts["spending"] = follow_up.result.gap.spending
     ends = follow_up.promised.value, follow_up.realised.value
     digits = max(map(fmt.digits, ends))
     total = fmt.shown(ends[1]) - fmt.shown(ends[0])

@@ -27,10 +27,10 @@ def findings(fmt: Formatter, name: str) -> dict[str, str]:
             "share_of_customers": percent(shares.loc[level, "customers"]),
         }
     if (rates := table["outcome_rate"].dropna()).size > 1:
-        is_clear = (name, "outcome_rate") in fmt.results.gaps
+        is_clear = (name, "outcome_rate") in fmt.results.profile.gaps
         found |= _ends(rates, "rate") if is_clear else {"even": ""}
     if "good_declined" in table and (good := table["good_declined"].dropna()).size > 1:
-        is_clear = (name, "good_declined") in fmt.results.gaps
+        is_clear = (name, "good_declined") in fmt.results.profile.gaps
         found |= _ends(good, "good") | {"clearly" if is_clear else "not_clearly": ""}
     return found
 
@@ -72,7 +72,7 @@ def _table(fmt: Formatter, name: str) -> str:
         capital(w.customers): (-5, cells["customers"]),
         f"Past {w.rate}": (
             -5,
-            [*map(_percent, table["outcome_rate"]), percent(results.data.weighted_rate)],
+            [*map(_percent, table["outcome_rate"]), percent(results.evidence.weighted_rate)],
         ),
         capital(w.calls): (-4, cells["contacts"]),
         capital(w.profit): (

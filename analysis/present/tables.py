@@ -8,6 +8,7 @@ import pandas as pd
 from IPython.display import Markdown
 
 from analysis.decision.points import OperatingPoint
+from analysis.models.candidates import LABELS
 from analysis.present import escape
 from analysis.present import segments as by_level
 from analysis.present.formats import (
@@ -95,8 +96,8 @@ def sensitivity(results: Results) -> Markdown:
 
 
 def gap(results: Results) -> Markdown | None:
-    fmt, last = Formatter(results), results.follow_up
-    if not (last and last.realised and last.own_save_rate):
+    fmt, last = Formatter(results), results.review.follow_up
+    if not (last and last.realised and last.result):
         return None
     compared = [
         (
@@ -107,13 +108,13 @@ def gap(results: Results) -> Markdown | None:
         (
             f"Ranking: share of the list who would {fmt.words.leave}",
             last.promised_precision,
-            last.precision,
+            last.result.observed.precision,
         ),
-        ("Save rate", last.promised_save_rate, last.own_save_rate.value),
+        ("Save rate", last.promised_save_rate, last.result.observed.save_rate.value),
     ]
     steps = [[name, *(f"{e:.1%}".replace("-", "−") for e in both)] for name, *both in compared]
     steps.append(
-        ["Spent on calls and offers", *map(fmt.price, (last.assumed_spend, last.spent or 0))]
+        ["Spent on calls and offers", *map(fmt.price, (last.result.assumed_spend, last.spent or 0))]
     )
     parts = ("+" * (part > 0) + fmt.exactly(part) for part in gap_parts(fmt, last).values())
     rows = [[*step, part] for step, part in zip(steps, parts, strict=False)]
@@ -128,7 +129,7 @@ def track_record(results: Results) -> Markdown | None:
     (amounts, digits), w = record_amounts(fmt), fmt.words
     money, names = (
         partial(fmt.money, digits=digits),
-        list(RECORD_AMOUNTS[: 2 + bool(results.orders)]),
+        list(RECORD_AMOUNTS[: 2 + bool(results.data.orders)]),
     )
     rows = [
         [
@@ -146,7 +147,7 @@ def track_record(results: Results) -> Markdown | None:
     total = ["All", "", "", "", "", *map(money, amounts[names].sum())]
     columns = {"List of": 8, capital(w.calls): -5, f"{capital(w.leavers)}: forecast / found": -9}
     columns |= {"Likely range": -13, "Held": -3, "Promised": -6, "Delivered": -6}
-    columns |= {"Recency rule": -6} if results.orders else {}
+    columns |= {"Recency rule": -6} if results.data.orders else {}
     return _table(columns, [*rows, total], bold=len(rows)) if rows else None
 
 
@@ -179,19 +180,19 @@ def traits(results: Results) -> Markdown | None:
     fmt = Formatter(results)
     rows = [
         [trait_phrase(fmt, t), percent(t.among_listed), percent(t.among_others)]
-        for t in results.traits
+        for t in results.profile.traits
     ]
     return _table({"Trait": 7, "On the list": -2, "All others": -2}, rows) if rows[1:] else None
 
 
 def models(results: Results) -> Markdown:
-    fmt, chosen = Formatter(results), results.choice.chosen
-    ranked = sorted(results.metrics.items(), key=lambda item: -item[1].validation.profit)
+    fmt, chosen = Formatter(results), results.evidence.choice.chosen
+    ranked = sorted(results.evidence.metrics.items(), key=lambda item: -item[1].validation.profit)
     rows = [
         [
             fmt.model_tag(name),
             fmt.money(model.validation.profit),
-            "chosen" if name == chosen else fmt.span(results.choice.gaps[name, chosen]),
+            "chosen" if name == chosen else fmt.span(results.evidence.choice.gaps[name, chosen]),
             f"{model.auc.value:.3f}",
             fmt.money(model.test.profit),
             f"{model.test.auc:.3f}",
@@ -208,13 +209,13 @@ def model_details(results: Results) -> Markdown:
     rows = [
         [
             Formatter(results).model_tag(name),
-            capital(results.trained.get(name, ("", "a ready-made score"))[1]),
+            capital(LABELS.get(name, ("", "a ready-made score"))[1]),
             f"{model.auc.low:.2f}–{model.auc.high:.2f}",
             f"{min(model.fold_aucs):.2f}–{max(model.fold_aucs):.2f}" if model.fold_aucs else NONE,
             f"{model.average_precision.value:.3f} "
             f"({model.average_precision.low:.2f}–{model.average_precision.high:.2f})",
         ]
-        for name, model in results.metrics.items()
+        for name, model in results.evidence.metrics.items()
     ]
     parts = "folds" if results.backtest is None else "periods"
     columns = {"Model": 9, "What it is": 17, "AUC, 95% interval": -5, f"AUC over the {parts}": -5}
@@ -224,8 +225,8 @@ def model_details(results: Results) -> Markdown:
 def rare(results: Results) -> Markdown:
     fmt, now, then = (
         Formatter(results),
-        results.metrics[results.choice.chosen].validation,
-        results.rare,
+        results.evidence.metrics[results.evidence.choice.chosen].validation,
+        results.scenarios.rare,
     )
 
     def row(rate: float, auc: float, average_precision: float, point: OperatingPoint) -> list[str]:
@@ -256,7 +257,7 @@ def reading(results: Results) -> Markdown | None:
         largest_first = sorted(counts, key=lambda name: (-counts[name], name))
         return series([f"{quoted(n)} ({count(counts[n])})" for n in largest_first], MOST_NAMED)
 
-    met = log_counts(results.orders.notes) if results.orders else {}
+    met = log_counts(results.data.orders.notes) if results.data.orders else {}
     rows = [["Orders", capital(what), counted(each, "row")] for what, each in met.items()]
     for file, notes in {"History": results.data.history, "Today": results.data.current}.items():
         found = notes and {

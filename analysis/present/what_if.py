@@ -30,7 +30,7 @@ placeholder="{empty}">"""
 
 
 def panel(fmt: Formatter) -> str:
-    results, what_if = fmt.results, fmt.results.what_if
+    results, what_if = fmt.results, fmt.results.scenarios.what_if
     rates = "".join(
         f"<option selected>{percent(rate)} (as forecast)</option>"
         if rate == what_if.rate

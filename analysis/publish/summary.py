@@ -17,14 +17,19 @@ from analysis.rounding import RATE_DIGITS, ranged, rounded
 
 
 def summary_text(results: Results, inputs: dict[str, str], tables: dict[str, str]) -> str:
-    settings, data, choice, rare = results.settings, results.data, results.choice, results.rare
+    settings, data, choice, rare = (
+        results.settings,
+        results.data,
+        results.evidence.choice,
+        results.scenarios.rare,
+    )
     summary: dict[str, Any] = {
         "format": FORMAT,
         "period": settings.period,
         "kind": settings.kind,
-        "customers": data.customers,
-        "leavers": data.leavers,
-        "outcome_rate": rounded(data.outcome_rate),
+        "customers": results.evidence.customers,
+        "leavers": results.evidence.leavers,
+        "outcome_rate": rounded(results.evidence.outcome_rate),
         "forecast_outcome_rate": rounded(results.forecast.rate),
         "base": data.base,
         "chosen_model": choice.chosen,
@@ -67,7 +72,7 @@ def summary_text(results: Results, inputs: dict[str, str], tables: dict[str, str
         summary["experiment"] = _experiment(results.effect.experiment, results)
     if results.effect.rates:
         summary["save_rates"] = results.effect.rates.stored()
-    if orders := results.orders:
+    if orders := results.data.orders:
         summary["orders"] = {
             "as_of": orders.as_of.isoformat(),
             "active_customers": orders.active_customers,
@@ -80,12 +85,16 @@ def summary_text(results: Results, inputs: dict[str, str], tables: dict[str, str
     if results.backtest is not None:
         rows = _records(_rounded(results.backtest)).items()
         summary["backtest"] = [_whole({"date": str(day)} | row) for day, row in rows]
-    if data.refusals:
-        summary[REFUSALS_KEY] = {"file": REFUSALS, "sha256": tables[REFUSALS], "ids": data.refusals}
-    if results.open_lists:
-        summary["open_lists"] = {e.period: e.closes.isoformat() for e in results.open_lists}
-    if results.follow_up:
-        summary["follow_up"] = _follow_up(results.follow_up)
+    if results.review.refusals:
+        summary[REFUSALS_KEY] = {
+            "file": REFUSALS,
+            "sha256": tables[REFUSALS],
+            "ids": results.review.refusals,
+        }
+    if results.review.open_lists:
+        summary["open_lists"] = {n: e.isoformat() for n, e in results.review.open_lists.items()}
+    if results.review.follow_up:
+        summary["follow_up"] = _follow_up(results.review.follow_up)
     summary = _whole(summary) | {
         "settings": stated(settings),
         "inputs": inputs,
@@ -115,7 +124,7 @@ def _experiment(experiment: Experiment, results: Results) -> dict[str, Any]:
         **ranged("save_rate", experiment.save_rate, RATE_DIGITS),
         "varies_by": rates and (rates.grouping.by or RISK),
         **{name: each for name, each in counts.items() if name != "period"},
-        **ranged("gain", results.uplift, 0),
+        **ranged("gain", results.forecast.uplift, 0),
         "controls_needed": None if rates else experiment.controls_needed,
     }
 
@@ -128,12 +137,16 @@ def _whole(node: Any) -> Any:
 
 
 def _shift(shift: Shift) -> dict[str, Any]:
-    measures = ("index", "list_change", "forecast_change")
-    return {"column": shift.name} | {name: rounded(getattr(shift, name), 2) for name in measures}
+    return {
+        "column": shift.name,
+        "index": rounded(shift.index, 2),
+        "list_change": rounded(shift.change.of_list, 2),
+        "forecast_change": rounded(shift.change.of_forecast, 2),
+    }
 
 
 def _follow_up(follow_up: FollowUp) -> dict[str, Any]:
-    gap = follow_up.gap
+    gap = follow_up.result.gap if follow_up.result else None
     return {
         "period": follow_up.period,
         "verdict": follow_up.verdict,

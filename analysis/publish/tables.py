@@ -17,20 +17,19 @@ if TYPE_CHECKING:
 
 def write_tables(results: Results, folder: Path) -> dict[str, str]:
     """Write the files, and return the hash of each by its name."""
-    kind, listed = results.settings.rules, results.call_list
-    frames = {
-        "scores.csv": results.scores,
-        f"{kind.list_name}.csv": listed,
-        REFUSALS: results.refusals,
-    }
-    names = []
+    rows, kind = results.rows, results.settings.rules
+    assert rows is not None
+    frames = {"scores.csv": rows.scores}
+    if rows.call_list:
+        frames[f"{kind.list_name}.csv"] = rows.call_list.table
+    if len(rows.refusals):
+        frames[REFUSALS] = rows.refusals.to_frame("id")
     for name, frame in frames.items():
-        if frame is not None:
-            _write_csv(frame, folder / name)
-            names.append(name)
-    if listed is not None and results.carried is not None:
+        _write_csv(frame, folder / name)
+    names = list(frames)
+    if rows.call_list:
         names.append(f"{kind.list_name}.xlsx")
-        write_team_sheet(listed, results.carried, kind, folder / names[-1])
+        write_team_sheet(rows.call_list.table, rows.call_list.carried, kind, folder / names[-1])
     return {name: digest(folder / name) for name in names}
 
 

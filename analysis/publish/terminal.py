@@ -62,9 +62,9 @@ def closing_words(results: Results, out: Path, superseded: Path | None) -> str:
     ]
     if results.list_facts:
         lines.append("Archive the list that you issue: git does not hold it.")
-    if results.data.refusals:
+    if results.review.refusals:
         lines.append(f"Archive {REFUSALS} too: next period stops without it.")
-    elif results.correction and not results.settings.data.call_results:
+    elif results.review.correction and not results.settings.data.call_results:
         lines.append("No refusal was found. Put the team's filled-in sheet in its period's folder.")
     if superseded:
         lines.append(
@@ -77,7 +77,7 @@ def closing_words(results: Results, out: Path, superseded: Path | None) -> str:
 def _left_out(results: Results) -> Iterator[str]:
     """What the run set aside on its own judgement."""
     history = results.data.history
-    yield from _of_the_log(results.orders) if results.orders else ()
+    yield from _of_the_log(results.data.orders) if results.data.orders else ()
     if history.other_arms:
         yield f"Left out {counted(history.other_arms, 'row')} of neither arm."
     if history.unbalanced:
@@ -90,11 +90,11 @@ def _left_out(results: Results) -> Iterator[str]:
         unknown = counted(history.no_outcome + history.other_outcome, "row")
         yield f"Left out {unknown} of the history with neither outcome."
     if (
-        results.follow_up
-        and results.follow_up.not_joined
+        results.review.follow_up
+        and results.review.follow_up.not_joined
         and results.settings.rules.needs_control_group
     ):
-        ids = counted(results.follow_up.not_joined, "id")
+        ids = counted(results.review.follow_up.not_joined, "id")
         yield f"Left out {ids} of the last list with no outcome."
     for file, notes in (("the history", history), ("today's file", results.data.current)):
         if notes and notes.footer_rows:

@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 from scipy.stats import binomtest, chi2_contingency
 
-from analysis.campaign.breakdown import chance_of_gap
+from analysis.campaign.profile import chance_of_gap
 from analysis.customers.segments import pool, regrouped
 from analysis.present.facts import facts
 from tests.prose import prose

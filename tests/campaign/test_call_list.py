@@ -107,7 +107,7 @@ def test_ids_are_text_from_the_file_to_the_list_and_to_next_periods_join(tmp_pat
 
 
 def test_reasons_are_what_raises_the_score_strongest_first(tmp_path):
-    history = inputs(tmp_path).past.customers
+    history = inputs(tmp_path).history
     names = [column.name for column in history.columns]
     late, complaint = names.index("late_deliveries"), names.index("open_complaint")
     both = (history.features[:, late] == 3) & (history.features[:, complaint] == 1)
@@ -125,7 +125,7 @@ def test_the_traits_of_the_list_are_true_of_it(tmp_path):
     current = present(6000)
     results = run(tmp_path, past(6000), current, economics={"capacity": 300})
     listed = current["customer_id"].isin(results.call_list.query("action != 'reserve'")["id"])
-    trait = next(each for each in results.traits if each.column == "open_complaint")
+    trait = next(each for each in results.profile.traits if each.column == "open_complaint")
     holds = current["open_complaint"] == trait.value
     assert (trait.among_listed, trait.among_others) == approx(
         (holds[listed].mean(), holds[~listed].mean())

@@ -61,7 +61,10 @@ def test_a_group_that_calls_drive_away_is_not_called(tmp_path):
     assert not (current["region"][is_called] == "North").any()
     truth = (300 * risk * save_rate(current, risk) - 15)[is_called].sum()
     assert results.forecast.recommended.profit.value == approx(truth, rel=0.25)
-    assert "drive away those whose “Region” is “North”" in prose(results) and results.uplift.low > 0
+    assert (
+        "drive away those whose “Region” is “North”" in prose(results)
+        and results.forecast.uplift.low > 0
+    )
     assert_no_label_overlaps(results)
 
 
@@ -74,7 +77,7 @@ def test_the_gain_over_one_rate_for_all_is_what_the_two_lists_really_earn(tmp_pa
     earned = pd.Series(300 * risk * save_rate(current, risk), current["customer_id"])
     ours = earned[results.call_list.query("action != 'reserve'")["id"]].mean()
     by_risk = earned.iloc[np.argsort(-risk)[:222]].mean()
-    assert results.uplift.value == approx(200 * (ours - by_risk), rel=0.3)
+    assert results.forecast.uplift.value == approx(200 * (ours - by_risk), rel=0.3)
 
 
 def test_rates_by_group_keep_to_a_stated_rate_and_outlive_their_period(tmp_path):
@@ -115,7 +118,7 @@ def test_the_riskiest_are_passed_over_if_they_cannot_be_kept_and_the_list_is_fol
     assert summary["experiment"]["varies_by"] == "risk"
     assert kept[is_called].sum() > by_risk + 0.6 * (best - by_risk)
     later = grocer.with_outcomes(current, np.random.default_rng(1).random(2000) < risk)
-    followed = run(tmp_path / "next", later, period="Q2", previous="../out").follow_up
+    followed = run(tmp_path / "next", later, period="Q2", previous="../out").review.follow_up
     assert followed.promised_save_rate == summary["list"]["save_rate"]
 
 

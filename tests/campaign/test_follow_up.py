@@ -69,7 +69,7 @@ def test_our_own_calls_are_undone(tmp_path):
 def test_calls_that_do_nothing_reject_the_assumption_but_do_not_change_it(tmp_path, promise):
     results = run(tmp_path / "next", play(tmp_path, 0)[0], **NEXT)
     assert results.rejected_save_rate and results.measured_save_rate.high < 0.3
-    assert results.correction.save_rate == approx(0, abs=0.12)
+    assert results.review.correction.save_rate == approx(0, abs=0.12)
     assert results.forecast.prices.save_rate == 0.3
 
 
@@ -103,12 +103,12 @@ def test_declined_loans_have_no_outcome_to_check(tmp_path):
     declined = read_list(tmp_path, "decline-list.csv")["id"]
     granted = history[~history["customer_id"].isin(declined[3:])]  # with three exceptions
     results = run(tmp_path / "next", granted, period="Q2", previous="../out", **LENDING)
-    assert results.follow_up.realised is results.correction is None
+    assert results.review.follow_up.realised is results.review.correction is None
 
     on_paper = run(tmp_path / "next", history, period="Q2", previous="../out", **LENDING)
     defaults = (history["churned"][history["customer_id"].isin(declined)] == "yes").sum()
     by_hand = 5000 * defaults - 1000 * (len(declined) - defaults)
-    assert on_paper.follow_up.realised.value == approx(by_hand)
+    assert on_paper.review.follow_up.realised.value == approx(by_hand)
 
 
 @pytest.mark.parametrize(
@@ -127,7 +127,7 @@ def test_only_the_list_with_the_recorded_hash_will_do(tmp_path, promise, harm):
 )
 def test_previous_must_come_before(tmp_path, promise, changes, told):
     with pytest.raises(InputError, match=told):
-        inputs(tmp_path / "next", past(SIZE), **NEXT | changes)
+        run(tmp_path / "next", past(SIZE), **NEXT | changes)
 
 
 def test_many_missing_ids_stop_it_unless_accepted(tmp_path, promise):
@@ -232,7 +232,5 @@ def test_those_who_were_kept_are_priced_like_the_leavers_and_not_like_the_loyal(
 )
 def test_the_verdict_allows_for_both_errors(realised, verdict):
     known = follow_up.FollowUp("Q1", 600, 67, (), Estimate(30, 25, 35), 0.8, 0.2, 0.3, 0.2, None)
-    assert (
-        replace(known, realised=realised and Estimate(*realised), if_no_effect=-9).verdict
-        == verdict
-    )
+    result = realised and follow_up.Result(None, Estimate(*realised), None, -9, 0)
+    assert replace(known, result=result).verdict == verdict

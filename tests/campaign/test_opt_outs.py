@@ -16,8 +16,8 @@ def numbered(frame, spell=str):
 
 def barred(tmp_path, name, spell=str, accept=False):
     read = inputs(tmp_path, numbered(past(400), spell), numbered(present(400), spell))
-    today = read.present.customers
-    found = read_opt_outs(tmp_path / name, ["customer_id"], read.past.customers.ids, today, accept)
+    today = read.today
+    found = read_opt_outs(tmp_path / name, ["customer_id"], read.history.ids, today, accept)
     return set(today.ids[found.barred])
 
 

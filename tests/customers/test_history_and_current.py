@@ -55,8 +55,7 @@ def test_the_same_customers_in_any_form_give_the_same_figures(tmp_path, form, id
         assert lists[0].equals(lists[1])
 
 
-def feature(intake, name):
-    customers = intake.customers
+def feature(customers, name):
     index = [column.name for column in customers.columns].index(name)
     return pd.Series(customers.features[:, index], customers.ids).sort_index()
 
@@ -65,16 +64,16 @@ def test_an_age_means_the_same_in_both_files(tmp_path):
     history, current = dated(past(), "2026-09-30"), dated(present(), "2026-12-31")
     history.loc[5, "joined"] = pd.Timestamp("2062-01-01")  # a slip of the finger
     read = inputs(tmp_path, history, current)
-    assert feature(read.past, "joined").iloc[30] == feature(read.present, "joined").iloc[30] == 30
+    assert feature(read.history, "joined").iloc[30] == feature(read.today, "joined").iloc[30] == 30
     stated = inputs(tmp_path, history, current, data={"current_date": "2027-01-10"})
-    assert feature(stated.present, "joined").iloc[30] == 40
+    assert feature(stated.today, "joined").iloc[30] == 40
 
 
 def test_a_column_is_typed_by_the_history(tmp_path):
     history = past().assign(floor=np.resize(["1", "2", "ground"], 2000))
     read = inputs(tmp_path, history, present().assign(floor=2.0, region="Islands"))
-    assert set(feature(read.present, "floor")) == {feature(read.past, "floor").iloc[1]}
-    assert read.present.notes.new_levels == {"region": 2000}
+    assert set(feature(read.today, "floor")) == {feature(read.history, "floor").iloc[1]}
+    assert read.facts.current.new_levels == {"region": 2000}
     with pytest.raises(InputError, match='current.csv, column "late_deliveries".*"many"'):
         inputs(tmp_path, past(), present().assign(late_deliveries="many"))
 
@@ -98,7 +97,7 @@ def test_all_leaks_are_named_at_once_and_each_setting_lifts_the_stop(tmp_path):
     data = {"allow": ["FLAG"], "scores": ["backwards"], "ignore": list(leaks)[2:]}
     seen = {
         column.name
-        for column in inputs(tmp_path, history.assign(**leaks), data=data).past.customers.columns
+        for column in inputs(tmp_path, history.assign(**leaks), data=data).history.columns
     }
     assert seen.intersection(leaks) == {"flag"}
 
@@ -122,7 +121,7 @@ def test_identifiers_and_constants_reach_no_model(tmp_path):
         "income": random.integers(9000, 90_000, 2000),
         "plan_name": random.choice(list("abc"), 2000),
     }
-    notes = inputs(tmp_path, history.assign(**personal, **fair)).past.notes
+    notes = inputs(tmp_path, history.assign(**personal, **fair)).facts.history
     assert set(notes.excluded) == {"customer_id", *personal}
 
 
@@ -158,12 +157,12 @@ def test_too_many_levels_are_refused(tmp_path, monkeypatch):
 def test_rows_with_no_outcome_are_left_out_and_counted(tmp_path):
     history = past()
     history.loc[:2, "churned"] = ["", " ", "NA"]
-    read = inputs(tmp_path, history).past
-    assert (len(read.customers), read.notes.no_outcome) == (1997, 3)
+    read = inputs(tmp_path, history)
+    assert (len(read.history), read.facts.history.no_outcome) == (1997, 3)
 
 
 def ids_in_test(folder, history, **changes):
-    customers = inputs(folder, history, **changes).past.customers
+    customers = inputs(folder, history, **changes).history
     return set(customers.ids[is_test(customers)])
 
 

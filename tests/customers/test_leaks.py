@@ -57,11 +57,13 @@ def test_a_stayer_or_two_do_not_hide_a_leak(tmp_path):
 
 def test_a_small_pure_pocket_is_fair(tmp_path):
     history = past(4000)
-    assert not inputs(tmp_path, history.assign(**forms(marked(history, 0.04)))).past.notes.suspects
+    assert not inputs(
+        tmp_path, history.assign(**forms(marked(history, 0.04)))
+    ).facts.history.suspects
 
 
 def test_the_far_end_of_a_strong_fair_column_seldom_stops_a_small_file(tmp_path):
-    history, random, stops = inputs(tmp_path, past(400)).past.customers, np.random.default_rng(0), 0
+    history, random, stops = inputs(tmp_path, past(400)).history, np.random.default_rng(0), 0
     for _ in range(300):
         strong = 1.4 * history.outcome + random.standard_normal(400)
         found = leaks.suspects(replace(history, columns=()), {"strong": strong})

@@ -8,7 +8,7 @@ import pytest
 
 import analysis
 from analysis import cli
-from analysis.customers.periods import split_of
+from analysis.customers.periods import time_split
 from analysis.samples import loans
 from analysis.settings import read_yaml
 from tests.prose import prose
@@ -27,8 +27,8 @@ def snapshots(rates, size=1500):
 
 def test_no_model_learns_from_an_outcome_that_was_not_known(tmp_path):
     data = DATED | {"outcome_days": 75}
-    history = inputs(tmp_path, snapshots([0.2] * 6, 500), data=data).past.customers
-    split, day = split_of(history), history.days("date")
+    history = inputs(tmp_path, snapshots([0.2] * 6, 500), data=data).history
+    split, day = time_split(history), history.days("date")
     assert [(day[r.score].min() - day[r.train].max()) for r in split.rounds] == [90] * 3
     assert set(day[split.is_test]) == {day.max()}
 
@@ -170,7 +170,7 @@ def test_last_months_leavers_in_todays_file_stop_the_run(tmp_path):
     redated = history[-1000:].query("churned == 'yes'").assign(day=today["day"].max())
     stale = pd.concat([redated.drop(columns="churned"), today])
     assert "every value unchanged" in refusal(tmp_path, history, stale, data=DATED)
-    assert inputs(tmp_path, history, today, data=DATED).base == 1000
+    assert inputs(tmp_path, history, today, data=DATED).facts.base == 1000
 
 
 def test_an_outcome_that_says_who_has_ever_left_stops_the_run(tmp_path):
@@ -183,7 +183,7 @@ def test_windows_that_overlap_may_mark_one_leaver_twice(tmp_path):
     history, _ = members()
     is_soon = history.groupby("customer_id")["churned"].shift(-1) == "yes"
     history["churned"] = history["churned"].mask(is_soon, "yes")
-    assert inputs(tmp_path, history, data=DATED | {"outcome_days": 61}).base == 1000
+    assert inputs(tmp_path, history, data=DATED | {"outcome_days": 61}).facts.base == 1000
 
 
 def test_calls_are_undone_in_each_snapshot_by_the_share_of_its_window_that_they_touched(tmp_path):

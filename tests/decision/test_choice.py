@@ -17,10 +17,16 @@ def test_a_tie_goes_to_the_best_average_precision_and_a_clear_lead_does_not(tmp_
     is_top = thorough > np.quantile(thorough, 0.9)
     lucky = np.where(is_top, thorough + 0.01 * left, -random.random(4000))
     tied = choice_between(tmp_path, lucky=lucky, thorough=thorough)
-    assert tied.metrics["lucky"].validation.profit > tied.metrics["thorough"].validation.profit
-    assert (tied.choice.tied, tied.choice.chosen) == (("lucky", "thorough"), "thorough")
+    assert (
+        tied.evidence.metrics["lucky"].validation.profit
+        > tied.evidence.metrics["thorough"].validation.profit
+    )
+    assert (tied.evidence.choice.tied, tied.evidence.choice.chosen) == (
+        ("lucky", "thorough"),
+        "thorough",
+    )
 
     sharp = np.where(left & (random.random(4000) < 0.28), 1, random.random(4000))
     clear = choice_between(tmp_path, sharp=sharp, thorough=thorough)
     precision = clear.models["validation"]["average_precision"]
-    assert precision["thorough"] > precision["sharp"] and clear.choice.chosen == "sharp"
+    assert precision["thorough"] > precision["sharp"] and clear.evidence.choice.chosen == "sharp"

@@ -20,7 +20,7 @@ def test_a_worked_call():
 def test_the_profit_is_that_of_the_customers_counted_one_by_one(tmp_path):
     prices = OFFER | {"customer_value": "worth", "offer_cost": 120, "capacity": None}
     results = run(tmp_path, with_value(past()), economics=prices, campaign={"control_share": 0})
-    rows, risk = results.scores, results.scores[f"{results.choice.chosen}_risk"]
+    rows, risk = results.scores, results.scores[f"{results.evidence.choice.chosen}_risk"]
     earned = np.where(rows["outcome"], 0.3 * (rows["value"] - 120) - 5, -65)
     assert (rows["value"] < 120).any()
     for name, point in results.operating_points.iterrows():

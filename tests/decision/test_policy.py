@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from analysis.decision.forecast import profit_range
 from analysis.decision.payoff import Payoff
 from analysis.decision.policy import Policy
 from analysis.decision.population import Population
 from analysis.decision.sample import ScoredSample
+from analysis.decision.uncertainty import profit_range
 from analysis.ranking.draws import Draws
 
 CALL = Payoff(value=300, save_rate=0.3, cost=15)

@@ -31,7 +31,7 @@ def test_each_sum_of_money_by_hand(tmp_path, value):
     def paying(risk, cost=15):
         return int((0.3 * risk * rows["value"] >= cost).sum())
 
-    points, others = found.forecast.points, found.alternatives
+    points, others = found.forecast.points, found.scenarios.alternatives
     assert points["recommended"].profit.value == points["capacity"].profit.value == approx(profit)
     assert points["best_profit"].profit.value == approx(by_hand(rows, paying(risk)))
     assert others.twice_the_capacity.difference.value == approx(by_hand(rows, 267) - profit)
@@ -42,7 +42,7 @@ def test_each_sum_of_money_by_hand(tmp_path, value):
     if value == "worth":
         assert others.sorted_by_risk.profit == approx(by_hand(rows, 133, by=risk))
 
-    limits, tripled = found.auc_limits, 3 * risk / (1 + 2 * risk)
+    limits, tripled = found.scenarios.auc_limits, 3 * risk / (1 + 2 * risk)
     assert limits.dearer.totals.profit == approx(by_hand(rows, paying(risk, 45), cost=45))
     assert limits.overstated.totals.profit == approx(
         by_hand(rows, paying(tripled), by=tripled * rows["value"])
@@ -62,7 +62,9 @@ def test_each_sum_of_money_by_hand(tmp_path, value):
         gain[np.argsort(-(test["risk"] * test["value"]).to_numpy())] * share
     ).sum() / share.sum()
     assert (
-        found.forecast.on_test.value == found.metrics["logistic"].test.profit == approx(120 * alone)
+        found.forecast.on_test.value
+        == found.evidence.metrics["logistic"].test.profit
+        == approx(120 * alone)
     )
 
 
@@ -96,7 +98,7 @@ def test_at_a_tipping_value_the_decision_tips(tmp_path, value):
     def at_rate(rate):
         files = with_value(past(4000)), with_value(present(4000), 1)
         changes = {"economics": {"customer_value": value}, "targets": {"rare_rate": float(rate)}}
-        return run(tmp_path, *files, models=["logistic"], **changes).rare.points
+        return run(tmp_path, *files, models=["logistic"], **changes).scenarios.rare.points
 
     edge, zero = table.loc["outcome_rate", ["edge", "zero"]]
     assert (
@@ -135,9 +137,11 @@ def test_the_figure_for_each_change_is_what_a_rerun_gives(name, monkeypatch):
     assert rerun("economics", capacity=None) == first.forecast.points["best_profit"]
     if capacity := settings.economics.capacity:
         doubled = rerun("economics", capacity=2 * capacity)
-        assert doubled.profit.value == approx(first.alternatives.twice_the_capacity.profit)
+        assert doubled.profit.value == approx(
+            first.scenarios.alternatives.twice_the_capacity.profit
+        )
     everyone = rerun("campaign", control_share=0)
-    assert everyone.profit.value == approx(first.alternatives.no_control_group.profit)
+    assert everyone.profit.value == approx(first.scenarios.alternatives.no_control_group.profit)
 
 
 def test_the_gain_from_sorting_by_value_has_the_range_of_a_plain_bootstrap(tmp_path):
@@ -154,5 +158,5 @@ def test_the_gain_from_sorting_by_value_has_the_range_of_a_plain_bootstrap(tmp_p
     low, high = np.quantile(
         [gap(random.integers(4000, size=4000)) for _ in range(500)], [0.05, 0.95]
     )
-    ours = found.alternatives.sorted_by_risk.difference
+    ours = found.scenarios.alternatives.sorted_by_risk.difference
     assert ours.high - ours.low == approx(high - low, rel=0.15)

@@ -28,14 +28,14 @@ def test_a_real_warning_outlives_the_threads_and_their_false_alarm_does_not():
 
 
 def test_every_candidate_learns_and_the_blend_is_its_members_mean(tmp_path):
-    history = inputs(tmp_path).past.customers
+    history = inputs(tmp_path).history
     scores = cross_predict(history, random_split(history), candidates(MODELS), 0).scores
     assert all(roc_auc_score(history.outcome, scores[name]) > 0.68 for name in MODELS)
     assert scores["blend"] == approx((scores["splines"] + scores["boosting"]) / 2, abs=1e-9)
 
 
 def test_no_score_has_seen_its_own_outcome(tmp_path):
-    history = inputs(tmp_path).past.customers
+    history = inputs(tmp_path).history
     shuffled = history.assign(outcome=np.random.default_rng(0).permutation(history.outcome))
     scores = cross_predict(shuffled, random_split(shuffled), candidates(["forest"]), 0).scores[
         "forest"
@@ -44,14 +44,14 @@ def test_no_score_has_seen_its_own_outcome(tmp_path):
 
 
 def test_folds_share_out_the_leavers(tmp_path):
-    history = inputs(tmp_path).past.customers
+    history = inputs(tmp_path).history
     rounds = random_split(history).rounds
     assert np.ptp([history.outcome[each.score].sum() for each in rounds[:-1]]) <= 1
     assert set(sum(each.score * 1 for each in rounds)) == {1}
 
 
 def test_weights_reach_every_candidate(tmp_path):
-    history = inputs(tmp_path, past(600)).past.customers
+    history = inputs(tmp_path, past(600)).history
     heavier = history.assign(weight=np.where(history.outcome, 4.0, 1.0))
     plain, weighted = (
         fitting.Fitted.to(each, each.weight > 0, candidates(MODELS), 0).score(history.features)
@@ -61,7 +61,7 @@ def test_weights_reach_every_candidate(tmp_path):
 
 
 def test_batches_change_no_score(tmp_path, monkeypatch):
-    history = inputs(tmp_path).past.customers
+    history = inputs(tmp_path).history
     fitted = fitting.Fitted.to(history, history.weight > 0, candidates(["forest"]), 0)
     whole = fitted.score(history.features)["forest"]
     monkeypatch.setattr(fitting, "CELLS_PER_BATCH", 5000)

@@ -8,7 +8,7 @@ import pytest
 
 import analysis
 from analysis.settings import validate
-from tests.studies import of_orders, read_inputs, shop_orders
+from tests.studies import of_orders, shop_orders, source_of
 
 CLEAN = shop_orders(700, days=330).assign(order_id=lambda f: f.index + 100_001)
 AGO = (CLEAN["ordered_at"].max() - CLEAN["ordered_at"]).dt.days
@@ -17,7 +17,7 @@ DAY = pd.Timedelta(days=1)
 
 
 def read(orders, **data):
-    return read_inputs(validate(of_orders(orders, data), "test", Path()))
+    return source_of(validate(of_orders(orders, data), "test", Path()))
 
 
 def study(orders, **data):
@@ -32,8 +32,8 @@ def stop(orders, **data):
 
 def assert_same_customers(found, right=CLEAN):
     right = read(right)
-    for part in ("past", "present"):
-        frames = (getattr(each, part).customers.frame for each in (found, right))
+    for part in ("history", "today"):
+        frames = (getattr(each, part).frame for each in (found, right))
         pd.testing.assert_frame_equal(*frames, rtol=1e-5)
 
 

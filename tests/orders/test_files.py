@@ -113,7 +113,7 @@ def test_the_file_of_customers_may_name_the_id_otherwise():
 def test_a_segment_of_the_log_is_each_customers_latest_value():
     orders = CLEAN.assign(store=np.random.default_rng(0).choice(["N", "S", ""], len(CLEAN)))
     orders.sample(frac=1, random_state=0).to_parquet("orders.parquet")
-    today = read("orders.parquet", segments="store").present.customers.frame
+    today = read("orders.parquet", segments="store").today.frame
     latest = orders[orders["store"] != ""].groupby("customer_id")["store"].last()
     assert list(today["segment.store"]) == list(latest.reindex(today["id"], fill_value="(blank)"))
 
@@ -138,7 +138,7 @@ def test_what_was_read_can_be_held_against_the_accounts(tmp_path, capsys):
         assert [each for each in figures if each not in text] == []
     used = CLEAN[AGO >= 10]
     assert (summary["count"], summary["sales"]) == (len(used), approx(used["total"].sum()))
-    week, weeks = CLEAN[AGO.between(10, 16)], results.orders.notes.totals.weeks
+    week, weeks = CLEAN[AGO.between(10, 16)], results.data.orders.notes.totals.weeks
     assert list(weeks.iloc[-1]) == approx([week["customer_id"].nunique(), week["total"].sum()])
     assert list(plots.weekly_buyers(results).lines[0].get_ydata()) == list(weeks["buyers"])
     assert_no_label_overlaps(results)
@@ -146,4 +146,4 @@ def test_what_was_read_can_be_held_against_the_accounts(tmp_path, capsys):
 
 def test_orders_with_a_blank_id_each_count():
     orders = CLEAN.assign(order_id=CLEAN["order_id"].astype(str).mask(CLEAN.index % 4 == 0, ""))
-    assert read(orders, order_id="order_id").orders.notes.totals.orders == len(CLEAN)
+    assert read(orders, order_id="order_id").facts.orders.notes.totals.orders == len(CLEAN)

@@ -11,7 +11,7 @@ from analysis import cli
 from analysis.settings import read_yaml, validate
 from tests.orders.shops import AGO, CLEAN, as_lines, read
 from tests.orders.test_files import folder, tabs, two_files
-from tests.studies import read_inputs
+from tests.studies import source_of
 
 
 def shopify():
@@ -88,9 +88,9 @@ def test_its_guesses_give_the_shops_true_figures(name):
     assert {key: content["data"][key] for key in right} == right
     content["data"]["lapse_days"] = 28
     content["economics"] = {"margin": 0.25, "contact_cost": 2, "save_rate": 0.3}
-    found = read_inputs(validate(content, "test", Path())).orders
+    found = source_of(validate(content, "test", Path())).facts.orders
     assert found.active_customers == CLEAN["customer_id"][AGO < 28].nunique()
-    assert found.notes.totals.sales == pytest.approx(read(CLEAN).orders.notes.totals.sales)
+    assert found.notes.totals.sales == pytest.approx(read(CLEAN).facts.orders.notes.totals.sales)
     assert not found.notes.rows["blank_amounts"]
 
 

@@ -76,6 +76,6 @@ def test_bills_with_a_longer_cycle_than_a_lapse_point_to_snapshots():
 def test_the_models_see_a_slip_at_the_ceiling_and_the_accounts_in_full():
     slip = CLEAN[-1:].assign(customer_id="slip", total=19_000.0, order_id=1)
     found = read(pd.concat([CLEAN, slip]))
-    seen = found.present.customers.frame.set_index("id").loc["slip", "feature.spend_in_28_days"]
+    seen = found.today.frame.set_index("id").loc["slip", "feature.spend_in_28_days"]
     assert seen == approx(50 * CLEAN["total"].quantile(0.95), rel=0.01)
-    assert found.orders.notes.totals.sales == approx(CLEAN["total"].sum() + 19_000)
+    assert found.data.orders.notes.totals.sales == approx(CLEAN["total"].sum() + 19_000)

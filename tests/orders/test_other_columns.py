@@ -40,7 +40,7 @@ def test_repeats_stop_the_run_until_the_order_id_is_named(fault):
     assert 'data.order_id to "order_id"' in stop(REPEATS[fault])
     found = read(REPEATS[fault], order_id="order_id")
     assert_same_customers(found)
-    totals = found.orders.notes.totals
+    totals = found.data.orders.notes.totals
     assert (totals.orders, totals.sales) == (len(CLEAN), approx(CLEAN["total"].sum()))
 
 
@@ -49,7 +49,9 @@ def test_repeats_are_found_with_no_order_id_or_an_oddly_named_one():
     assert 'data.order_id to "doc"' in stop(lines.rename(columns={"order_id": "doc"}))
     assert 'name "ordered_at" there' in stop(lines.drop(columns="order_id"))
     assert_same_customers(read(lines.drop(columns="order_id"), order_id="ordered_at"))
-    assert read(lines, allow="total").orders.notes.totals.sales == approx(lines["total"].sum())
+    assert read(lines, allow="total").facts.orders.notes.totals.sales == approx(
+        lines["total"].sum()
+    )
 
 
 def test_an_order_of_several_lines_counts_once_wherever_it_is_twice():
@@ -66,13 +68,15 @@ def test_two_like_lines_in_one_order_are_real(rows, data):
 
 def test_a_shop_with_one_price_may_sell_twice_in_a_day():
     tickets = pd.concat([CLEAN, CLEAN[::10]]).assign(total=9.5).drop(columns="order_id")
-    assert read(tickets).orders.notes.totals.sales == 9.5 * len(tickets)
+    assert read(tickets).facts.orders.notes.totals.sales == 9.5 * len(tickets)
 
 
 def test_a_refund_under_its_orders_id_is_no_repeat():
     refunds = CLEAN[::20].assign(total=lambda f: -f["total"], status="refunded")
     found = read(pd.concat([CLEAN.assign(status="paid"), refunds]), order_id="order_id")
-    assert found.orders.notes.totals.sales == approx(CLEAN["total"].sum() + refunds["total"].sum())
+    assert found.data.orders.notes.totals.sales == approx(
+        CLEAN["total"].sum() + refunds["total"].sum()
+    )
 
 
 @pytest.mark.parametrize(
@@ -93,7 +97,7 @@ def test_orders_that_did_not_go_through_stop_it_until_left_out(column, good, bad
     getattr(orders, f"to_{ending}")(f"orders.{ending}", index=False)
     assert f"data.keep: {{{column}: " in stop(f"orders.{ending}")
     assert_same_customers(read(f"orders.{ending}", keep={column: keep}))
-    assert read(f"orders.{ending}", allow=column).orders.notes.totals.orders == len(orders)
+    assert read(f"orders.{ending}", allow=column).facts.orders.notes.totals.orders == len(orders)
 
 
 def test_a_status_on_an_orders_first_line_is_that_of_all_its_lines():
@@ -153,7 +157,7 @@ def test_an_order_shipped_in_parts_counts_in_full():
     first = CLEAN[AGO >= 2][::5].assign(total=lambda f: f["total"] / 4)
     rest = first.assign(total=3 * first["total"], ordered_at=first["ordered_at"] + 2 * DAY)
     found = read(pd.concat([CLEAN.drop(first.index), first, rest]), order_id="order_id")
-    assert found.orders.notes.totals.sales == approx(CLEAN["total"].sum())
+    assert found.data.orders.notes.totals.sales == approx(CLEAN["total"].sum())
 
 
 def test_the_file_that_ends_later_has_an_orders_amended_total():
@@ -182,7 +186,7 @@ def test_a_standing_order_counts_each_week():
     weeks = pd.date_range(end=CLEAN["ordered_at"].max(), periods=20, freq="7D")
     box = pd.DataFrame({"customer_id": "box", "ordered_at": weeks, "total": 30.0, "order_id": 1})
     found = read(pd.concat([CLEAN, box]), order_id="order_id")
-    assert found.orders.notes.totals.sales == approx(CLEAN["total"].sum() + 600)
+    assert found.data.orders.notes.totals.sales == approx(CLEAN["total"].sum() + 600)
 
 
 @pytest.mark.parametrize("data", [{}, {"order_id": "order_id"}])

@@ -10,14 +10,14 @@ import pytest
 import analysis
 from analysis import cli
 from analysis.settings import read_yaml, validate
-from tests.studies import of_orders, read_inputs, shop_orders
+from tests.studies import of_orders, shop_orders, source_of
 
 ORDERS = shop_orders(400, days=150)
 DAY = pd.Timedelta(days=1)
 
 
 def read(orders, **data):
-    return read_inputs(validate(of_orders(orders, data), "test", Path()))
+    return source_of(validate(of_orders(orders, data), "test", Path()))
 
 
 def with_times(orders):
@@ -75,8 +75,8 @@ FORMS = {
 def test_each_form_gives_the_same_customers(form):
     clean, other = read(ORDERS), read(FORMS[form](ORDERS))
     assert other.orders.as_of == date(2026, 12, 31)
-    for part in ("past", "present"):
-        pd.testing.assert_frame_equal(*(getattr(e, part).customers.frame for e in (clean, other)))
+    for part in ("history", "today"):
+        pd.testing.assert_frame_equal(*(getattr(e, part).frame for e in (clean, other)))
 
 
 def test_a_quantity_and_a_price_are_multiplied_and_a_refund_is_no_order():
@@ -85,7 +85,7 @@ def test_a_quantity_and_a_price_are_multiplied_and_a_refund_is_no_order():
         columns=["ordered_at", "quantity", "total"],
     ).assign(customer_id="mine", ordered_at=lambda f: pd.to_datetime(f["ordered_at"]))
     found = read(pd.concat([ORDERS.assign(quantity=1), mine]), amount=["quantity", "total"])
-    row = found.present.customers.frame.set_index("id").loc["mine"]
+    row = found.today.frame.set_index("id").loc["mine"]
     names = [
         "days_since_last_order",
         "usual_days_between_orders",
@@ -93,7 +93,7 @@ def test_a_quantity_and_a_price_are_multiplied_and_a_refund_is_no_order():
         "spend_in_28_days",
     ]
     assert [row[f"feature.{name}"] for name in names] == [11, 10, 2, 25]
-    assert found.orders.notes.rows["refunds"] == 1
+    assert found.facts.orders.notes.rows["refunds"] == 1
 
 
 @pytest.mark.parametrize(
@@ -117,9 +117,7 @@ def test_what_cannot_bear_a_study_is_refused(orders, data, told):
 def test_a_model_sees_a_column_of_the_customers_only_if_it_is_allowed():
     customers = pd.DataFrame({"customer_id": ORDERS["customer_id"].unique()[:300]})
     customers = customers.assign(status="closed", tier=np.resize(["a", "b"], 300))
-    names = {
-        c.name for c in read(ORDERS, customers=customers, allow=["tier"]).past.customers.columns
-    }
+    names = {c.name for c in read(ORDERS, customers=customers, allow=["tier"]).history.columns}
     assert "tier" in names and "status" not in names
 
 

@@ -13,7 +13,7 @@ from analysis.samples.orders import Shop
 from analysis.settings import validate
 from benchmarks.backtest import true_loss
 from tests.prose import prose
-from tests.studies import analyse_dict, figures_of, of_orders, public, read_inputs, shop_orders
+from tests.studies import analyse_dict, figures_of, of_orders, public, shop_orders, source_of
 
 ORDERS = shop_orders()
 REAL = {"accept_drift": "orders"}
@@ -21,7 +21,7 @@ PROMISE = ["model", "contacts", "promised_profit", "profit_low", "profit_high"]
 
 
 def history(orders):
-    frame = read_inputs(validate(of_orders(orders, REAL), "test", Path())).past.customers.frame
+    frame = source_of(validate(of_orders(orders, REAL), "test", Path())).history.frame
     return frame.assign(date=pd.to_datetime(frame["date"], unit="D")).set_index(["date", "id"])
 
 
@@ -168,7 +168,7 @@ def test_the_public_logs_rank_about_as_well_as_the_reference(
 ):
     data = dict(zip(["id", "date", "amount"], columns.split(), strict=True), lapse_days=lapse_days)
     results = analysis.run(of_orders(public(file), data, {"horizon_days": None}, models=None))
-    assert str(results.orders.as_of) == as_of
+    assert str(results.data.orders.as_of) == as_of
     assert results.backtest["auc"].tail(6).mean() >= blend - 0.01
 
 

@@ -88,7 +88,7 @@ def test_a_long_closure_is_skipped_once_it_is_named_or_allowed():
     orders = CLEAN[CLEAN["ordered_at"].dt.month != 10]
     assert "skip_days: [2026-10-01 to 2026-10-31]" in stop(orders)
     found = (
-        read(orders, **each).past.customers.frame
+        read(orders, **each).history.frame
         for each in ({"skip_days": "2026-10-01 to 2026-10-31"}, {"allow": "ordered_at"})
     )
     pd.testing.assert_frame_equal(*found)
@@ -113,7 +113,7 @@ def test_an_unusual_stretch_further_back_teaches_nothing(clean, orders):
 
 def test_a_few_odd_days_that_change_little_are_only_noted():
     found = study(CLEAN[~AGO.between(20, 23)])
-    assert [(each.fate, each.first) for each in found.orders.unusual] == [
+    assert [(each.fate, each.first) for each in found.data.orders.unusual] == [
         ("recent", date(2026, 12, 8))
     ]
 
@@ -122,7 +122,7 @@ def test_a_season_that_the_log_has_seen_is_no_fault():
     orders = shop_orders(700, days=600)
     ago = (orders["ordered_at"].max() - orders["ordered_at"]).dt.days
     is_quiet = np.random.default_rng(0).random(len(orders)) < 0.6
-    assert study(orders[~(is_quiet & (ago % 364 < 20))]).orders.unusual == ()
+    assert study(orders[~(is_quiet & (ago % 364 < 20))]).data.orders.unusual == ()
     assert "its usual buyers" in stop(orders[~(is_quiet & (ago < 20))])
 
 
@@ -130,13 +130,13 @@ def test_an_end_to_newcomers_is_no_fault():
     """As in a log of one cohort, most of whom order only once."""
     once = CLEAN[AGO > 240].sample(frac=2, replace=True, random_state=0).reset_index(drop=True)
     once = once.assign(customer_id="G" + once.index.astype(str))
-    assert read(pd.concat([CLEAN, once]).drop(columns="order_id")).orders.unusual == ()
+    assert read(pd.concat([CLEAN, once]).drop(columns="order_id")).facts.orders.unusual == ()
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_a_strong_season_is_not_unusual(seed):
     orders = Shop.of(1500, seed, season=1.5, peak=60 * seed).orders(seed)
-    assert read(orders).orders.unusual == ()
+    assert read(orders).facts.orders.unusual == ()
 
 
 def test_orders_dated_after_the_export_are_left_out_or_stop_it():
@@ -155,7 +155,7 @@ def test_a_log_by_the_month_needs_a_lapse_of_a_month():
     orders = shop_orders(1000, days=900)
     orders["ordered_at"] = orders["ordered_at"].dt.strftime("%Y%m").astype(int)
     assert "set data.lapse_days to 31" in stop(orders)
-    found = study(orders, lapse_days=31).orders
+    found = study(orders, lapse_days=31).data.orders
     assert (found.as_of, found.unusual) == (date(2026, 12, 1), ())
 
 
@@ -175,12 +175,12 @@ def test_page_one_says_that_an_unusual_end_was_accepted(clean):
 @pytest.mark.parametrize("peak", range(0, 360, 60))
 def test_a_first_years_slow_season_is_no_fault(peak):
     share = (1 + 0.6 * np.cos(2 * np.pi * (AGO - peak) / 365)) / 1.6
-    assert read(CLEAN[share > LUCK]).orders.unusual == ()
+    assert read(CLEAN[share > LUCK]).facts.orders.unusual == ()
 
 
 def test_a_rush_of_real_newcomers_is_no_change_of_ids():
     new = CLEAN[AGO.between(100, 113)][::6].assign(customer_id=lambda f: "G" + f.index.astype(str))
-    found = read(pd.concat([CLEAN, new]).drop(columns="order_id")).orders.unusual
+    found = read(pd.concat([CLEAN, new]).drop(columns="order_id")).facts.orders.unusual
     assert {each.fate for each in found} == {"unlearnt"}
 
 
@@ -189,14 +189,14 @@ def test_no_season_hides_a_third_of_the_regulars_going(seed):
     orders = Shop.of(3000, seed, days=400, season=1.5, peak=60 * seed).orders(seed)
     is_regular = orders.groupby("customer_id")["total"].transform("size") >= 25
     is_gone = is_regular & (orders["customer_id"].str[1:].astype(int) % 3 == 0)
-    found = read(orders[~(is_gone & (orders["ordered_at"] > "2026-12-13"))]).orders.unusual
+    found = read(orders[~(is_gone & (orders["ordered_at"] > "2026-12-13"))]).facts.orders.unusual
     assert [each.fate for each in found] == ["recent"]
 
 
 def test_newcomers_who_waited_out_a_closure_are_no_new_ids():
     orders = shop_orders(8000, days=250)
     orders = orders[~orders["ordered_at"].between("2026-09-01", "2026-10-05")]
-    assert read(orders, skip_days="2026-09-01 to 2026-10-05").orders.unusual == ()
+    assert read(orders, skip_days="2026-09-01 to 2026-10-05").facts.orders.unusual == ()
 
 
 def test_days_skipped_after_a_list_went_out_lose_none_of_it(tmp_path):

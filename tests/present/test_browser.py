@@ -117,7 +117,7 @@ def test_the_controls_give_what_the_package_gives(tmp_path, open_report, study, 
             f"document.getElementById('what-if-answer').dataset.profit == {start[1]}"
         )
     page.select_option("#what-if-rate", label="2%")
-    assert shown(page) == approx(of(results.rare.points["recommended"]), rel=1e-4)
+    assert shown(page) == approx(of(results.scenarios.rare.points["recommended"]), rel=1e-4)
 
 
 OVERFLOWING = """() => [...document.querySelectorAll("main *:not(svg *)")].filter((each) => {

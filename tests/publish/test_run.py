@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from analysis import cli, study
+from analysis import api, cli, study
 from analysis.archive.records import digest
 from analysis.publish import cache, fingerprint, folder, ownership
 from analysis.publish.diff import flatten
@@ -34,7 +34,7 @@ def stage(path, text, names=folder.OUTPUTS):
 @pytest.fixture
 def fits(monkeypatch):
     runs, original = [], study.run_study
-    monkeypatch.setattr(study, "run_study", lambda inputs: runs.append(1) or original(inputs))
+    monkeypatch.setattr(api, "run_study", lambda *given: runs.append(1) or original(*given))
     return runs
 
 

@@ -17,8 +17,12 @@ MOST_NAMED = 10
 @chart(WIDE, 2.9)
 def auc_and_profit(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
     results = fmt.results
-    models = pd.DataFrame({name: vars(each.validation) for name, each in results.metrics.items()}).T
-    models["role"] = np.where(models.index == results.choice.chosen, "secondary", "primary")
+    models = pd.DataFrame(
+        {name: vars(each.validation) for name, each in results.evidence.metrics.items()}
+    ).T
+    models["role"] = np.where(
+        models.index == results.evidence.choice.chosen, "secondary", "primary"
+    )
     seaborn.scatterplot(
         models, x="auc", y="profit", hue="role", palette=colour, s=55, legend=False, ax=ax
     )
@@ -43,7 +47,7 @@ def auc_and_profit(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
 
 @chart()
 def calibration(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
-    groups, labels = fmt.results.auc_limits.reliability, []
+    groups, labels = fmt.results.scenarios.auc_limits.reliability, []
     top = min(1, 1.1 * groups.to_numpy().max())
     ax.plot([0, top], [0, top], color=colour["tertiary"], lw=0.6)
     for (x, name), (role, dash) in zip(
@@ -67,7 +71,10 @@ def calibration(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
 
 @chart()
 def yes_no(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
-    model, hard = fmt.results.metrics[fmt.results.choice.chosen], fmt.results.auc_limits.yes_no
+    model, hard = (
+        fmt.results.evidence.metrics[fmt.results.evidence.choice.chosen],
+        fmt.results.scenarios.auc_limits.yes_no,
+    )
     soft, corner = (
         (model.curve["false_positive_rate"], model.curve["recall"]),
         ([0, hard.fpr, 1], [0, hard.tpr, 1]),
@@ -84,13 +91,20 @@ def yes_no(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
 @chart(WIDE, 3.3)
 def rare_precision(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
     results = fmt.results
-    rates = (results.forecast.rate, results.rare.rate)
+    rates = (results.forecast.rate, results.scenarios.rare.rate)
     names = [f"{percent(rates[0])} {fmt.words.leave}", f"If {percent(rates[1])} {fmt.words.left}"]
     curves = dict(
-        zip(names, (results.metrics[results.choice.chosen].curve, results.rare.curve), strict=True)
+        zip(
+            names,
+            (
+                results.evidence.metrics[results.evidence.choice.chosen].curve,
+                results.scenarios.rare.curve,
+            ),
+            strict=True,
+        )
     )
     labels = precision_curves(ax, fmt, colour, curves)
-    for rate, cut, (role, _) in zip(rates, results.rare.same_recall, STYLES, strict=True):
+    for rate, cut, (role, _) in zip(rates, results.scenarios.rare.same_recall, STYLES, strict=True):
         ax.plot(cut.tpr, cut.precision, "o", color=colour[role], mec="white", ms=7, zorder=4)
         labels.insert(0, Label(percent(cut.precision), [(cut.tpr, cut.precision)], colour[role]))
         labels.append(baseline(ax, rate, colour[role]))

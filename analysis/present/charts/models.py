@@ -37,7 +37,7 @@ def roc(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
     rates = [0, 0.05, 0.25, 0.5, 1] if is_narrow(ax) else [0, 0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 1]
     ax.set_xticks(rates, list(map(percent, rates)))
     ax.set_xlim(0, 1)
-    curves = {name: results.metrics[name].curve for name in _featured(fmt)}
+    curves = {name: results.evidence.metrics[name].curve for name in _featured(fmt)}
     heights = [
         np.interp(x, each["false_positive_rate"], each["recall"]) for each in curves.values()
     ]
@@ -97,7 +97,9 @@ def _list_length(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
 
 @chart(WIDE, 2.7)
 def precision_recall(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
-    curves = {fmt.model_tag(name): fmt.results.metrics[name].curve for name in _featured(fmt)}
+    curves = {
+        fmt.model_tag(name): fmt.results.evidence.metrics[name].curve for name in _featured(fmt)
+    }
     rate = next(iter(curves.values()))["precision"].iloc[-1]
     return [*precision_curves(ax, fmt, colour, curves), baseline(ax, rate, colour["tertiary"])]
 
@@ -126,7 +128,7 @@ def baseline(ax: Axes, rate: float, ink: str) -> Label:
 
 
 def _featured(fmt: Formatter) -> list[str]:
-    choice, crossing = fmt.results.choice, featured_crossing(fmt.results)
+    choice, crossing = fmt.results.evidence.choice, featured_crossing(fmt.results)
     if crossing:
         return [crossing.early, crossing.late]
     rival = choice.against_runner_up[:1] if choice.against_runner_up else ()

@@ -153,7 +153,7 @@ def profit_by_save_rate(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label
 
 @chart(WIDE, 1.9)
 def promise_to_outcome(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
-    if not ((last := fmt.results.follow_up) and last.realised):
+    if not ((last := fmt.results.review.follow_up) and last.realised):
         return []
     promised, realised, parts = last.promised, last.realised, gap_parts(fmt, last)
     first = fmt.shown(promised.value)

@@ -28,7 +28,7 @@ def track_record(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
     ax.plot(
         x, made["profit"], marker="D", ms=7, color=colour["secondary"], label="Delivered", **style
     )
-    if fmt.results.orders:
+    if fmt.results.data.orders:
         ax.plot(
             x,
             made["recency_rule_profit"],
@@ -49,9 +49,9 @@ def track_record(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
 @chart(WIDE, 2.6)
 def trend(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
     """Every period that was followed up: its promise, its result and, by its name, its rate."""
-    if not fmt.results.follow_up:
+    if not fmt.results.review.follow_up:
         return []
-    rows = pd.DataFrame(list(map(dict, fmt.results.follow_up.trend)))
+    rows = pd.DataFrame(list(map(dict, fmt.results.review.follow_up.trend)))
     for name, shift, role, marker in (
         ("promised", -0.1, "primary", "o"),
         ("realised", 0.1, "secondary", "D"),
@@ -86,7 +86,7 @@ def weekly_sales(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
 def _by_week(
     ax: Axes, fmt: Formatter, colour: Colours, name: str, say: Callable[[float], str]
 ) -> list[Label]:
-    if not (orders := fmt.results.orders):
+    if not (orders := fmt.results.data.orders):
         return []
     if not (weeks := orders.notes.totals.weeks[name]).any():  # the log has no amounts
         return []

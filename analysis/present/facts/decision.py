@@ -14,13 +14,18 @@ def facts(fmt: Formatter) -> dict[str, str]:
         whole_counts(results),
     )
     point, unlimited, prices = forecast.recommended, forecast.points["best_profit"], forecast.prices
-    doubled, trait = results.alternatives.twice_the_capacity, next(iter(results.traits), None)
-    accepted = [quoted(fmt.column(each.name or "risk")) for each in results.drift if each.matters]
+    doubled, trait = (
+        results.scenarios.alternatives.twice_the_capacity,
+        next(iter(results.profile.traits), None),
+    )
+    accepted = [
+        quoted(fmt.column(each.name or "risk")) for each in results.drift if each.change.matters
+    ]
     zero = results.sensitivity["zero"].get("save_rate", -1)
     edge = results.sensitivity["edge"].get("contact_cost", 0)
     return {
-        "model": fmt.model(results.choice.chosen),
-        "Model": capital(fmt.model(results.choice.chosen)),
+        "model": fmt.model(results.evidence.choice.chosen),
+        "Model": capital(fmt.model(results.evidence.choice.chosen)),
         "n_customers": counted(results.data.base, w.customer),
         "window": economics.window or "",
         "capacity": count(economics.capacity or 0),
@@ -66,9 +71,12 @@ def facts(fmt: Formatter) -> dict[str, str]:
 
 def flags(fmt: Formatter) -> dict[str, object]:
     results, settings = fmt.results, fmt.results.settings
-    forecast, doubled = results.forecast, results.alternatives.twice_the_capacity
+    forecast, doubled = results.forecast, results.scenarios.alternatives.twice_the_capacity
     point, unlimited = forecast.recommended, forecast.points["best_profit"]
-    acts, auc = round(point.contacts) > 0, results.metrics[results.choice.chosen].auc
+    acts, auc = (
+        round(point.contacts) > 0,
+        results.evidence.metrics[results.evidence.choice.chosen].auc,
+    )
     could_not_pay = not acts and settings.economics.capacity != 0
     can_pay = results.sensitivity["zero"].get("save_rate", -1) >= 0
     return {
@@ -104,11 +112,11 @@ def flags(fmt: Formatter) -> dict[str, object]:
         "save_rate_has_margin": can_pay
         and point.profit.value > 0
         and settings.rules.needs_control_group,
-        "drift_accepted": any(each.matters for each in results.drift),
+        "drift_accepted": any(each.change.matters for each in results.drift),
         "backwards": auc.high < 0.5,
         "unskilled": auc.holds(0.5),
-        "traits_shown": acts and results.traits,
-        "no_trait": acts and results.data.columns and not results.traits,
+        "traits_shown": acts and results.profile.traits,
+        "no_trait": acts and results.data.columns and not results.profile.traits,
     }
 
 

@@ -17,7 +17,7 @@ def facts(fmt: Formatter) -> dict[str, str]:
 
 
 def _models(fmt: Formatter) -> dict[str, str]:
-    choice, metrics = fmt.results.choice, fmt.results.metrics
+    choice, metrics = fmt.results.evidence.choice, fmt.results.evidence.metrics
     chosen, others = metrics[choice.chosen], [name for name in metrics if name != choice.chosen]
     second = min(
         others, key=lambda name: choice.gaps[choice.chosen, name].value, default=choice.chosen
@@ -42,7 +42,7 @@ def _models(fmt: Formatter) -> dict[str, str]:
 
 
 def _crossing(fmt: Formatter) -> dict[str, str]:
-    choice, crossing = fmt.results.choice, featured_crossing(fmt.results)
+    choice, crossing = fmt.results.evidence.choice, featured_crossing(fmt.results)
     early, late = (crossing.early, crossing.late) if crossing else (choice.chosen, choice.chosen)
     lower, higher = by_auc(fmt.results, crossing) if crossing else (early, late)
     return {
@@ -62,11 +62,11 @@ def _crossing(fmt: Formatter) -> dict[str, str]:
 def _limits(fmt: Formatter) -> dict[str, str]:
     results, w = fmt.results, fmt.words
     limits, (now, then), point = (
-        results.auc_limits,
-        results.rare.same_recall,
-        results.rare.points["recommended"],
+        results.scenarios.auc_limits,
+        results.scenarios.rare.same_recall,
+        results.scenarios.rare.points["recommended"],
     )
-    auc = results.metrics[results.choice.chosen].validation.auc
+    auc = results.evidence.metrics[results.evidence.choice.chosen].validation.auc
     return {
         "exaggeration": str(EXAGGERATION),
         "n_dearer": counted(limits.dearer.totals.contacts, w.call),
@@ -74,7 +74,7 @@ def _limits(fmt: Formatter) -> dict[str, str]:
         "n_overstated": counted(limits.overstated.totals.contacts, w.call),
         "overstated_profit": fmt.money(limits.overstated.totals.profit),
         "yes_no_loss": f"{round(auc, 2) - round(limits.yes_no.auc, 2):.2f}",
-        "rare_rate": percent(results.rare.rate),
+        "rare_rate": percent(results.scenarios.rare.rate),
         "fixed_recall": percent(now.tpr),
         "precision_now": percent(now.precision),
         "precision_if_rare": percent(then.precision),
@@ -94,11 +94,15 @@ def _false_alarms(cut: Confusion) -> str:
 
 def flags(fmt: Formatter) -> dict[str, object]:
     results = fmt.results
-    choice, metrics, crossing = results.choice, results.metrics, featured_crossing(results)
+    choice, metrics, crossing = (
+        results.evidence.choice,
+        results.evidence.metrics,
+        featured_crossing(results),
+    )
     free, limits, (now, then) = (
         results.forecast.points["best_profit"],
-        results.auc_limits,
-        results.rare.same_recall,
+        results.scenarios.auc_limits,
+        results.scenarios.rare.same_recall,
     )
     lower, higher = by_auc(results, crossing) if crossing else (choice.chosen, choice.chosen)
     gap, test = (
@@ -143,6 +147,6 @@ def flags(fmt: Formatter) -> dict[str, object]:
         and fmt.shown(limits.overstated.totals.profit) < fmt.shown(free.profit.value),
         "flattered_when_rare": round(then.precision, 2) < round(now.precision, 2) - 0.01,
         "needs_scores": round(limits.yes_no.auc, 2) < round(aucs[choice.chosen], 2),
-        "rare_is_rarer": results.rare.rate < rate,
-        "rare_acts": round(results.rare.points["recommended"].contacts),
+        "rare_is_rarer": results.scenarios.rare.rate < rate,
+        "rare_acts": round(results.scenarios.rare.points["recommended"].contacts),
     }

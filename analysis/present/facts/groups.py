@@ -1,6 +1,6 @@
 """Facts and flags of the segments, and of an experiment."""
 
-from analysis.campaign.profile import FEWEST_CUSTOMERS
+from analysis.campaign.traits import FEWEST_CUSTOMERS
 from analysis.decision.experiment import Experiment
 from analysis.decision.save_rate import Trial
 from analysis.decision.uplift import RISK
@@ -19,7 +19,7 @@ def _experiment(fmt: Formatter) -> dict[str, str]:
     trial, rates, gain = (
         experiment.trial,
         fmt.results.effect.rates,
-        fmt.results.uplift or Estimate(0, 0, 0),
+        fmt.results.forecast.uplift or Estimate(0, 0, 0),
     )
     found = {
         "arm_called": count(trial.called),
@@ -43,7 +43,7 @@ def _experiment(fmt: Formatter) -> dict[str, str]:
 
 def flags(fmt: Formatter) -> dict[str, object]:
     results, experiment = fmt.results, fmt.results.effect.experiment
-    rates, gain = results.effect.rates, results.uplift
+    rates, gain = results.effect.rates, results.forecast.uplift
     is_stated = results.settings.stakes.get("save_rate") is not None
     return {
         "segments": results.segments,

@@ -7,7 +7,7 @@ from analysis.present.names import gap_parts
 
 
 def facts(fmt: Formatter) -> dict[str, str]:
-    results, last = fmt.results, fmt.results.follow_up
+    results, last = fmt.results, fmt.results.review.follow_up
     trial, rate = last.trial if last else Trial("", 0, 0, 0, 0), results.measured_save_rate
     calls = last and last.dialling or Dialling(0, 0, 0, 0)
     realised = last.realised if last else None
@@ -49,7 +49,7 @@ def facts(fmt: Formatter) -> dict[str, str]:
 
 
 def flags(fmt: Formatter) -> dict[str, object]:
-    results, last = fmt.results, fmt.results.follow_up
+    results, last = fmt.results, fmt.results.review.follow_up
     verdict = last.verdict if last and last.realised else None
     return {
         "followed_up": last,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from analysis.campaign.profile import FEWEST_CUSTOMERS
+from analysis.campaign.traits import FEWEST_CUSTOMERS
 from analysis.present.formats import Formatter, percent, series
 from analysis.ranking.draws import Estimate
 
@@ -15,8 +15,8 @@ def facts(fmt: Formatter) -> dict[str, str]:
         results.profit_curve,
     )
     by_risk, foreseen, table = (
-        results.alternatives.sorted_by_risk,
-        results.foreseen_save_rate,
+        results.scenarios.alternatives.sorted_by_risk,
+        results.forecast.foreseen_save_rate,
         results.sensitivity,
     )
     swing = (table["higher"] - table["lower"]).abs()
@@ -33,7 +33,7 @@ def facts(fmt: Formatter) -> dict[str, str]:
         if by_risk
         else "",
         "order_gain_range": fmt.span(Estimate(-loss.value, -loss.high, -loss.low)),
-        "control_cost": fmt.money(results.alternatives.no_control_group.difference.value),
+        "control_cost": fmt.money(results.scenarios.alternatives.no_control_group.difference.value),
         "foreseen_save_rate": f"{percent(foreseen.low)} to {percent(foreseen.high)}"
         if foreseen
         else "",
@@ -47,7 +47,7 @@ def facts(fmt: Formatter) -> dict[str, str]:
 
 def flags(fmt: Formatter) -> dict[str, object]:
     results, capacity = fmt.results, fmt.results.settings.economics.capacity
-    by_risk, first = results.alternatives.sorted_by_risk, results.sensitivity.iloc[0]
+    by_risk, first = results.scenarios.alternatives.sorted_by_risk, results.sensitivity.iloc[0]
     longest = max(round(each.contacts) for each in results.forecast.points.values())
     return {
         "has_break_even": 0 < results.forecast.break_even < 1,
@@ -56,7 +56,8 @@ def flags(fmt: Formatter) -> dict[str, object]:
         and results.list_facts.barred + results.list_facts.refused + results.list_facts.waiting,
         "order_compared": by_risk and not results.effect.rates,
         "order_helps": by_risk and by_risk.difference.high < 0,
-        "control_costs": fmt.shown(results.alternatives.no_control_group.difference.value) > 0,
-        "save_rate_foreseen": results.foreseen_save_rate,
+        "control_costs": fmt.shown(results.scenarios.alternatives.no_control_group.difference.value)
+        > 0,
+        "save_rate_foreseen": results.forecast.foreseen_save_rate,
         "sensitive": first["lower"] != first["higher"],
     }

@@ -17,7 +17,7 @@ def _track_record(fmt: Formatter) -> dict[str, str]:
     rates = [0] if results.backtest is None else results.backtest["outcome_rate"]
     amounts, digits = record_amounts(fmt)
     totals = {name: fmt.money(each, digits) for name, each in amounts.sum().items()}
-    waiting = [f"{each.period} closes on {day(each.closes)}" for each in results.open_lists]
+    waiting = [f"{n} closes on {day(e)}" for n, e in results.review.open_lists.items()]
     return {
         "n_tested_periods": counted(sum(tested), "past period"),
         "n_promises": counted(len(made), "past period"),
@@ -31,12 +31,14 @@ def _track_record(fmt: Formatter) -> dict[str, str]:
         "highest_rate": percent(max(rates)),
         "open_lists": series(waiting, most=2),
         "n_waiting": counted(results.list_facts.waiting if results.list_facts else 0, "customer"),
-        "not_undone": series(results.correction.not_undone) if results.correction else "",
+        "not_undone": series(results.review.correction.not_undone)
+        if results.review.correction
+        else "",
     }
 
 
 def _orders(fmt: Formatter) -> dict[str, str]:
-    results, orders, loss = fmt.results, fmt.results.orders, fmt.results.loss
+    results, orders, loss = fmt.results, fmt.results.data.orders, fmt.results.loss
     stayed, lapsed = (round(loss.sales_if_stayed), round(loss.sales)) if loss else (0, 0)
     mean, error = (loss.margin, Z * loss.error * loss.margin) if loss else (0, 0)
     low, high = (
@@ -60,7 +62,7 @@ def _orders(fmt: Formatter) -> dict[str, str]:
 
 
 def _as_read(fmt: Formatter) -> dict[str, str]:
-    orders = fmt.results.orders
+    orders = fmt.results.data.orders
     month = orders.notes.totals.month if orders else None
     return {
         "last_month": f"{month.start:%B %Y}" if month else "",
@@ -74,7 +76,7 @@ def _as_read(fmt: Formatter) -> dict[str, str]:
 
 
 def flags(fmt: Formatter) -> dict[str, object]:
-    results, record, orders = fmt.results, fmt.results.backtest, fmt.results.orders
+    results, record, orders = fmt.results, fmt.results.backtest, fmt.results.data.orders
     made, loss = len(promises(results)), results.loss
     month, lapse = orders and orders.notes.totals.month, results.settings.data.lapse_days or 0
     could_promise = record is not None and record["promised_profit"].notna().any()
@@ -99,7 +101,7 @@ def flags(fmt: Formatter) -> dict[str, object]:
         "loss_measured": loss,
         "lapse_costs": loss and loss.margin,
         "customers_sampled": orders and orders.sampled < 1,
-        "present_allowed": orders and results.data.of_today,
-        "lists_open": results.open_lists,
-        "some_not_undone": results.correction and results.correction.not_undone,
+        "present_allowed": orders and orders.of_today,
+        "lists_open": results.review.open_lists,
+        "some_not_undone": results.review.correction and results.review.correction.not_undone,
     }

@@ -1,0 +1,93 @@
+"""The policy, applied to today's customers with the chosen model."""
+
+import logging
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from analysis.campaign.drift import Listing
+from analysis.customers.customers import Customers, Scored
+from analysis.customers.split import rehash
+from analysis.decision.action import Action
+from analysis.decision.comparison import Comparison
+from analysis.decision.payoff import Payoff
+from analysis.decision.policy import Plan, Policy
+from analysis.decision.population import Population
+from analysis.decision.sample import GainsTable
+from analysis.models.final import FinalModel
+from analysis.models.values import Values
+from analysis.ranking.draws import Estimate
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Decision:
+    comparison: Comparison
+    action: Action
+    values: Values
+    model: FinalModel | None
+    """None if there is no file of today's customers. The past then stands in for them."""
+    is_barred: np.ndarray
+    population: Population
+    plan: Plan
+    uplift: Estimate | None
+    """What ranking with a save rate for each group earns beyond ranking with one for all."""
+
+    @classmethod
+    def of(
+        cls,
+        comparison: Comparison,
+        action: Action,
+        values: Values,
+        today: Customers | None,
+        is_barred: np.ndarray,
+    ) -> Self:
+        """`is_barred` marks those of today's units who may not be listed."""
+        action, comparison = action.fitted(comparison)
+        name, chosen, model = comparison.choice.chosen, comparison.chosen, None
+        error = values.loss.error if values.loss else 0.0
+        population = comparison.everyone.population(chosen.risk)
+        population = replace(population, relative_error=(error, error))
+        if today:
+            log.info("Ranking today's customers")
+            today = values.assign(today)
+            model = FinalModel.fit(name, comparison.predicted, chosen.calibration, today)
+            population = population.with_today(action.sample(model.today), is_barred)
+        payoff = action.payoff(comparison.units.history)
+        population, uplift = action.effect.adjusted(population, comparison, payoff)
+        plan = comparison.policy.plan(population)
+        return cls(comparison, action, values, model, is_barred, population, plan, uplift)
+
+    @property
+    def policy(self) -> Policy:
+        return self.comparison.policy
+
+    def listing(self, period: str) -> Listing:
+        assert self.model is not None
+        today, most = self.model.today, round(self.plan.listed)
+        rows = best_first(today, self.action.sample(today).payoff, self.is_barred, most, period)
+        return Listing(today.customers.key[rows], self.plan.totals.profit)
+
+    def listing_among(self, others: Scored, period: str) -> Listing:
+        """What the policy would do if these customers, scaled to a whole campaign, were today's."""
+        base, count = self.population.base, len(others.risk)
+        sample = self.action.sample(others).scaled_to(base)
+        plan = self.policy.plan(replace(self.population, current=GainsTable(sample), barred=None))
+        most = round(plan.listed * count / base)
+        rows = best_first(others, sample.payoff, np.zeros(count, bool), most, period)
+        return Listing(others.customers.key[rows], plan.totals.profit)
+
+
+def best_first(
+    today: Scored, payoff: Payoff, is_barred: np.ndarray, most: int, period: str
+) -> np.ndarray:
+    """The rows of the `most` best customers who may be listed and are worth it, best first."""
+    priority = payoff.priority(today.risk)
+    paying = np.flatnonzero((priority >= payoff.break_even) & ~is_barred)
+    if 0 < most < len(paying):
+        paying = paying[priority[paying] >= np.partition(priority[paying], -most)[-most]]
+    # Each period has its own lotteries, so that the same people do not always lose a tie.
+    lot = rehash(today.customers.key[paying], "tie", period)
+    return paying[np.lexsort((lot, -today.score[paying], -priority[paying]))][:most]

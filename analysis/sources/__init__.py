@@ -1,0 +1,1 @@
+"""Snapshots and logs of orders -> checked customers, behind one interface: `Source`."""
