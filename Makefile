@@ -24,7 +24,7 @@ samples: .venv/installed
 	$(BIN)/python -m analysis.samples
 
 setup: .venv/installed
-	@$(BIN)/python -m analysis.publish.quarto
+	@$(BIN)/python -m analysis.report.quarto
 
 .venv/installed: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15) and "Python 3.15 or later is needed: make PYTHON=...")'

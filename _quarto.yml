@@ -5,7 +5,7 @@ project:
 lang: en
 jupyter: python3
 
-# analysis/publish/brand.py reads _brand.yml, so that the charts follow it too and no web font
+# analysis/report/brand.py reads _brand.yml, so that the charts follow it too and no web font
 # is ever fetched.
 brand: false
 

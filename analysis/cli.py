@@ -9,9 +9,9 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from analysis.config.kinds import KINDS
 from analysis.errors import InputError, ToolError
-from analysis.kinds import KINDS
-from analysis.shipped_files import SAMPLES
+from analysis.files.shipped import SAMPLES
 
 STOPS = [getattr(signal, n) for n in ("SIGTERM", "SIGHUP", "SIGQUIT") if hasattr(signal, n)]
 
@@ -107,7 +107,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _init(options: argparse.Namespace) -> None:
-    from analysis.publish.init import start
+    from analysis.init.start import start
 
     print(start(options.files, options.kind, options.outcome, options.orders))
 
@@ -117,7 +117,7 @@ def _run(options: argparse.Namespace) -> None:
 
     settings = load(options.study)
     from analysis.archive.records import REPORTS
-    from analysis.publish.run import FIGURES, run
+    from analysis.output.run import FIGURES, run
 
     out = options.out or REPORTS / settings.period
     formats = [options.to] if options.to else options.formats
@@ -125,20 +125,20 @@ def _run(options: argparse.Namespace) -> None:
     is_aside = options.study.resolve().parent in [Path("data", n).resolve() for n in SAMPLES[1:]]
     figures = None if options.out or is_aside else FIGURES
     outcome = run(settings, out, formats, options.study.parent, figures)
-    from analysis.publish.terminal import closing_words
+    from analysis.output.terminal import closing_words
 
     print(closing_words(outcome.results, out, outcome.superseded))
 
 
 def _copy(options: argparse.Namespace) -> None:
-    from analysis.publish.sources import copy_section
+    from analysis.report.includes import copy_section
 
     print(copy_section(options.section))
 
 
 def _diff(options: argparse.Namespace) -> None:
     from analysis.archive.records import SUMMARY, read_summary
-    from analysis.publish.diff import diff
+    from analysis.output.diff import diff
 
     paths = (each / SUMMARY if each.is_dir() else each for each in (options.old, options.new))
     print(diff(*map(read_summary, paths)))

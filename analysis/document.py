@@ -15,12 +15,21 @@ from matplotlib import font_manager
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from analysis.build import BUILD, CHART_MARK, COLOURS, FAMILY, LOCK, METADATA, PREPARED, RESULTS
-from analysis.present import tables
-from analysis.present.charts.chart import HALF, WIDE, Chart
-from analysis.present.colours import Colours
+from analysis.files.shipped import ROOT
+from analysis.report import tables
+from analysis.report.build import (
+    BUILD,
+    CHART_MARK,
+    COLOURS,
+    FAMILY,
+    LOCK,
+    METADATA,
+    PREPARED,
+    RESULTS,
+)
+from analysis.report.charts.chart import HALF, WIDE, Chart
+from analysis.report.colours import Colours
 from analysis.results import Results
-from analysis.shipped_files import ROOT
 
 __all__ = ["open_report", "show", "tables"]
 ROLES = ("primary", "secondary", "tertiary")
@@ -43,7 +52,7 @@ def open_report() -> Results:
     The results hold no row about a customer, and are never older than the data or the code.
     """
     if PREPARED not in os.environ:
-        from analysis.publish.documents import prepare_here
+        from analysis.output.documents import prepare_here
 
         prepare_here()
     build = _opened[0].build if _opened else Path(BUILD).resolve()

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from analysis.campaign.call_list import CallList, ListFacts
-from analysis.campaign.drift import Shift
 from analysis.campaign.profile import Profile
 from analysis.campaign.review import Review
+from analysis.checks.drift import Shift
 from analysis.decision.comparison import Evidence
 from analysis.decision.effects import Effect
 from analysis.decision.evaluation import Metrics, ModelMetrics
@@ -18,7 +18,7 @@ from analysis.decision.points import OperatingPoint
 from analysis.decision.scenarios import Scenarios
 from analysis.models.values import Loss
 from analysis.ranking.draws import Estimate
-from analysis.rounding import RATE_DIGITS, ranged, rounded
+from analysis.ranking.rounding import RATE_DIGITS, ranged, rounded
 from analysis.settings import Settings
 from analysis.sources.source import DataFacts
 

@@ -14,10 +14,10 @@ from pydantic import (
     model_validator,
 )
 
-from analysis.errors import InputError, suggest
-from analysis.kinds import KINDS, Kind, share_of_column
-from analysis.setting_types import (
+from analysis.config.kinds import KINDS, Kind, share_of_column
+from analysis.config.value_types import (
     Amount,
+    Block,
     Cost,
     Count,
     Day,
@@ -29,12 +29,12 @@ from analysis.setting_types import (
     OpenRate,
     PartRate,
     Rate,
-    Section,
     Table,
     Tables,
     is_empty,
 )
-from analysis.source import Source, files_in
+from analysis.errors import InputError, suggest
+from analysis.files.locations import Location, files_in
 
 MODELS = ("logistic", "tree", "forest", "boosting", "svm", "splines", "blend")
 MODELS_FOR_ORDERS = ("logistic", "tree", "boosting", "splines", "blend")
@@ -44,13 +44,13 @@ SHEET = r"id|result|reason_[123]|rank|risk|expected_profit|action|value|person"
 DEFAULT_SEED = 2027
 
 
-class Experiment(Section):
+class Experiment(Block):
     column: str
     called: Annotated[Labels, Field(min_length=1)]
     control: Annotated[Labels, Field(min_length=1)]
 
 
-class Data(Section):
+class Data(Block):
     history: Table | None = None
     current: Table | None = None
     orders: Tables = ()
@@ -88,7 +88,7 @@ class Data(Section):
     current_date: Day | None = None
 
     @property
-    def source(self) -> Source:
+    def source(self) -> Location:
         """The file that the past comes from, or the first of several."""
         source = self.orders[0] if self.orders else self.history
         assert source is not None
@@ -105,7 +105,7 @@ ONLY_WITH_A_HISTORY = (
 )
 
 
-class SharedEconomics(Section):
+class SharedEconomics(Block):
     """`Economics` adds the stakes of each kind of study."""
 
     window: str | None = Field(None, max_length=60)
@@ -129,13 +129,13 @@ else:
     Economics = create_model("Economics", __base__=SharedEconomics, **_STAKES)
 
 
-class Targets(Section):
+class Targets(Block):
     recall: Rate = 0.80
     false_positive_rate: Rate | None = None
     rare_rate: OpenRate = 0.02
 
 
-class Campaign(Section):
+class Campaign(Block):
     control_share: PartRate = 0.10
     do_not_call: Table | None = None
     carry: Names = ()
@@ -145,7 +145,7 @@ class Campaign(Section):
     accept_previous: bool = False
 
 
-class Settings(Section):
+class Settings(Block):
     title: str = Field(max_length=200)
     period: str = Field(max_length=60)
     kind: str = "retention"

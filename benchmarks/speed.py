@@ -9,10 +9,10 @@ from statistics import median
 import numpy as np
 import rapidstats
 
-from analysis.publish import quarto
 from analysis.ranking.draws import Draws
 from analysis.ranking.intervals import bootstrap_intervals
 from analysis.ranking.sweep import Ranking
+from analysis.report import quarto
 from benchmarks.harness import COMMAND, public, show, timed, timed_afresh, write_study
 from benchmarks.plain_script import bootstrap
 

@@ -5,9 +5,9 @@ from itertools import combinations
 import matplotlib.style
 
 from analysis import document, plots
-from analysis.present.charts.chart import HALF
-from analysis.present.colours import default_colours
-from analysis.publish.brand import OWN_FONTS
+from analysis.report.brand import OWN_FONTS
+from analysis.report.charts.chart import HALF
+from analysis.report.colours import default_colours
 
 
 def assert_no_label_overlaps(results):

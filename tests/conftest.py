@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from analysis.publish import cache
+from analysis.output import cache
 
 # Each worker has a core, so threads of its own would only wait for one.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

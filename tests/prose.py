@@ -2,9 +2,9 @@
 
 import re
 
-from analysis.present import tables
-from analysis.present.facts import facts
-from analysis.shipped_files import ROOT
+from analysis.files.shipped import ROOT
+from analysis.report import tables
+from analysis.report.facts import facts
 
 CONDITION = r"""(when|unless)-meta=["']([\w.]+)["']"""
 SPAN = re.compile(r"\[([^\[\]]*)\]\{\.content-visible ([^}]*)\}")

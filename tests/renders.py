@@ -6,8 +6,8 @@ import sys
 
 from filelock import FileLock
 
-from analysis.publish import quarto
-from analysis.shipped_files import sample
+from analysis.files.shipped import sample
+from analysis.report import quarto
 
 
 def report(folder, study, *options, **environment):

@@ -15,8 +15,8 @@ from threadpoolctl import threadpool_info
 
 import analysis
 from analysis import cli
-from analysis.publish import cache
-from analysis.shipped_files import ROOT
+from analysis.files.shipped import ROOT
+from analysis.output import cache
 from tests.studies import BASE, analyse, past, present, read_list, run, with_value
 
 

@@ -3,18 +3,33 @@
 import ast
 from graphlib import TopologicalSorter
 
-from analysis.shipped_files import PACKAGE
+from analysis.files.shipped import PACKAGE
 
 LAYERS = [
+    "errors",
     "files",
+    "config",
+    "settings",
     "ranking",
     "customers",
-    "orders",
     "models",
+    "checks",
     "decision",
+    "archive",
+    "sources",
     "campaign",
-    "present",
-    "publish",
+    "results",
+    "study",
+    "api",
+    "report",
+    "plots",
+    "output",
+    "document",
+    "init",
+    "samples",
+    "cli",
+    "__init__",
+    "__main__",
 ]
 
 
@@ -41,10 +56,6 @@ def test_there_is_no_circle():
 
 def test_no_layer_imports_a_later_one():
     def layer(name):
-        package = name.split(".")[1]
-        return LAYERS.index(package) if package in LAYERS else None
+        return LAYERS.index(name.split(".")[1])
 
-    pairs = [
-        (a, b) for a, used in imports().items() for b in used if None not in (layer(a), layer(b))
-    ]
-    assert [(a, b) for a, b in pairs if layer(a) < layer(b)] == []
+    assert [(a, b) for a, used in imports().items() for b in used if layer(a) < layer(b)] == []

@@ -4,8 +4,8 @@ import pytest
 from pytest import approx
 from sklearn.metrics import average_precision_score, roc_auc_score
 
+from analysis.files.shipped import sample
 from analysis.samples import grocer
-from analysis.shipped_files import sample
 from tests.studies import LENDING, analyse, past, present, read_list, run, with_value
 
 

@@ -10,8 +10,8 @@ import zipfile
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
-from analysis.publish import quarto
-from analysis.shipped_files import ROOT
+from analysis.files.shipped import ROOT
+from analysis.report import quarto
 from tests.publish.test_documents import pages, visible
 
 

@@ -10,7 +10,7 @@ from analysis.archive.filled_sheet import REACHED, REFUSED, RESULT, RESULTS, TOO
 from analysis.archive.issued import IssuedList
 from analysis.customers.ids import locate
 from analysis.errors import InputError
-from analysis.source import Source
+from analysis.files.locations import Location
 
 FEWEST_LISTED = 0.9
 """The share of a sheet's ids that must be on the list that it is about."""
@@ -27,7 +27,7 @@ class Dialling:
 
 
 def count_dialling(
-    sheets: Mapping[Source, FilledSheet], lists: Sequence[IssuedList]
+    sheets: Mapping[Location, FilledSheet], lists: Sequence[IssuedList]
 ) -> dict[str, Dialling]:
     """For each period whose sheet came back. A sheet is about the list that has most of its ids."""
     marks: dict[str, list[pd.DataFrame]] = {}
@@ -53,7 +53,7 @@ def count_dialling(
     }
 
 
-def _its_list(path: Source, ids: pd.Series, lists: Sequence[IssuedList]) -> IssuedList:
+def _its_list(path: Location, ids: pd.Series, lists: Sequence[IssuedList]) -> IssuedList:
     distinct = ids.drop_duplicates()
     counts = [np.count_nonzero(locate(distinct, each.rows["id"]) >= 0) for each in lists]
     best = max(range(len(lists))[::-1], key=lambda n: counts[n])

@@ -14,9 +14,9 @@ from analysis.errors import InputError, listing
 from analysis.files.cells import Rows
 from analysis.files.formats import read_sheets
 from analysis.files.header import find_header
+from analysis.files.locations import WORKBOOKS, Location
 from analysis.files.spelling import MISSING_MARKS, as_text, fold_label, fold_name, name_words
 from analysis.files.table import read_table
-from analysis.source import WORKBOOKS, Source
 
 RESULT = "result"
 REACHED, NO_ANSWER, TOOK, REFUSED = RESULTS = (
@@ -45,7 +45,7 @@ class FilledSheet:
         return pd.concat([self.results["id"][self.results[RESULT] == REFUSED], self.noted])
 
 
-def read_filled_sheet(path: Source, id_: str, listed: pd.Series) -> FilledSheet:
+def read_filled_sheet(path: Location, id_: str, listed: pd.Series) -> FilledSheet:
     """`listed` are ids by which a tab of refusals can be read, should it have no header."""
     typed: list[tuple[str, str]] = []
     noted: list[str] = []
@@ -75,7 +75,7 @@ def is_a_teams_sheet(path: Path, id_: str) -> bool:
     return False
 
 
-def _sheets(path: Source) -> list[tuple[str, Rows]]:
+def _sheets(path: Location) -> list[tuple[str, Rows]]:
     if isinstance(path, Path) and path.suffix.lower() in WORKBOOKS:
         return read_sheets(path, [])
     cells = read_table(path, ["id", RESULT]).cells.apply(as_text)
@@ -119,7 +119,7 @@ def _typed(where: str, rows: Rows, id_: str) -> tuple[list[tuple[str, str]], lis
     return [(row[place].strip(), row[n].strip()) for row in body for n in results], noted
 
 
-def _understood(path: Source, sheet: pd.DataFrame) -> pd.DataFrame:
+def _understood(path: Location, sheet: pd.DataFrame) -> pd.DataFrame:
     sheet[RESULT] = sheet["typed"].map({each: _meaning(each) for each in set(sheet["typed"])})
     is_blank = sheet["typed"].map(fold_label).isin(BLANKS)
     if (is_odd := ~is_blank & (sheet[RESULT] == "") & (sheet["id"] != "")).any():

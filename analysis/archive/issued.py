@@ -8,13 +8,13 @@ import pandas as pd
 
 from analysis.archive.formulas import unescape_formulas
 from analysis.archive.records import SUMMARY, SUPERSEDED, Record, digest, read_record
+from analysis.config.kinds import KINDS
 from analysis.customers.customers import Customers
 from analysis.customers.ids import locate
-from analysis.customers.periods import to_day
 from analysis.decision.payoff import Payoff
 from analysis.decision.save_rate import Trial
 from analysis.errors import InputError
-from analysis.kinds import KINDS
+from analysis.files.dates import to_day
 from analysis.ranking.draws import Estimate
 from analysis.settings import Settings
 

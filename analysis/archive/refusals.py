@@ -30,8 +30,8 @@ from analysis.archive.records import (
 )
 from analysis.customers.ids import locate
 from analysis.errors import InputError
+from analysis.files.locations import WORKBOOKS, Location, files_in
 from analysis.settings import Settings
-from analysis.source import WORKBOOKS, Source, files_in
 
 SENT_BACK = "results"
 LARGEST_STRAY = 20_000_000
@@ -51,7 +51,7 @@ class Run:
 
 def gather_refusals(
     settings: Settings, lists: Sequence[IssuedList], home: Path, out: Path | None
-) -> tuple[pd.Series, dict[Source, FilledSheet]]:
+) -> tuple[pd.Series, dict[Location, FilledSheet]]:
     """Their ids and their persons', sorted, and each of the team's sheets that was read."""
     id_, nobody = settings.data.id or settings.data.person, pd.Series([], dtype="str")
     if not settings.rules.needs_control_group or not id_:
@@ -59,7 +59,7 @@ def gather_refusals(
     runs = list(_runs(settings, home, out))
     _require_those_of_previous(lists)
     kept = [_read_kept(path) for each in runs if (path := each.folder / REFUSALS).is_file()]
-    paths: list[Source] = [*settings.data.call_results]
+    paths: list[Location] = [*settings.data.call_results]
     paths += [path for each in runs for path in _filled_in(each, id_, settings)]
     listed = _all_listed(runs, lists) if paths else pd.DataFrame()
     sheets = {path: read_filled_sheet(path, id_, listed["id"]) for path in paths}

@@ -1,1 +1,1 @@
-"""The quarterly loop: the call list, its follow-up and drift."""
+"""The list: who may be on it, who is, and what became of the earlier ones."""

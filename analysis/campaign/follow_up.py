@@ -17,7 +17,7 @@ from analysis.decision.save_rate import Trial, estimate_save_rate
 from analysis.errors import InputError
 from analysis.ranking.calibration import multiply_odds, odds_ratio
 from analysis.ranking.draws import Estimate
-from analysis.rounding import ranged, rounded
+from analysis.ranking.rounding import ranged, rounded
 from analysis.settings import Settings
 from analysis.sources.source import Outcomes, Source
 

@@ -12,13 +12,13 @@ import pandas as pd
 
 from analysis.customers.customers import Customers
 from analysis.customers.ids import ROUNDED, loosely
-from analysis.customers.persons import NUMBER, PERSON
 from analysis.errors import InputError, listing
 from analysis.files.cells import Rows
 from analysis.files.formats import read_sheets
 from analysis.files.header import SEARCHED_ROWS
+from analysis.files.locations import Location
 from analysis.files.spelling import fold_name, named_like
-from analysis.source import Source
+from analysis.sources.snapshots.persons import NUMBER, PERSON
 
 FEWEST_KNOWN = 0.2
 """The share of the file's ids that must be a past or a present customer's."""
@@ -44,7 +44,7 @@ class OptOuts:
 
 
 def read_opt_outs(
-    path: Source, names: Sequence[str], past_ids: pd.Series, current: Customers, accept: bool
+    path: Location, names: Sequence[str], past_ids: pd.Series, current: Customers, accept: bool
 ) -> OptOuts:
     """`names` are those of the id's column and the person's. `accept` lifts the stops."""
     today = current.all_ids
@@ -173,7 +173,7 @@ def _looks_like_an_id(typed: pd.Series, known: pd.Series) -> pd.Series:
     return is_code & (typed.str.count(" ") <= words)
 
 
-def _refuse_other_ids(path: Source, ids: pd.DataFrame, known: pd.Series) -> None:
+def _refuse_other_ids(path: Location, ids: pd.DataFrame, known: pd.Series) -> None:
     patterns = _pattern(known.iloc[:: len(known) // 100_000 + 1]).unique()
     is_rounded = ids["text"].str.fullmatch(ROUNDED) & ~ids["is_known"]
     is_like_ours = ids["is_today"] | ids["is_known"] | _pattern(ids["text"]).isin(patterns)

@@ -8,9 +8,9 @@ from analysis.archive.archive import Archive
 from analysis.campaign.correction import Correction, undo_calls
 from analysis.campaign.follow_up import FollowUp, follow_up, join
 from analysis.customers.customers import Customers
-from analysis.customers.periods import to_date
 from analysis.decision.action import Action
 from analysis.decision.save_rate import Trial, estimate_save_rate
+from analysis.files.dates import to_date
 from analysis.sources.source import Outcomes, Source
 
 

@@ -6,8 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from analysis.customers.columns import Column
-from analysis.customers.customers import Customers
+from analysis.customers.customers import Column, Customers
 
 Relation = Literal["is", "at least", "at most", "blank"]
 MOST_TRAITS = 5

@@ -1,1 +1,1 @@
-"""A table of text -> typed and checked customers, and their splits."""
+"""Customers as the method sees them: their table, their ids, their levels and their splits."""

@@ -8,10 +8,28 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from analysis.customers.columns import Column
+from analysis.files.columns import Type
 
 FEATURE, SUPPLIED, SEGMENT, CARRIED = "feature.", "supplied.", "segment.", "carried."
 MEASURED_VALUE = "measured_value"
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column's meaning. Its values are numbers, days or indexes into `levels`; NaN is blank."""
+
+    name: str
+    type: Type
+    levels: tuple[str, ...] = ()
+    is_age: bool = True
+    """For dates: False if the file's day is not known, so that they count back from 1970."""
+    currencies: tuple[str, ...] = ()
+    codes: tuple[float, ...] = ()
+    """The numbers that stood for "not known" in the history."""
+    is_skewed: bool = False
+    """True for what is built from orders. Models see its logarithm."""
+    phrase: str = ""
+    """For such a column: how a low value reads as a reason. Without one, it is never given."""
 
 
 @dataclass(frozen=True)

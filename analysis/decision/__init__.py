@@ -1,1 +1,1 @@
-"""From risks to money: the payoff, the policy, its forecast, and the scenarios round it."""
+"""From risks to money: the action, the policy, its forecast, the scenarios and the backtest."""

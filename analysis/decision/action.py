@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+from analysis.config.kinds import share_of_column
 from analysis.customers.customers import MEASURED_VALUE, Customers, Scored
 from analysis.decision.comparison import Comparison
 from analysis.decision.effects import ByGroup, Certain, Effect, Measured
@@ -11,7 +12,6 @@ from analysis.decision.experiment import Experiment
 from analysis.decision.payoff import Amount, Payoff
 from analysis.decision.sample import ScoredSample
 from analysis.decision.uplift import GroupRates
-from analysis.kinds import share_of_column
 from analysis.settings import Settings
 
 

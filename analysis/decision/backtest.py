@@ -13,12 +13,13 @@ import pandas as pd
 lazy from joblib import Parallel, delayed
 
 from analysis.customers.customers import Customers
-from analysis.customers.periods import has_enough, held_out, to_date
+from analysis.customers.time_split import has_enough, held_out
 from analysis.decision.choice import pick
 from analysis.decision.decision import Decision
 from analysis.decision.evaluation import Calibrated, Part
 from analysis.decision.population import Population
 from analysis.decision.uncertainty import profit_range
+from analysis.files.dates import to_date
 from analysis.ranking.calibration import RISK_DIGITS
 from analysis.ranking.sweep import Ranking
 

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from analysis.campaign.drift import Listing
+from analysis.checks.drift import Listing
 from analysis.customers.customers import Customers, Scored
 from analysis.customers.split import rehash
 from analysis.decision.action import Action

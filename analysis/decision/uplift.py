@@ -14,7 +14,7 @@ from scipy.special import chdtrc
 from analysis.customers.customers import SEGMENT, Scored
 from analysis.customers.segments import pool, regrouped
 from analysis.decision.save_rate import Z
-from analysis.rounding import RATE_DIGITS
+from analysis.ranking.rounding import RATE_DIGITS
 
 RISK = "risk"
 BY_CHANCE = 0.04

@@ -1,1 +1,1 @@
-"""A file as people save it -> a table of text. Nothing here knows about customers."""
+"""A file as people save it -> a table with typed columns. Nothing here knows about customers."""

@@ -13,8 +13,8 @@ import pyarrow.parquet
 
 from analysis.files import limits
 from analysis.files.cells import Cells, IsNeeded
+from analysis.files.locations import InMemory
 from analysis.files.members import File, seekable
-from analysis.source import InMemory
 
 HEAD_ROWS, FEW_WORDS = 10_000, 30
 PERIOD = pa.array(pd.PeriodIndex([], freq="M")).type.extension_name

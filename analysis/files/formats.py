@@ -18,10 +18,10 @@ from analysis.files import limits
 from analysis.files.cells import Cells, IsNeeded, Rows
 from analysis.files.columnar import read_frame, read_parquet
 from analysis.files.delimited import delimited_rows, read_delimited
+from analysis.files.locations import PARQUET, WORKBOOKS, InMemory, Location
 from analysis.files.members import File, members, partitions
 from analysis.files.spelling import as_text
 from analysis.files.workbook import read_workbook, workbook_rows
-from analysis.source import PARQUET, WORKBOOKS, InMemory, Source
 
 DAMAGE = (
     pa.ArrowException,
@@ -53,7 +53,7 @@ class Request:
         return limits.LOG_ROWS if self.is_log else limits.ROWS
 
 
-def read_cells(source: Source, request: Request) -> Iterator[tuple[Source | File, Cells]]:
+def read_cells(source: Location, request: Request) -> Iterator[tuple[Location | File, Cells]]:
     """Each table of a file, a folder or a .zip, with the file that it is in."""
     if isinstance(source, InMemory):
         yield source, read_frame(source, request.most_rows)
@@ -67,7 +67,7 @@ def read_cells(source: Source, request: Request) -> Iterator[tuple[Source | File
             yield file, _with_constants(cells, partitions(file, source))
 
 
-def read_sheets(source: Source, wanted: Sequence[str]) -> list[tuple[str, Rows]]:
+def read_sheets(source: Location, wanted: Sequence[str]) -> list[tuple[str, Rows]]:
     """The name and every row of each sheet, for a file of which no line may be passed over."""
     if isinstance(source, InMemory):
         return [("", _as_rows(read_frame(source, limits.ROWS)))]

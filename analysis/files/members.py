@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from analysis.errors import InputError
 from analysis.files import limits
-from analysis.source import files_in, tables_among
+from analysis.files.locations import files_in, tables_among
 
 
 @dataclass(frozen=True)

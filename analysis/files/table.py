@@ -11,15 +11,15 @@ from analysis.files import limits, notes
 from analysis.files.cells import Cells
 from analysis.files.formats import Request, read_cells
 from analysis.files.header import is_a_record
+from analysis.files.locations import Location
 from analysis.files.members import File
 from analysis.files.spelling import fold_name
 from analysis.files.stacking import stacked
-from analysis.source import Source
 
 
 @dataclass(frozen=True)
 class Table:
-    path: Source | File | str
+    path: Location | File | str
     cells: pd.DataFrame
     decimal_point: bool
     footer_rows: int
@@ -72,7 +72,7 @@ class Table:
 
 
 def read_table(
-    path: Source,
+    path: Location,
     wanted: Sequence[str] = (),
     sheet: str | None = None,
     sheet_key: str = "data.history_sheet",
@@ -80,7 +80,7 @@ def read_table(
     return read_as_one([path], Request(wanted, sheet, sheet_key))
 
 
-def read_as_one(sources: Sequence[Source], request: Request) -> Table:
+def read_as_one(sources: Sequence[Location], request: Request) -> Table:
     """The rows of all these files, and of the files in a folder or a .zip, as one table."""
     tables, passed_over, rows = [], [], 0
     for source in sources:
@@ -106,7 +106,7 @@ def _alike(tables: list[Table], wanted: Sequence[str]) -> list[bool]:
     return [count > max(counts) / 2 or count == max(counts) for count in counts]
 
 
-def _stacked(sources: Sequence[Source], tables: list[Table], wanted: Sequence[str]) -> Table:
+def _stacked(sources: Sequence[Location], tables: list[Table], wanted: Sequence[str]) -> Table:
     parts = [replace(e, path=f'{e.path}, sheet "{e.sheet}"') if e.sheet else e for e in tables]
     for name in wanted:
         lacking = [each for each in parts if each.find(name) is None]
@@ -129,7 +129,7 @@ def _stacked(sources: Sequence[Source], tables: list[Table], wanted: Sequence[st
     )
 
 
-def _tidied(path: Source | File, raw: Cells) -> Table:
+def _tidied(path: Location | File, raw: Cells) -> Table:
     named = [
         (name.strip(), _trimmed(path, cells))
         for name, cells in zip(raw.names, raw.columns, strict=True)

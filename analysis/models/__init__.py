@@ -1,1 +1,1 @@
-"""The candidate models, and how they are fitted and scored out of fold."""
+"""The models: candidates, cross-prediction, the final fit, reasons and the cost of a lapse."""

@@ -11,9 +11,9 @@ from datetime import timedelta
 import numpy as np
 import pandas as pd
 
-from analysis.customers.ages import EPOCH
-from analysis.customers.columns import NEW_LEVEL, Column
-from analysis.customers.customers import Customers, Scored
+from analysis.customers.customers import Column, Customers, Scored
+from analysis.files.columns import NEW_LEVEL
+from analysis.files.dates import EPOCH
 from analysis.models.cross_prediction import OutOfFold
 from analysis.models.final import FinalModel
 from analysis.models.relevance import relevant_columns

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from analysis.archive.records import SUMMARY
-from analysis.publish.run import run
+from analysis.files.shipped import sample
+from analysis.output.run import run
 from analysis.samples import grocer, loans, orders
 from analysis.settings import load
-from analysis.shipped_files import sample
 
 CUSTOMERS = 10_000
 LOANS = 1_000

@@ -3,10 +3,10 @@
 import logging
 
 from analysis.archive.archive import Archive
-from analysis.orders.snapshots import Orders
 from analysis.settings import Settings
-from analysis.sources.order_log import OrderLog
-from analysis.sources.snapshots import open_snapshots
+from analysis.sources.orders.snapshots import Orders
+from analysis.sources.orders.source import OrderLog
+from analysis.sources.snapshots.source import open_snapshots
 from analysis.sources.source import Source
 
 log = logging.getLogger(__name__)

@@ -9,19 +9,18 @@ import numpy as np
 import pandas as pd
 
 from analysis.archive.issued import IssuedList
-from analysis.campaign.drift import Shift
+from analysis.checks.drift import Shift
 from analysis.customers.customers import Customers
-from analysis.customers.dataset import Dataset
 from analysis.customers.split import Split
-from analysis.customers.typed import ReadingNotes
 from analysis.decision.backtest import Backtest
 from analysis.decision.comparison import Comparison
 from analysis.decision.decision import Decision
 from analysis.errors import InputError
 from analysis.models.fitting import Model
 from analysis.models.values import Values
-from analysis.orders.snapshots import OrderFacts
 from analysis.settings import Settings
+from analysis.sources.orders.snapshots import OrderFacts
+from analysis.sources.typed import Dataset, ReadingNotes
 
 log = logging.getLogger(__name__)
 

@@ -10,7 +10,7 @@ from scipy.stats import binomtest, chi2_contingency
 
 from analysis.campaign.profile import chance_of_gap
 from analysis.customers.segments import pool, regrouped
-from analysis.present.facts import facts
+from analysis.report.facts import facts
 from tests.prose import prose
 from tests.studies import LENDING, past, present, run, with_value
 

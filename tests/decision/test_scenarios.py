@@ -7,9 +7,9 @@ from pytest import approx
 import analysis
 from analysis import study
 from analysis.decision import comparison
+from analysis.files.shipped import SAMPLES, sample
 from analysis.models.fitting import Fitted
 from analysis.settings import load
-from analysis.shipped_files import SAMPLES, sample
 from tests.studies import LENDING, past, present, run, with_value
 
 

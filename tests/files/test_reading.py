@@ -8,15 +8,14 @@ import pandas as pd
 import pytest
 from pytest import approx
 
-from analysis.customers import columns
-from analysis.customers.dates import without_placeholders
-from analysis.customers.ids import read_ids
-from analysis.customers.outcome import read_outcome
 from analysis.errors import InputError
-from analysis.files import limits
+from analysis.files import columns, limits
+from analysis.files.dates import without_placeholders
 from analysis.files.spelling import as_text
 from analysis.files.table import read_table
 from analysis.settings import Data
+from analysis.sources.id_columns import read_ids
+from analysis.sources.snapshots.outcome import read_outcome
 
 SPANISH_EXPORT = """\
 Clientes del trimestre;;;;

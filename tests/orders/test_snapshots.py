@@ -8,9 +8,9 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import analysis
-from analysis.orders import snapshots
 from analysis.samples.orders import Shop
 from analysis.settings import validate
+from analysis.sources.orders import snapshots
 from benchmarks.backtest import true_loss
 from tests.prose import prose
 from tests.studies import analyse_dict, figures_of, of_orders, public, shop_orders, source_of

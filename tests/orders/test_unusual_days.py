@@ -8,8 +8,8 @@ import pytest
 from pytest import approx
 
 import analysis
-from analysis.orders.calendar import Calendar
 from analysis.samples.orders import Shop
+from analysis.sources.orders.calendar import Calendar
 from tests.orders.shops import AGO, CLEAN, DAY, NUMBER, assert_same_customers, read, stop, study
 from tests.prose import prose
 from tests.studies import analyse_dict, of_orders, shop_orders

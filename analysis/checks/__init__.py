@@ -1,0 +1,1 @@
+"""Whatever may stop a run on any source: leaks, oversampling and drift."""

@@ -1,0 +1,1 @@
+"""One run's outputs: their folder, summary.json, the cache, the terminal and `diff`."""

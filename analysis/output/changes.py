@@ -1,0 +1,113 @@
+"""Two summaries -> the few lines that tell a reviewer what changed, in business words."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from analysis.report.escape import plain_markdown
+from analysis.report.formats import capital, count, percent, series
+from analysis.report.words import WORDS
+
+Flat = dict[str, Any]
+"""A summary with its keys joined by dots."""
+MOST_SETTINGS = 4
+FILES = {
+    "history": "the history",
+    "current": "today's customers",
+    "orders": "the orders",
+    "customers": "the file of customers",
+    "do_not_call": "the opt-outs",
+    "call_results": "the team's results",
+    "do_not_call_again": "the refusals",
+    "previous": "the period followed up",
+}
+VERDICTS = {
+    "above": "above the promise",
+    "below": "below the promise",
+    "as_promised": "as promised",
+    "cannot_tell": "too uncertain to judge",
+}
+POINT = "operating_points.recommended."
+
+
+def causes(old: Flat, new: Flat) -> Iterator[str]:
+    """Whether the data, the settings or the code changed."""
+
+    def moved(start: str) -> list[str]:
+        return [key for key in new | old if key.startswith(start) and old.get(key) != new.get(key)]
+
+    changed = {re.sub(r"^inputs\.|(_\d+)?(_list)?$", "", key) for key in moved("inputs.")}
+    files = [name for key, name in FILES.items() if key in changed]
+    # A setting that a release adds, and that is off, is no change.
+    settings = [
+        k for k in moved("settings.") if any(e.get(k) not in (None, False) for e in (old, new))
+    ]
+    code = ["the product"] * bool(moved("inputs.code")) + ["library versions"] * bool(
+        moved("versions.")
+    )
+    yield f"- **Data:** {f'changed ({series(files)})' if files else 'the same'}."
+    yield f"- **Settings:** {'changed' if settings else 'the same'}."
+    for key in settings[:MOST_SETTINGS]:
+        name = plain_markdown(capital(key.rpartition(".")[2].replace("_", " ")))
+        yield f"  - {name}: {_setting(old.get(key))} → {_setting(new.get(key))}"
+    if more := settings[MOST_SETTINGS:]:
+        yield f"  - and {len(more)} more"
+    yield f"- **Code:** {f'changed ({series(code)})' if code else 'the same'}."
+    if moved("kind"):
+        yield "- **These are different kinds of study,** so their figures do not compare."
+    elif moved("format"):
+        yield (
+            "- **The method changed,** so a figure can move though nothing else did. The "
+            "changelog says how."
+        )
+
+
+def findings(old: Flat, new: Flat) -> Iterator[str]:
+    """The figures of page one that read differently."""
+    before, after = _said(old), _said(new)
+    for name in after | before:
+        if before.get(name) != after.get(name):
+            both = [each[name] for each in (before, after) if name in each]
+            yield f"- {name}: {' → '.join(both)}{'' if name in after else ', and now not given'}"
+    if old.get("list.sha256") != new.get("list.sha256"):
+        yield "- The list of customers changed."
+
+
+def _said(summary: Flat) -> dict[str, str]:
+    w = WORDS.get(summary.get("kind", ""), WORDS["retention"])
+    sign = plain_markdown(str(summary.get("settings.economics.currency", "")))
+
+    def money(amount: float) -> str:
+        return f"{'-' * (amount < 0)}{sign}{' ' * sign[-1:].isalpha()}{abs(amount):,.0f}"
+
+    def likely(key: str, say: Any) -> Any:
+        return lambda value: (
+            f"{say(value)} (likely {say(summary[f'{key}_low'])} to {say(summary[f'{key}_high'])})"
+        )
+
+    figures: dict[str, tuple[str, Any]] = {
+        capital(w.calls): (f"{POINT}contacts", count),
+        capital(w.profit): (f"{POINT}profit", likely(f"{POINT}profit", money)),
+        f"Share of the list who would {w.leave}": (f"{POINT}precision", percent),
+        capital(w.rate): ("forecast_outcome_rate", "{:.1%}".format),
+        f"Past {w.customers}": ("customers", count),
+        "Chosen model": ("chosen_model", plain_markdown),
+        "Its AUC": (f"models.{summary.get('chosen_model')}.validation.auc", "{:.2f}".format),
+        "Last period": ("follow_up.verdict", lambda verdict: VERDICTS.get(verdict, "")),
+        "Last period's result": (
+            "follow_up.realised_profit",
+            likely("follow_up.realised_profit", money),
+        ),
+        "Measured save rate": ("follow_up.save_rate", likely("follow_up.save_rate", percent)),
+    }
+    return {
+        name: say(summary[key])
+        for name, (key, say) in figures.items()
+        if summary.get(key) is not None
+    }
+
+
+def _setting(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:,.10g}"
+    return "not set" if value is None else plain_markdown(str(value)[:60])

@@ -1,0 +1,64 @@
+"""Results -> the build folder, from which a render takes its facts, its results and its look."""
+
+import json
+import pickle
+import shutil
+from pathlib import Path
+from typing import Any
+
+from analysis.archive.archive import Archive
+from analysis.files.shipped import is_sample, sample
+from analysis.output import git
+from analysis.output.analyse import analyse
+from analysis.output.fingerprint import fingerprint, versions
+from analysis.output.staging import staging
+from analysis.report import escape
+from analysis.report.brand import find_brand, write_brand
+from analysis.report.build import BUILD, METADATA, RESULTS
+from analysis.report.facts import facts
+from analysis.report.includes import check_names, find_sources
+from analysis.results import Results
+from analysis.settings import load
+
+SHORT_HASH = 12
+
+
+def prepare_here() -> None:
+    """For a plain `quarto render` in the checkout: study.yml if there is one, else the sample."""
+    own = Path("study.yml")
+    settings = load(own if own.exists() else sample("grocer") / own)
+    archive = Archive.open(settings)
+    inputs = fingerprint(settings, archive)
+    with staging() as unused:
+        results = analyse(settings, archive, inputs, unused, out=None).results
+    shutil.rmtree(BUILD, ignore_errors=True)
+    prepare(results, inputs, find_sources(Path()), Path(), Path(BUILD))
+
+
+def prepare(
+    results: Results, inputs: dict[str, str], sources: dict[str, Path], home: Path, build: Path
+) -> None:
+    """Check the document's sources against its facts, and fill the build folder."""
+    known = document_facts(results, inputs)
+    check_names(sources, known)
+    (build / "figures").mkdir(parents=True)
+    metadata: dict[str, Any] = {**write_brand(find_brand(home, Path()), build)}
+    for name, fact in known.items():
+        group, _, key = name.rpartition(".")
+        table = metadata.setdefault(group, {}) if group else metadata
+        table[key] = escape.metadata(fact) if isinstance(fact, str) else fact
+    (build / METADATA).write_text(json.dumps(metadata), encoding="utf-8")
+    (build / RESULTS).write_bytes(pickle.dumps(results.without_customers()))
+
+
+def document_facts(results: Results, inputs: dict[str, str]) -> dict[str, str | bool]:
+    """The study's facts, and those of this run."""
+    settings = results.settings
+    return facts(results) | {
+        "title": settings.title,
+        "period": settings.period,
+        "commit": git.commit(),
+        "hashes": ", ".join(f"{name} {each[:SHORT_HASH]}" for name, each in inputs.items()),
+        "versions": ", ".join(f"{name} {version}" for name, version in versions().items()),
+        "is.synthetic": is_sample(next(iter(settings.files.values()))),
+    }

@@ -1,0 +1,53 @@
+"""Hashes of all that the figures depend on: data, settings and code."""
+
+import hashlib
+import json
+from importlib.metadata import version
+from typing import Any
+
+from analysis.archive.archive import Archive
+from analysis.archive.records import REFUSALS_KEY, digest
+from analysis.files.shipped import PACKAGE
+from analysis.settings import Settings
+
+LIBRARIES = ("numpy", "pandas", "scikit-learn", "scipy")
+CHANGES_NO_FIGURE = ("report", "plots.py", "samples", "shipped")
+PATHS: dict[str, Any] = {
+    "previous": True,
+    "issued_list": True,
+    "data": {"history", "current", "orders", "customers", "call_results"},
+    "campaign": {"do_not_call"},
+}
+WORDING: dict[str, Any] = {"title": True, "economics": {"window", "currency"}}
+
+
+def stated(settings: Settings) -> dict[str, Any]:
+    """The settings without their paths, which belong to one machine. Hashes stand for the files."""
+    return settings.model_dump(mode="json", exclude=PATHS, exclude_none=True)
+
+
+def fingerprint(settings: Settings, archive: Archive) -> dict[str, str]:
+    hashes = {name: digest(path) for name, path in (settings.files | archive.files).items()}
+    if refused := list(archive.refusals):  # who they are counts, and not which files held them
+        hashes[REFUSALS_KEY] = _hash(refused)
+    return hashes | {"settings": _hash(stated(settings)), "code": code_hash()}
+
+
+def code_hash() -> str:
+    sources = {path.relative_to(PACKAGE).as_posix(): path for path in PACKAGE.rglob("*.py")}
+    computing = (name for name in sources if name.split("/")[0] not in CHANGES_NO_FIGURE)
+    return _hash({name: sources[name].read_text(encoding="utf-8") for name in computing})
+
+
+def versions() -> dict[str, str]:
+    return {name: version(name) for name in LIBRARIES}
+
+
+def cache_key(settings: Settings, inputs: dict[str, str]) -> str:
+    """The same for two runs that differ in wording alone."""
+    figures_depend_on = settings.model_dump(mode="json", exclude=PATHS | WORDING)
+    return _hash([inputs | {"settings": figures_depend_on}, versions()])
+
+
+def _hash(content: object) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()

@@ -1,0 +1,104 @@
+"""One run, from settings to the output folder."""
+
+import logging
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from analysis.archive.archive import Archive
+from analysis.archive.records import SUMMARY
+from analysis.errors import InputError
+from analysis.files.locations import files_in
+from analysis.files.shipped import is_sample
+from analysis.output import folder
+from analysis.output.analyse import analyse
+from analysis.output.fingerprint import fingerprint
+from analysis.output.git import ignore_if_exposed
+from analysis.output.staging import staging
+from analysis.report.build import BUILD
+from analysis.report.includes import find_sources
+from analysis.report.rendering import rendering
+from analysis.settings import Settings
+
+if TYPE_CHECKING:
+    from analysis.results import Results
+
+FIGURES = Path("figures")
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    results: Results
+    superseded: Path | None
+    """Where an earlier, different list has been kept."""
+
+
+def run(
+    settings: Settings,
+    out: Path,
+    formats: Sequence[str] = (),
+    home: Path = Path(),
+    figures: Path | None = None,
+) -> Outcome:
+    """Everything is made in a folder of the run's own, and lands only when all of it is whole.
+
+    `home` is the study file's folder, where a _brand.yml may be. The charts go to `figures`, or
+    else to a folder of that name in `out`.
+    """
+    _check_the_folder(settings, out, formats)
+    archive = Archive.open(settings, home, out)
+    inputs = fingerprint(settings, archive)
+    with staging() as staged, ExitStack() as stack:
+        if formats:
+            sources = find_sources(home)
+            finish = stack.enter_context(rendering(formats, sources, staged, home))
+        entry = analyse(settings, archive, inputs, staged, out)
+        from analysis.output.summary import summary_text
+
+        text = summary_text(entry.results, inputs, entry.tables).encode()
+        (staged / SUMMARY).write_bytes(text)
+        is_rerun = (out / SUMMARY).is_file() and (out / SUMMARY).read_bytes() == text
+        charts = []
+        if formats:
+            from analysis.output.documents import prepare
+
+            log.info("Rendering the %s", " and the ".join(map(str.upper, formats)))
+            prepare(entry.results, inputs, sources, home, staged / BUILD)
+            charts = sorted(finish().iterdir())
+        superseded = folder.publish(staged, out)
+        if not is_rerun:  # as with the documents, no chart of other figures stays
+            folder.refresh(out / FIGURES, [])
+        for path in folder.refresh(figures or out / FIGURES, charts) if charts else ():
+            log.warning("%s is not a chart as a run wrote it, so it was left as it is.", path)
+    return Outcome(entry.results, superseded)
+
+
+def _check_the_folder(settings: Settings, out: Path, formats: Sequence[str]) -> None:
+    read = list(settings.files.values())
+    restored = [path for each in settings.previous for path in files_in(each)]
+    for path in ignore_if_exposed([*read, *settings.issued_list, *restored]):
+        if not is_sample(read[0]):
+            log.warning("Git holds %s, and so its customers. Use git rm --cached on it.", path)
+    read += [each / SUMMARY for each in settings.previous]
+    written = {(out / name).resolve() for name in folder.OUTPUTS}
+    for path in read:
+        if path.resolve() in written:
+            raise InputError(
+                path, "this run would write over it", "Move period on, or give another --out."
+            )
+    if out.exists() and not out.is_dir():
+        raise InputError(out, "it is a file, not a folder", "Give another --out.")
+    lists = [f"{settings.rules.list_name}.{suffix}" for suffix in ("csv", "xlsx")]
+    documents = [f"report.{suffix}" for suffix in formats]
+    folder.refuse_to_overwrite(
+        out,
+        [
+            "scores.csv",
+            SUMMARY,
+            *documents,
+            *(lists if settings.data.current or settings.data.orders else []),
+        ],
+    )

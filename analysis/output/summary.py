@@ -1,0 +1,162 @@
+"""Results -> summary.json: rounded, in a stable order and with no time of day, so it diffs well."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+import pandas as pd
+
+from analysis.archive.records import FORMAT, REFUSALS, REFUSALS_KEY
+from analysis.campaign.follow_up import FollowUp
+from analysis.checks.drift import Shift
+from analysis.decision.experiment import Experiment
+from analysis.decision.uplift import RISK
+from analysis.output.fingerprint import stated, versions
+from analysis.ranking.rounding import RATE_DIGITS, ranged, rounded
+from analysis.results import Results, points_frame
+
+
+def summary_text(results: Results, inputs: dict[str, str], tables: dict[str, str]) -> str:
+    settings, data, choice, rare = (
+        results.settings,
+        results.data,
+        results.evidence.choice,
+        results.scenarios.rare,
+    )
+    summary: dict[str, Any] = {
+        "format": FORMAT,
+        "period": settings.period,
+        "kind": settings.kind,
+        "customers": results.evidence.customers,
+        "leavers": results.evidence.leavers,
+        "outcome_rate": rounded(results.evidence.outcome_rate),
+        "forecast_outcome_rate": rounded(results.forecast.rate),
+        "base": data.base,
+        "chosen_model": choice.chosen,
+        "too_close_to_call": [name for name in choice.tied if name != choice.chosen],
+        "threshold_unit": "expected_profit" if results.forecast.per_customer else "risk",
+        "operating_points": _records(results.operating_points),
+        "test_check": ranged("profit", results.forecast.on_test, 0),
+        "models": {
+            name: {part: row[part].to_dict() for part in ("validation", "test")}
+            for name, row in results.models.iterrows()
+        },
+        "crossings": [
+            {"models": [c.early, c.late], "false_positive_rate": rounded(c.false_positive_rate, 3)}
+            for c in choice.crossings.found
+        ],
+        "enough_data_to_judge_crossings": choice.crossings.can_tell,
+        "rare": {
+            "outcome_rate": rare.rate,
+            "auc": rounded(rare.auc),
+            "average_precision": rounded(rare.average_precision),
+            "operating_points": _records(points_frame(rare.points)),
+        },
+        "columns": list(data.columns),
+        "excluded_columns": dict(sorted(data.history.excluded.items())),
+        "rows_without_outcome": data.history.no_outcome,
+        "rows_with_other_outcome": data.history.other_outcome,
+    }
+    if facts := results.list_facts:
+        name = f"{settings.rules.list_name}.csv"
+        counts = {key: getattr(facts, key) for key in ("contacts", "controls", "reserves")}
+        summary["list"] = {"file": name, "sha256": tables[name]} | counts
+        if data.current and data.current.snapshot and results.settings.data.date:
+            summary["list"]["date"] = data.current.snapshot.isoformat()
+        if results.effect.experiment or results.effect.rates:
+            summary["list"]["save_rate"] = rounded(float(results.forecast.prices.save_rate))
+        summary["drift"] = list(map(_shift, results.drift))
+    if results.segments:
+        summary["segments"] = {n: _records(_rounded(e)) for n, e in results.segments.items()}
+    if results.effect.experiment:
+        summary["experiment"] = _experiment(results.effect.experiment, results)
+    if results.effect.rates:
+        summary["save_rates"] = results.effect.rates.stored()
+    if orders := results.data.orders:
+        summary["orders"] = {
+            "as_of": orders.as_of.isoformat(),
+            "active_customers": orders.active_customers,
+            "count": orders.notes.totals.orders,
+            "sales": rounded(orders.notes.totals.sales, 2),
+            "came_back": None if orders.came_back is None else rounded(orders.came_back),
+            "horizon_days": orders.horizon_days,
+            "mean_loss": rounded(results.loss.margin, 2) if results.loss else None,
+        }
+    if results.backtest is not None:
+        rows = _records(_rounded(results.backtest)).items()
+        summary["backtest"] = [_whole({"date": str(day)} | row) for day, row in rows]
+    if results.review.refusals:
+        summary[REFUSALS_KEY] = {
+            "file": REFUSALS,
+            "sha256": tables[REFUSALS],
+            "ids": results.review.refusals,
+        }
+    if results.review.open_lists:
+        summary["open_lists"] = {n: e.isoformat() for n, e in results.review.open_lists.items()}
+    if results.review.follow_up:
+        summary["follow_up"] = _follow_up(results.review.follow_up)
+    summary = _whole(summary) | {
+        "settings": stated(settings),
+        "inputs": inputs,
+        "versions": versions(),
+    }
+    return json.dumps(summary, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+
+
+def _records(frame: pd.DataFrame) -> dict[str, Any]:
+    return frame.astype(object).where(frame.notna(), None).to_dict("index")
+
+
+def _rounded(frame: pd.DataFrame) -> pd.DataFrame:
+    """Money has no decimals, and a count of customers two, since it may be weighted."""
+
+    def digits(name: str) -> int:
+        is_count = name in ("customers", "contacts") or name.endswith("leavers")
+        return 0 if "profit" in name else 2 if is_count else RATE_DIGITS
+
+    numbers = frame.select_dtypes(float)
+    return frame.assign(**{n: [rounded(e, digits(n)) for e in numbers[n]] for n in numbers})
+
+
+def _experiment(experiment: Experiment, results: Results) -> dict[str, Any]:
+    rates, counts = results.effect.rates, asdict(experiment.trial)
+    return {
+        **ranged("save_rate", experiment.save_rate, RATE_DIGITS),
+        "varies_by": rates and (rates.grouping.by or RISK),
+        **{name: each for name, each in counts.items() if name != "period"},
+        **ranged("gain", results.forecast.uplift, 0),
+        "controls_needed": None if rates else experiment.controls_needed,
+    }
+
+
+def _whole(node: Any) -> Any:
+    """Write 600, and not 600.0."""
+    if isinstance(node, dict):
+        return {key: _whole(value) for key, value in node.items()}
+    return int(node) if isinstance(node, float) and node.is_integer() else node
+
+
+def _shift(shift: Shift) -> dict[str, Any]:
+    return {
+        "column": shift.name,
+        "index": rounded(shift.index, 2),
+        "list_change": rounded(shift.change.of_list, 2),
+        "forecast_change": rounded(shift.change.of_forecast, 2),
+    }
+
+
+def _follow_up(follow_up: FollowUp) -> dict[str, Any]:
+    gap = follow_up.result.gap if follow_up.result else None
+    return {
+        "period": follow_up.period,
+        "verdict": follow_up.verdict,
+        **ranged("promised_profit", follow_up.promised, 2),
+        **ranged("realised_profit", follow_up.realised, 0),
+        **ranged("save_rate", follow_up.save_rate, RATE_DIGITS),
+        "gap": {name: rounded(part, 0) for name, part in asdict(gap).items()} if gap else None,
+        "ids_not_joined": follow_up.not_joined,
+        "trials": [asdict(trial) for trial in follow_up.trials],
+        "periods": [_whole(dict(each)) for each in follow_up.trend],
+        **(asdict(follow_up.dialling) if follow_up.dialling else {}),
+        **({} if follow_up.spent is None else {"spent": rounded(follow_up.spent, 2)}),
+    }

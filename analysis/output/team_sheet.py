@@ -1,0 +1,50 @@
+"""The workbook that the team dials from. The control group is not in it."""
+
+import io
+from datetime import datetime
+from pathlib import Path
+
+import pandas as pd
+import xlsxwriter
+
+from analysis.archive.filled_sheet import RESULT, RESULTS
+from analysis.config.kinds import Kind
+
+ROWS_PER_SHEET = 1_000_000
+NUMBER_FORMATS = {"rank": "0", "risk": "0.0%", "expected_profit": "#,##0.00", "value": "#,##0.00"}
+NO_DATE = datetime(2000, 1, 1)
+"""A workbook must say when it was made. A fixed day keeps a rerun's bytes the same."""
+
+
+def write_team_sheet(listed: pd.DataFrame, carried: pd.DataFrame, kind: Kind, path: Path) -> None:
+    """What an agent needs comes first, and the list's figures last."""
+    first = [listed[["id"]], carried, listed.filter(like="reason_")]
+    first += [pd.DataFrame({RESULT: ""}, listed.index)] * kind.needs_control_group
+    frame = pd.concat(first, axis=1)
+    frame = pd.concat([frame, listed.drop(columns=frame.columns, errors="ignore")], axis=1)
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+        book.set_properties({"created": NO_DATE})
+        for title, action in (("List", kind.action), ("Reserves", "reserve")):
+            rows = frame[listed["action"] == action]
+            for number, start in enumerate(range(0, max(len(rows), 1), ROWS_PER_SHEET)):
+                name = f"{title} {number + 1}" if number else title
+                _write_sheet(book, name, rows.iloc[start : start + ROWS_PER_SHEET])
+    path.write_bytes(content.getvalue())
+
+
+def _write_sheet(book: xlsxwriter.Workbook, title: str, rows: pd.DataFrame) -> None:
+    sheet, bold = book.add_worksheet(title), book.add_format({"bold": True})
+    sheet.freeze_panes(1, 1)
+    sheet.autofilter(0, 0, len(rows), rows.shape[1] - 1)
+    for column, (name, cells) in enumerate(rows.items()):
+        style = book.add_format({"num_format": NUMBER_FORMATS.get(str(name), "@")})
+        sheet.write_string(0, column, str(name), bold)
+        sheet.set_column(column, column, 48 if str(name).startswith("reason_") else 18)
+        write = sheet.write_number if name in NUMBER_FORMATS else sheet.write_string
+        for row, cell in enumerate(cells.tolist(), start=1):
+            if cell != "":
+                write(row, column, cell, style)
+        if name == RESULT:
+            choices = {"validate": "list", "source": list(RESULTS)}
+            sheet.data_validation(1, column, max(len(rows), 1), column, choices)

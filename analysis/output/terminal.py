@@ -1,0 +1,130 @@
+"""What the command says when it is done."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from analysis.archive.records import REFUSALS
+from analysis.errors import listing
+from analysis.report.escape import one_line
+from analysis.report.facts import facts
+from analysis.report.formats import counted
+from analysis.report.names import log_counts
+from analysis.results import Results
+from analysis.sources.orders.snapshots import OrderFacts
+
+WEEK = 7
+LINES = {
+    "nobody": "{word.Call} nobody: no {word.call} is both possible and expected to pay.",
+    "cheaper_would_pay": "The first calls should pay at a cost below {paying_cost} each.",
+    "losing": "Stop and review: the evidence says that the {word.calls} lose money.",
+    "unprofitable": "The model lists {n_contacted}, but the past shows no profit in that.",
+    "paying": "{word.Call} {n_contacted}, for a {word.profit} of about {profit} "
+    "(likely {profit_range}).",
+    "controlled": "Hold {controls} more back at random, to measure the effect.",
+    "orders": "The orders count up to {as_of}.",
+    "whole_month": "To hold against the accounts: {last_month} has {n_month_orders} from "
+    "{n_month_customers}.",
+    "month_sales": "Their sales, less refunds, come to {month_sales}.",
+    "guests_bought": "Guests bought {month_guest_sales} more.",
+    "unusual_days": "The log has unusual days: {unusual_days}.",
+    "experiment": "The experiment's save rate is {experiment_save_rate} (likely "
+    "{experiment_save_rate_range}).",
+    "save_rate_varies": "It differs by {varies_by}, so the list goes to those who can be kept.",
+    "has_record": "Over {n_promises} it would have promised {record_promised}, and delivered "
+    "{record_delivered}.",
+    "lists_open": "Too soon to check every list: the window of {open_lists}. Keep it in previous.",
+    "some_not_undone": "The calls of {not_undone} are not undone. Add that folder to previous.",
+    "promise_checked": "For {last_period} we promised {promised}, and realised {realised} "
+    "(likely {realised_range}).",
+    "dialling_known": "The team dialled {dialled}, reached {reached}, and spent {spent}.",
+    "controls_dialled": "It also dialled {controls_dialled} of the control group.",
+    "some_refused": "The list leaves out {n_refused} who said not to call again.",
+    "save_rate_rejected": "The evidence rejects the assumed save rate of {assumed_save_rate}: "
+    "it measures {measured_save_rate}.",
+    "drift_accepted": "Today's file has moved far in {accepted_drift}, which you accepted.",
+    "backwards": "{Model} ranks backwards.",
+    "unskilled": "The model has no proven skill.",
+}
+"""Each flag -> what the terminal says if it is set."""
+
+
+def closing_words(results: Results, out: Path, superseded: Path | None) -> str:
+    known = facts(results)
+    said = (line for flag, line in LINES.items() if known[f"is.{flag}"])
+    lines = [
+        re.sub(r"\{(.*?)\}", lambda name: one_line(str(known[name[1]])), line) for line in said
+    ]
+    lines += [
+        *_left_out(results),
+        *_barred(results),
+        f"Wrote {out.resolve() if out == Path() else out}.",
+    ]
+    if results.list_facts:
+        lines.append("Archive the list that you issue: git does not hold it.")
+    if results.review.refusals:
+        lines.append(f"Archive {REFUSALS} too: next period stops without it.")
+    elif results.review.correction and not results.settings.data.call_results:
+        lines.append("No refusal was found. Put the team's filled-in sheet in its period's folder.")
+    if superseded:
+        lines.append(
+            f"The list has changed. The earlier one is kept in {superseded}. Next period, name "
+            "the one that went out in issued_list."
+        )
+    return "\n".join(lines).replace("−", "-")  # Windows terminals have no minus sign
+
+
+def _left_out(results: Results) -> Iterator[str]:
+    """What the run set aside on its own judgement."""
+    history = results.data.history
+    yield from _of_the_log(results.data.orders) if results.data.orders else ()
+    if history.other_arms:
+        yield f"Left out {counted(history.other_arms, 'row')} of neither arm."
+    if history.unbalanced:
+        yield f"Left out {counted(history.unbalanced, 'row')} at random, to make the arms alike."
+    if history.too_recent:
+        yield f"Left out {counted(history.too_recent, 'row')} too recent to have an outcome."
+    for name, why in history.left_out.items():
+        yield f'Left out "{one_line(name)}": {why}.'
+    if history.no_outcome or history.other_outcome:
+        unknown = counted(history.no_outcome + history.other_outcome, "row")
+        yield f"Left out {unknown} of the history with neither outcome."
+    if (
+        results.review.follow_up
+        and results.review.follow_up.not_joined
+        and results.settings.rules.needs_control_group
+    ):
+        ids = counted(results.review.follow_up.not_joined, "id")
+        yield f"Left out {ids} of the last list with no outcome."
+    for file, notes in (("the history", history), ("today's file", results.data.current)):
+        if notes and notes.footer_rows:
+            yield f"Left out {counted(notes.footer_rows, 'row')} of totals or notes in {file}."
+        for name, cells in notes.coded.items() if notes else ():
+            yield (
+                f'Read {counted(cells, "cell")} of "{one_line(name)}" in {file} as blank, for '
+                "standing far from all the rest. If they are real, list it under data.allow."
+            )
+
+
+def _of_the_log(orders: OrderFacts) -> Iterator[str]:
+    notes = orders.notes
+    for what, rows in log_counts(notes).items():
+        yield f"In {counted(rows, 'row')} of the orders: {what}."
+    for name, values in notes.left_out.items():
+        yield one_line(f'In "{name}", data.keep leaves out {listing(values)}.')
+    if notes.closure >= WEEK and not any(each.fate == "skipped" for each in orders.unusual):
+        yield (
+            f"Nobody ordered for {notes.closure} days running. If the export lacks them, add them. "
+            "If the shop was shut, data.skip_days keeps them out of every window."
+        )
+    for name in notes.passed_over:
+        yield f"Left out {one_line(name)}, which has other columns than the orders."
+
+
+def _barred(results: Results) -> Iterator[str]:
+    if results.list_facts and results.settings.campaign.do_not_call:
+        facts = results.list_facts
+        yield (
+            f"The do-not-call file barred {counted(facts.barred, 'customer')}. It has "
+            f"{counted(facts.barred_unknown, 'id')} not in today's file."
+        )

@@ -1,1 +1,0 @@
-"""Results -> named facts, tables and plots. The sentences are in sections/."""

@@ -1,1 +1,0 @@
-"""The output files, Quarto and the folder that they land in."""

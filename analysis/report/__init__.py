@@ -1,0 +1,1 @@
+"""Results -> the documents: each section's facts, tables and charts, the brand, and Quarto."""

@@ -1,0 +1,135 @@
+"""The charts that set models side by side, on validation."""
+
+import numpy as np
+import pandas as pd
+import seaborn
+from matplotlib.axes import Axes
+
+from analysis.report.charts.chart import DASHED, WIDE, along, chart, is_narrow, shortened, ticks
+from analysis.report.charts.labels import Label
+from analysis.report.colours import Colours
+from analysis.report.formats import Formatter, capital, count, percent
+from analysis.report.names import featured_crossing
+
+STYLES = (("primary", "-"), ("secondary", DASHED))
+ROOTS = np.linspace(0, 1, 400)
+"""Places along the stretched axis. Their squares are false positive rates."""
+
+
+def roc_axes(ax: Axes, fmt: Formatter, colour: Colours) -> Label:
+    """Name the axes, draw chance, and return its label."""
+    w = fmt.words
+    ax.plot(ROOTS**2, ROOTS**2, color=colour["tertiary"], lw=0.6)
+    ax.set(xlim=(-0.015, 1), ylim=(0, 1.04))
+    ax.set_xlabel(f"{capital(w.stayers)} {w.called} (FPR)")
+    ax.set_ylabel(f"{capital(w.leavers)} {w.reached} (TPR)")
+    ticks(ax.xaxis)
+    ticks(ax.yaxis)
+    return Label("Chance", [(each, each) for each in (0.6, 0.7, 0.5, 0.4)], colour["tertiary"])
+
+
+@chart(WIDE, 3.5)
+def roc(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
+    """The two curves that cross or, if none do, those of the chosen model and its rival."""
+    results, crossing, x = fmt.results, featured_crossing(fmt.results), ROOTS**2
+    chance = roc_axes(ax, fmt, colour)
+    ax.set_xscale("function", functions=(lambda each: np.sqrt(np.abs(each)), np.square))
+    rates = [0, 0.05, 0.25, 0.5, 1] if is_narrow(ax) else [0, 0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 1]
+    ax.set_xticks(rates, list(map(percent, rates)))
+    ax.set_xlim(0, 1)
+    curves = {name: results.evidence.metrics[name].curve for name in _featured(fmt)}
+    heights = [
+        np.interp(x, each["false_positive_rate"], each["recall"]) for each in curves.values()
+    ]
+    labels = []
+    for number, (name, y, (role, dash)) in enumerate(zip(curves, heights, STYLES, strict=False)):
+        ax.plot(x, y, color=colour[role], ls=dash)
+        text, lead = (
+            shortened(fmt.model_tag(name)),
+            np.abs(y - heights[-1 - number]) * (ROOTS > 0.05),
+        )
+        if crossing:
+            is_ahead = (x > crossing.false_positive_rate) == bool(number)
+            ax.fill_between(
+                x,
+                heights[0],
+                heights[1],
+                where=is_ahead.tolist(),
+                color=colour[role],
+                alpha=0.16,
+                lw=0,
+            )
+            text, lead = f"{text}\nis ahead here", lead * is_ahead
+        best = int(lead.argmax()) if lead.any() else 200
+        anchors = [
+            (float(x[each]), y[each]) for each in np.clip([best, best - 12, best + 12], 0, 399)
+        ]
+        labels.append(Label(text, anchors, colour[role], bold=True, leader=True))
+    if crossing:
+        at = (crossing.false_positive_rate, crossing.recall)
+        ax.plot(*at, "o", ms=9, mfc="none", mec=colour["foreground"], zorder=5)
+        labels.insert(0, Label("Crossing", [at], colour["foreground"], bold=True))
+    return [*labels, *_list_length(ax, fmt, colour), chance]
+
+
+def _list_length(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
+    """Every mix of leavers and stayers that adds up to one length of list lies on one line."""
+    forecast = fmt.results.forecast
+    point = forecast.points.get("capacity", forecast.recommended)
+    share, rate = point.listed / fmt.results.data.base, forecast.rate
+    if not 0 < share < 1:
+        return []
+    x = ROOTS**2 * min(share / (1 - rate), 1)
+    y = (share - x * (1 - rate)) / rate
+    ax.plot(x, y, color=colour["foreground"], lw=0.9, ls="-.")
+    name = "Capacity" if "capacity" in forecast.points else "Our list"
+    seen = [(a, b) for a, b in zip(x, y, strict=True) if 0.03 < b < 0.9][::-1]
+    anchors = seen[: len(seen) // 4 + 1 : len(seen) // 16 + 1]
+    return [
+        Label(
+            f"{name}: {count(point.contacts)} {fmt.words.calls}",
+            anchors,
+            colour["foreground"],
+            leader=True,
+        )
+    ]
+
+
+@chart(WIDE, 2.7)
+def precision_recall(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
+    curves = {
+        fmt.model_tag(name): fmt.results.evidence.metrics[name].curve for name in _featured(fmt)
+    }
+    rate = next(iter(curves.values()))["precision"].iloc[-1]
+    return [*precision_curves(ax, fmt, colour, curves), baseline(ax, rate, colour["tertiary"])]
+
+
+def precision_curves(
+    ax: Axes, fmt: Formatter, colour: Colours, curves: dict[str, pd.DataFrame]
+) -> list[Label]:
+    """Draw one or two curves, and return their labels."""
+    w, labels = fmt.words, []
+    top = min(1, 1.5 * max(c["precision"][c["recall"] >= 0.05].max() for c in curves.values()))
+    for (name, curve), (role, dash) in zip(curves.items(), STYLES, strict=False):
+        style = {"color": colour[role], "ls": dash, "estimator": None, "sort": False}
+        seaborn.lineplot(curve[1:], x="recall", y="precision", ax=ax, **style)
+        anchors = along(curve["recall"][1:], curve["precision"][1:], top=top)
+        labels.append(Label(shortened(name), anchors, colour[role], bold=True, leader=True))
+    ax.set(xlim=(0, 1), ylim=(0, 1.04 * top), xlabel=f"{capital(w.leavers)} {w.reached} (recall)")
+    ax.set_ylabel(f"{capital(w.leavers)} in the list (precision)")
+    ticks(ax.xaxis)
+    ticks(ax.yaxis)
+    return labels
+
+
+def baseline(ax: Axes, rate: float, ink: str) -> Label:
+    ax.axhline(rate, color=ink, lw=0.7, ls=":")
+    return Label(f"Chance: {percent(rate)}", [(x, rate) for x in (0.15, 0.3, 0.5, 0.7, 0.85)], ink)
+
+
+def _featured(fmt: Formatter) -> list[str]:
+    choice, crossing = fmt.results.evidence.choice, featured_crossing(fmt.results)
+    if crossing:
+        return [crossing.early, crossing.late]
+    rival = choice.against_runner_up[:1] if choice.against_runner_up else ()
+    return list(dict.fromkeys([choice.chosen, choice.best_auc, *rival]))

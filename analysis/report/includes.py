@@ -1,0 +1,110 @@
+"""The document's source files: the analyst's where they have one, and otherwise the product's."""
+
+import logging
+import re
+import shutil
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from analysis.errors import InputError, suggest
+from analysis.files.shipped import ROOT
+
+REPORT, SECTIONS = "report.qmd", "sections"
+COMMENT = re.compile(r"<!--.*?-->|\{\{\{<.*?>\}\}\}", re.S)
+INCLUDE = re.compile(r"\{\{<\s*include\s+[\"']?(.+?)[\"']?\s*>\}\}")
+PICTURE = re.compile(r"!\[.*?\]\(<?([^)>\"]+?)>?(?:\s+\".*?\")?\)")
+NAME = re.compile(r"\{\{<\s*meta\s+[\"']?([^\s\"'>]+)|(?:when|unless)-meta=[\"']?([^\s\"'}]+)")
+SHORTCODE = re.compile(
+    r"\{\{<\s*(?:meta|include|var|env|pagebreak|kbd|video|embed|contents|lipsum|version|brand)\b"
+    r"[^{}<>]*>\}\}"
+)
+CONDITION = r"(when|unless)-(meta|format|profile)"
+OWN_KEY = re.compile(r"(?m)^([\w-]+):")
+log = logging.getLogger(__name__)
+
+
+def find_sources(home: Path) -> dict[str, Path]:
+    """Each file of the document, by its path within it. `home` is the study's folder."""
+    found: dict[str, Path] = {}
+
+    def add(name: str, named_in: object) -> None:
+        places = [folder / name for folder in (home, ROOT) if (folder / name).is_file()]
+        if not places or ".." in Path(name).parts or Path(name).is_absolute():
+            known = (f"{SECTIONS}/{each.name}" for each in (ROOT / SECTIONS).iterdir())
+            raise InputError(
+                named_in, f'there is no "{name}" in the study\'s folder', suggest(name, known)
+            )
+        if name not in found:
+            found[name] = places[0]
+            for where, line in _lines(places[0]):
+                for each in INCLUDE.findall(line) + [
+                    p for p in PICTURE.findall(line) if ":" not in p
+                ]:
+                    add(Path(each).as_posix(), where)
+
+    add(REPORT, home)
+    for path in sorted((home / SECTIONS).glob("*.qmd")):
+        if path not in found.values() and not (ROOT / SECTIONS / path.name).exists():
+            log.warning("%s has the name of no section, and nothing includes it.", path)
+    return found
+
+
+def check_names(sources: dict[str, Path], known: Collection[str]) -> None:
+    """Stop at an unknown fact or flag, which Quarto would print as it is, or take for false."""
+    lines = [each for path in sources.values() for each in _lines(path)]
+    own = {key for _, line in lines for key in OWN_KEY.findall(line)}
+    is_opened = any("open_report(" in line for _, line in lines)
+    for where, line in lines:
+        _check_spelling(where, line)
+        for name in (fact or flag for fact, flag in NAME.findall(line)):
+            if name not in known and name.partition(".")[0] not in own:
+                raise InputError(where, f'there is no fact or flag "{name}"', suggest(name, known))
+            if name in known and name not in own and not is_opened:
+                raise InputError(
+                    where,
+                    f'"{name}" needs the first cell of {REPORT}',
+                    "Put back the cell that calls open_report().",
+                )
+
+
+def _check_spelling(where: str, line: str) -> None:
+    """Quarto says nothing of these slips. It shows a hidden branch, or drops all that follows."""
+    rest = SHORTCODE.sub("", line)
+    if re.search(r"\{\{\s*(<|meta\b)", rest):
+        raise InputError(where, "a shortcode is misspelt", "Write it like {{< meta profit >}}.")
+    for attributes in re.findall(r"\{(\.content[^{}]*|[^{}]*[-_]meta\s*=[^{}]*)\}", rest):
+        keys = re.findall(r"([\w-]+)\s*=", attributes)
+        is_branch = re.search(r"\.content-(visible|hidden)\b", attributes)
+        if not is_branch or not any(re.fullmatch(CONDITION, key) for key in keys):
+            remedy = 'Write it like {.content-visible when-meta="is.paying"}.'
+            raise InputError(where, f"the branch {{{attributes}}} is misspelt", remedy)
+
+
+def copy_section(name: str | None) -> str:
+    """`mercafresh copy`: put one of the product's sections here, to be edited."""
+    sections = {
+        path.stem.removeprefix("_"): path for path in sorted((ROOT / SECTIONS).glob("*.qmd"))
+    }
+    if name is None:
+        return f"Name a section to copy: {', '.join(sections)}."
+    if (source := sections.get(Path(name).stem.removeprefix("_"))) is None:
+        raise InputError("copy", f'there is no section "{name}"', suggest(name, sections))
+    if (target := Path(SECTIONS, source.name)).exists():
+        raise InputError(target, "it already exists", "Edit it, or move it to start afresh.")
+    target.parent.mkdir(exist_ok=True)
+    shutil.copyfile(source, target)
+    return f"Wrote {target}. Beside study.yml, it replaces the product's. An empty one drops it."
+
+
+def read_source(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(path, "it is not text in UTF-8", "Save it as UTF-8.") from None
+
+
+def _lines(path: Path) -> Iterator[tuple[str, str]]:
+    """Each line of a text outside its comments, with its place."""
+    if path.suffix in (".qmd", ".md"):
+        text = COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), read_source(path))
+        yield from ((f"{path}, line {n}", line) for n, line in enumerate(text.split("\n"), start=1))

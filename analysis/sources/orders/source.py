@@ -1,0 +1,130 @@
+"""A log of orders as a source. Its snapshots, its outcomes and its values are all derived."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from analysis.archive.issued import IssuedList
+from analysis.archive.sequence import check_sequence
+from analysis.checks.drift import Shift, change_between
+from analysis.customers.customers import Customers
+from analysis.customers.time_split import FEWEST, time_split
+from analysis.decision.decision import Decision
+from analysis.errors import InputError
+from analysis.files.dates import to_date, to_day
+from analysis.models.fitting import Model
+from analysis.models.reasons import rhythm
+from analysis.models.values import Values
+from analysis.sources.orders.snapshots import RECENCY, Orders
+from analysis.sources.orders.stretches import ACCEPTED, unusual_end
+from analysis.sources.source import DataFacts, Decide, Outcomes, Panel
+from analysis.sources.typed import Dataset, ReadingNotes
+lazy from analysis.models.candidates import candidates
+lazy from analysis.models.lapse_cost import MeasuredValues
+
+
+@dataclass(frozen=True)
+class OrderLog(Panel):
+    orders: Orders
+    list_days: tuple[int, ...]
+
+    @classmethod
+    def of(cls, orders: Orders, list_days: tuple[int, ...]) -> Self:
+        """`list_days` are those of earlier lists."""
+        (history, sizes), today = orders.snapshots(list_days), orders.today()
+        if not len(today) or (split := time_split(history)) is None:
+            raise _too_few(orders, history, today, len(sizes))
+        settings, found = orders.settings, orders.facts(history, today, sizes)
+        present = Dataset(today, ReadingNotes(snapshot=orders.as_of))
+        facts = DataFacts.of(settings, Dataset(history, orders.notes), present, found)
+        return cls(
+            settings,
+            history,
+            today,
+            split,
+            facts,
+            orders.lapse_days,
+            orders,
+            list_days,
+            sizes=sizes,
+            baseline=RECENCY,
+        )
+
+    @property
+    def known_ids(self) -> pd.Series:
+        return self.orders.log.ids
+
+    def models(self) -> list[Model]:
+        return [*candidates(self.settings.models, smooth_features=True), Model(RECENCY)]
+
+    def outcomes(self, lists: Sequence[IssuedList]) -> list[Outcomes]:
+        if lists:
+            check_sequence(lists[-1], self.settings, single=None)
+        return [self._in_the_log(each) for each in lists]
+
+    def values(self, history: Customers) -> Values:
+        if (margin := self.settings.economics.margin) is None:
+            return Values()
+        values = MeasuredValues(history, margin).as_of(to_day(self.orders.as_of))
+        if not values.is_known:
+            raise InputError(
+                self.settings.data.source,
+                f"too few lapses lie {self.orders.horizon} days back to measure what one costs",
+                "Export a longer log, shorten economics.horizon_days, or give "
+                "economics.customer_value in place of economics.margin.",
+            )
+        return values
+
+    def check_drift(self, decision: Decision, decide: Decide) -> tuple[Shift, ...]:
+        """If the log's last days are unusual, decide again with usual days in their place."""
+        if (usual := self.orders.as_usual()) is None:
+            return ()
+        chosen, period = decision.comparison.choice.chosen, self.settings.period
+        models = [each for each in self.models() if each.name in (chosen, RECENCY)]
+        again = decide(self.of(usual, self.list_days), models)
+        if (change := change_between(decision.listing(period), again.listing(period))).matters:
+            effect = f"Usual days in their place would change {change}"
+            raise unusual_end(self.settings.data.source, self.orders.screened.found, effect)
+        return ()
+
+    def leading_reasons(self, listed: Customers) -> list[np.ndarray]:
+        return [rhythm(listed)]
+
+    def _in_the_log(self, issued: IssuedList) -> Outcomes:
+        orders, day = self.orders, issued.day
+        if day is None:
+            raise InputError(
+                issued.where,
+                "the day of its list is not known",
+                "Remove it: only a study of orders, or one with data.current_date, records that.",
+            )
+        if day >= to_day(orders.as_of):
+            raise InputError(
+                issued.where,
+                f"its list was drawn up on {to_date(day)}, and these orders count only up to "
+                f"{orders.as_of}",
+                "Export a newer log, and move or remove data.as_of.",
+            )
+        span = issued.record.lapse_days or orders.lapse_days
+        if (closes := orders.log.calendar.later(day, span)) > to_day(orders.as_of):
+            return Outcomes(issued, None, day, closes)
+        return Outcomes(issued, orders.outcomes(day, span, issued.rows["id"]), day)
+
+
+def _too_few(orders: Orders, history: Customers, today: Customers, periods: int) -> InputError:
+    where, screened = orders.settings.data.source, orders.screened
+    if screened.usual_log:
+        return unusual_end(where, screened.found, "Too little is left")
+    remedy = "Export a longer log, or change data.lapse_days."
+    if any(each.fate == "unlearnt" for each in screened.found):
+        remedy += f" If its unusual days are real, list {ACCEPTED} under data.accept_drift."
+    return InputError(
+        where,
+        f"too few to decide anything: {history.outcome.sum():,} lapses in {periods} periods, and "
+        f"{len(today):,} active customers. It takes {FEWEST} lapses, and as many who stayed, to "
+        "learn from, and more in a later period to test on",
+        remedy,
+    )

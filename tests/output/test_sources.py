@@ -1,0 +1,57 @@
+"""The analyst's own report.qmd and sections."""
+
+from pathlib import Path
+
+import pytest
+
+from analysis import cli
+from analysis.report.includes import find_sources
+from tests.studies import write
+
+SHORT_REPORT = """\
+```{python}
+from analysis.document import open_report
+results = open_report()
+```
+
+{{< include sections/_who.qmd >}}
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        (
+            "Fine.\n\n{{< meta proft >}}",
+            '_who.qmd, line 3: there is no fact or flag "proft"\nDid you mean "profit"',
+        ),
+        ('[x]{.content-visible unless-meta="is.noboddy"}', 'Did you mean "is.nobody"'),
+        ("{{< include sections/_rar.qmd >}}", 'Did you mean "sections/_rare.qmd"'),
+        ("About {{< meta profit }}", "line 1: a shortcode is misspelt"),
+        ("{{< profit >}}", "a shortcode is misspelt"),
+        ("{{ meta profit }}", "a shortcode is misspelt"),
+        ('[x]{.content-visible when_meta="is.lending"}', "line 1: the branch"),
+        ('[x]{.content-visble when-meta="is.lending"}', "line 1: the branch"),
+        ("See @fig-nope.", "@fig-nope refers to nothing"),
+        ('```{python}\nresults.models["proft"]\n```', "KeyError: 'proft'\n  results.models["),
+        ("![Ours](photo.png)", 'there is no "photo.png"'),
+    ],
+)
+def test_a_slip_is_an_error_that_names_the_file(tmp_path, capsys, text, told):
+    Path("sections").mkdir()
+    Path("report.qmd").write_text(SHORT_REPORT)
+    Path("sections/_who.qmd").write_text(f"{text}\n<!-- {{{{< meta anything >}}}} -->")
+    assert cli.main(["report", str(write(tmp_path)), "--to", "pdf"]) == 2
+    assert told in capsys.readouterr().err and not Path("reports").exists()
+
+
+def test_a_section_that_nothing_includes_is_pointed_out(tmp_path, caplog):
+    assert cli.main(["copy", "who"]) == 0 and cli.main(["copy", "who"]) == 2
+    Path("sections/_whom.qmd").touch()
+    assert find_sources(tmp_path)["sections/_who.qmd"] == tmp_path / "sections" / "_who.qmd"
+    assert "_whom.qmd has the name of no section" in caplog.text
+
+
+def test_init_leaves_an_existing_report_alone():
+    Path("report.qmd").write_text("mine")
+    assert cli.main(["init"]) == 0 and Path("report.qmd").read_text() == "mine"

@@ -1,0 +1,259 @@
+"""The prose and the charts, in each branch of the study."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import analysis
+from analysis.files.shipped import ROOT, sample
+from analysis.output.documents import document_facts
+from analysis.ranking.draws import Estimate
+from analysis.report import tables
+from analysis.report.facts import facts
+from analysis.report.formats import Formatter
+from analysis.samples import grocer
+from tests.charts import assert_no_label_overlaps
+from tests.prose import prose, source
+from tests.studies import LENDING, analyse, past, present, read_list, run, with_value
+
+
+def scored(size=2000, **skills):
+    history, random = past(size), np.random.default_rng(0)
+    left = history["churned"] == "yes"
+    scores = {name: skill * left + random.standard_normal(size) for name, skill in skills.items()}
+    return {"history": history.assign(**scores), "models": [], "data": {"scores": list(skills)}}
+
+
+def followed(folder, save_rate, size=8000, **first):
+    changes = {"economics": {"capacity": 480}, "models": ["tree"]}
+    analyse(folder / "first", past(size), present(size), **changes | first)
+    current, risk = grocer.customers(size, 2)
+    called = current["customer_id"].isin(
+        read_list(folder / "first").query("action == 'call'")["id"]
+    )
+    luck, kept = np.random.default_rng(0).random((2, size))
+    history = grocer.with_outcomes(current, (luck < risk) & ~(called & (kept < save_rate)))
+    return changes | {"history": history, "period": "Q2", "previous": "first/out"}
+
+
+BRANCHES = {
+    "a crossing": (
+        lambda _: {"history": past(10_000), "economics": {"capacity": 600}},
+        [
+            "truly cross",
+            "clearly earns the most",
+            "Yet it earns more",
+            "More calls would earn more",
+        ],
+        ["too close"],
+    ),
+    "no crossing": (
+        lambda _: scored(20_000, good=2, poor=0.5),
+        ["No curves cross"],
+        ["truly cross"],
+    ),
+    "a tie, and too little data": (
+        lambda _: scored(600, a=1, b=1),
+        ["too close to call", "too little data to tell", "Few left"],
+        ["clearly earns the most", "No curves cross"],
+    ),
+    "capacity does not bind": (
+        lambda _: {"current": present(), "economics": {"capacity": 1900}},
+        ["Capacity of 1,900 does not bind", "where a call stops paying"],
+        ["would earn more", "lengthen"],
+    ),
+    "no call pays": (
+        lambda _: {"current": present(), "economics": {"contact_cost": 95}},
+        ["Call nobody", "even a certain leaver", "First calls pay at"],
+        ["control group costs", "expect to keep", "blind to costs"],
+    ),
+    "calls keep nobody": (
+        lambda _: {"economics": {"save_rate": 0}},
+        ["Call nobody"],
+        ["expect to keep"],
+    ),
+    "no capacity": (
+        lambda _: {"economics": {"capacity": 0}},
+        ["capacity is zero"],
+        ["Twice the capacity"],
+    ),
+    "calls are free": (
+        lambda _: {
+            "economics": {"contact_cost": 0, "capacity": None},
+            "campaign": {"control_share": 0},
+        },
+        ["Call 2,000 customers", "Nobody is held back"],
+        ["wasted calls, and a call pays"],
+    ),
+    "a backwards score": (
+        lambda _: scored(wrong=-1),
+        ["ranks backwards", "only model"],
+        ["too close"],
+    ),
+    "a perfect score": (
+        lambda _: scored(perfect=30) | {"data": {"scores": ["perfect"], "allow": ["perfect"]}},
+        ["only model"],
+        ["It flatters", "It needs scores", "blind to calibration"],
+    ),
+    "a list of one": (
+        lambda _: {"current": present(), "economics": {"capacity": 1}},
+        ["Call 1 customer,"],
+        ["keep 0,"],
+    ),
+    "a useless score": (lambda _: scored(noise=0), ["no proven skill"], ["ranks backwards"]),
+    "rare churn": (
+        lambda _: {"history": past(8000, rate=0.012)},
+        ["look first at precision", "If 2% left"],
+        ["If only"],
+    ),
+    "a value per customer": (
+        lambda _: {
+            "history": with_value(past()),
+            "economics": {"customer_value": "worth", "currency": "CHF"},
+        },
+        ["highest expected profit", "sorted by risk alone", "CHF", "money at stake"],
+        ["€", "pays above a risk"],
+    ),
+    "a column now in cents": (
+        lambda _: {
+            "current": present().assign(average_basket=lambda f: 100 * f["average_basket"]),
+            "data": {"accept_drift": ["average_basket"]},
+        },
+        ["has moved far", "accepted the change", "Average basket"],
+        ["have moved between"],
+    ),
+    "lending": (
+        lambda _: {"current": present(), "targets": {"false_positive_rate": 0.1}, **LENDING},
+        ["to avoid a net loss", "Approving everyone would make", "good borrowers", "default rate"],
+        [
+            "leaver",
+            "churn rate",
+            " call ",
+            "calls",
+            "calling",
+            "called",
+            "save rate",
+            "control",
+            "customers",
+        ],
+    ),
+    "the promise held": (
+        lambda f: followed(f, 0.3),
+        ["consistent with the assumed 30%", "we promised"],
+        ["rejects"],
+    ),
+    "calls drove people away": (
+        lambda f: followed(
+            f, 0, size=40_000, economics={"capacity": 2400}, campaign={"control_share": 0.5}
+        ),
+        ["rejects the assumed save rate of 30%", "loses money", "below the promise"],
+        ["consistent with"],
+    ),
+    "no control group": (
+        lambda f: followed(f, 0.3, campaign={"control_share": 0}),
+        ["cannot be known", "assumed and not measured"],
+        ["realised"],
+    ),
+}
+
+
+@pytest.mark.parametrize("branch", BRANCHES)
+def test_each_branch_says_what_is_true_and_no_label_overlaps(tmp_path, branch):
+    changes, said, unsaid = BRANCHES[branch]
+    changes = changes(tmp_path)
+    results = run(tmp_path, changes.pop("history", None), changes.pop("current", None), **changes)
+    text = prose(results).replace("too close to call", "too close to_call")
+    assert [each for each in said if each.replace("to call", "to_call") not in text] == []
+    assert [each for each in unsaid if each in text] == []
+    assert not re.search(
+        r"\b(nan|inf|None)\b|np\.|(?<![\d.,])1 (leaver|call|customer|period|id)s", text
+    )
+    page_one = prose(results, "sections/_decision.qmd")
+    assert page_one.count("## ") == 1 and not re.search("AUC|threshold|recall|ROC|_", page_one)
+    assert_no_label_overlaps(results)
+
+
+def number(text):
+    return float(re.sub("[^-0-9.]", "", text.replace("−", "-"))) * (
+        1e6 if text.endswith("m") else 1
+    )
+
+
+def test_the_lending_sample_adds_up_and_its_labels_are_apart():
+    results = analysis.run(sample("loans") / "study.yml")
+    said = facts(results)
+    assert number(said["book_without"]) + number(said["profit"]) == number(said["book_with"])
+    assert number(said["leavers"]) + number(said["wasted"]) == number(said["contacts"])
+    rate = results.forecast.rate
+    assert results.forecast.book == pytest.approx(1000 * (1000 * (1 - rate) - 5000 * rate))
+    assert_no_label_overlaps(results)
+
+
+def test_the_track_record_of_the_sample_adds_up_and_its_labels_are_apart():
+    results = analysis.run(sample("orders") / "study.yml")
+    rows = [
+        line.split(" | ")
+        for line in tables.track_record(results).data.replace("\\", "").splitlines()
+    ]
+    *periods, total = (number(row[6]) for row in rows[2:])
+    assert sum(periods) == total == number(facts(results)["record_delivered"])
+    assert "most who lapse come back" in prose(results)
+    assert_no_label_overlaps(results)
+
+
+def test_the_parts_of_last_periods_gap_add_up_as_printed(tmp_path):
+    changes = followed(tmp_path, 0.2)
+    text = prose(run(tmp_path, changes.pop("history"), **changes), "sections/_last-period.qmd")
+    *parts, total = map(number, re.findall(r"[+−]?€[\d,]+(?= \|)", text))
+    assert len(parts) == 4 and sum(parts) == total
+
+
+def test_a_column_goes_by_its_label(tmp_path):
+    labels = {"OPEN_COMPLAINT": "Has an open complaint"}
+    text = prose(
+        run(tmp_path, past(6000), data={"labels": labels}, economics={"capacity": 360}),
+        "sections/_who.qmd",
+    )
+    assert (
+        "“Has an open complaint” is" in text and "“Late deliveries” is" in text and "_" not in text
+    )
+    with pytest.raises(analysis.InputError, match="data.labels"):
+        run(tmp_path, data={"labels": {"complaint": "x"}})
+
+
+def test_money_is_rounded_to_what_the_data_supports(tmp_path):
+    fmt = Formatter(run(tmp_path, past(10_000), economics={"capacity": 600}))
+    assert fmt.span(Estimate(37_412, 31_080, 43_300)) == "€31,000 to €43,000"
+    assert fmt.span(Estimate(-8_000, -16_000, -0.9)) == "−€16,000 to €0"
+    assert [fmt.money(x) for x in (0, -1e-9, -512, 3_249, 0.456)] == [
+        "€0",
+        "€0",
+        "−€500",
+        "€3,200",
+        "€0",
+    ]
+    assert (fmt.price(7.4), fmt.exactly(12_500)) == ("€7.40", "€12,500")
+
+
+def test_every_fact_and_flag_is_documented_and_used(tmp_path):
+    known = {name for name in document_facts(run(tmp_path), {}) if not name.startswith("word.")}
+    reference = (ROOT / "docs" / "facts.md").read_text(encoding="utf-8")
+    assert set(re.findall(r"`((?:is\.)?\w+)`", reference.partition("## Words")[0])) == known
+    used = set(re.findall(r"""meta[ =]["']?([\w.]+)""", source("report.qmd")))
+    assert known - used == {"title", "period", "is.synthetic"}
+
+
+def test_a_frame_of_your_own_is_rounded_and_stays_text():
+    frame = pd.DataFrame({"a|b": [25866.689, np.nan], "n": [-3, 4]}, index=["*x*", "y"])
+    header, _, first, second = tables.frame(frame).data.replace("\\", "~").splitlines()
+    assert "a~|b" in header and "25,867" in first.replace("~", "") and "−3" in first
+    assert "~*x~*" in first and "–" in second
+
+
+def test_a_tipping_rate_is_rounded_once_so_that_it_reads_the_same_everywhere(tmp_path):
+    results = run(tmp_path)
+    results.sensitivity.loc["save_rate", "zero"] = 0.09452
+    assert "9.5%" in prose(results, "sections/_sensitivity.qmd")
+    assert facts(results)["break_even_save_rate"] == "9.5%"
