@@ -107,6 +107,11 @@ class Results:
         curves = {name: model.curve for name, model in self.evidence.metrics.items()}
         return pd.concat(curves, names=["model"]).reset_index("model").reset_index(drop=True)
 
+    def tipping(self, field: str, column: str) -> float:
+        """The `edge` or `zero` of `sensitivity` for a field of the payoff, or NaN."""
+        keys = {each: key for key, each in self.settings.levers.items()}
+        return float(self.sensitivity[column].get(keys.get(field), np.nan))
+
     @property
     def measured_save_rate(self) -> Estimate | None:
         """That of the lists' control groups or, against a stated rate, that of the experiment."""

@@ -6,15 +6,16 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-import yaml
 from pydantic import (
     Field,
+    PrivateAttr,
     ValidationError,
     create_model,
     model_validator,
 )
 
 from analysis.config.kinds import KINDS, Kind, share_of_column
+from analysis.config.phrases import Phrases, own_phrases
 from analysis.config.value_types import (
     Amount,
     Block,
@@ -33,6 +34,7 @@ from analysis.config.value_types import (
     Tables,
     is_empty,
 )
+from analysis.config.yaml_files import read_yaml
 from analysis.errors import InputError, suggest
 from analysis.files.locations import Location, files_in
 
@@ -157,10 +159,15 @@ class Settings(Block):
     campaign: Campaign = Campaign()
     previous: Files = ()
     issued_list: Files = ()
+    _own_phrases: dict[str, str] = PrivateAttr({})
 
     @property
     def rules(self) -> Kind:
         return KINDS[self.kind]
+
+    @property
+    def phrases(self) -> Phrases:
+        return Phrases(self.kind, self._own_phrases)
 
     @property
     def levers(self) -> dict[str, str]:
@@ -325,29 +332,6 @@ class Settings(Block):
         return self
 
 
-class _TextLoader(yaml.BaseLoader):
-    """Leaves every value as typed, so that `positive: yes` and `period: 2027.10` stay text."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        keys = [key.value for key, _ in node.value]
-        for key, _ in node.value:
-            if keys.count(key.value) > 1:
-                raise yaml.YAMLError(f'the key "{key.value}" is given twice')
-        return super().construct_mapping(node, deep)
-
-
-def read_yaml(path: Path) -> Any:
-    try:
-        return yaml.load(path.read_bytes(), _TextLoader)
-    except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        raise InputError(
-            f"{path}, line {mark.line + 1}" if mark else path,
-            f"this is not valid YAML: {getattr(error, 'problem', error)}",
-            "Save it as UTF-8, indent with spaces, and put quotes round text with : or # in it.",
-        ) from None
-
-
 def load(path: Path) -> Settings:
     if not path.is_file():
         raise InputError(path, "no such file", "Run `mercafresh init`, or name your study file.")
@@ -357,10 +341,12 @@ def load(path: Path) -> Settings:
 def validate(content: Any, where: object, folder: Path) -> Settings:
     """Check the content of a study. Its paths start at `folder`."""
     try:
-        return Settings.model_validate(content, context=folder)
+        settings = Settings.model_validate(content, context=folder)
     except ValidationError as error:
         causes, remedies = zip(*map(_explain, error.errors()[:5]), strict=True)
         raise InputError(where, ";\n  ".join(causes), " ".join(dict.fromkeys(remedies))) from None
+    settings._own_phrases = own_phrases(folder, settings.kind)
+    return settings
 
 
 def _explain(fault: Any) -> tuple[str, str]:

@@ -107,7 +107,7 @@ document.addEventListener("DOMContentLoaded", () => {
     const [table, capacity] = [data.tables[form.elements.rate.selectedIndex], Math.floor(typed.capacity)];
     const result = price(table, prices, capacity);
     const parts = {
-      contacts: `${whole(result.calls)} ${data.customer}${Math.round(result.calls) === 1 ? "" : "s"}`,
+      contacts: `${whole(result.calls)} ${Math.round(result.calls) === 1 ? data.customer : data.customers}`,
       controls: whole(result.controls),
       leavers: whole(result.leavers),
       profit: money(result.profit),

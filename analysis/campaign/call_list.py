@@ -60,7 +60,7 @@ def draw_up(decision: Decision, exclusions: Exclusions, source: Source) -> CallL
     actions = np.full(len(rows), "reserve", dtype=object)
     actions[lottery[:contacts]], actions[lottery[contacts:]] = action.name, "control"
     leading = source.leading_reasons(listed.customers)
-    why = reasons(listed, model, decision.comparison.predicted, leading)
+    why = reasons(listed, model, decision.comparison.predicted, leading, source.settings)
     facts = ListFacts(
         contacts=contacts,
         controls=round(plan.controls),

@@ -8,7 +8,7 @@ import numpy as np
 
 from analysis.customers.customers import Column, Customers
 
-Relation = Literal["is", "at least", "at most", "blank"]
+Relation = Literal["is", "at_least", "at_most", "blank"]
 MOST_TRAITS = 5
 FEWEST_CUSTOMERS = 20
 """No trait is told of fewer, so that none can point to a person."""
@@ -70,5 +70,5 @@ def _statements(
         cuts = np.quantile(known, np.linspace(0.05, 0.95, 19), method="lower")
         for cut in sorted({float(f"{cut:.2g}") for cut in cuts}):
             at = np.float32(cut)
-            yield "is" if at == known.max() else "at least", cut, values >= at
-            yield "is" if at == known.min() else "at most", cut, values <= at
+            yield "is" if at == known.max() else "at_least", cut, values >= at
+            yield "is" if at == known.min() else "at_most", cut, values <= at

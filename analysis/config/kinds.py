@@ -1,6 +1,6 @@
 """The kinds of study. Each is the same machine with another payoff.
 
-To add one, give it an entry here and its words in `analysis.report.words`.
+docs/contributing.md says how to add one.
 """
 
 import re

@@ -26,10 +26,11 @@ class Column:
     currencies: tuple[str, ...] = ()
     codes: tuple[float, ...] = ()
     """The numbers that stood for "not known" in the history."""
-    is_skewed: bool = False
-    """True for what is built from orders. Models see its logarithm."""
-    phrase: str = ""
-    """For such a column: how a low value reads as a reason. Without one, it is never given."""
+    is_log_scaled: bool = False
+    """Whether models see its logarithm."""
+    reason: str | None = "number"
+    """The phrase by which a number is given as a reason, or None if it never is. With any but the
+    plain one, only a low value is a reason."""
 
 
 @dataclass(frozen=True)

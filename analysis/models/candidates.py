@@ -90,15 +90,3 @@ def candidates(names: Sequence[str], smooth_features: bool = False) -> list[Mode
     }
     members = {name: [name] for name in builders} | {"blend": ["splines", "boosting"]}
     return [Model(name, {each: builders[each] for each in members[name]}) for name in names]
-
-
-LABELS = {
-    "logistic": ("logistic regression", "one straight-line effect per column"),
-    "tree": ("the decision tree", "at most 24 groups, by yes/no questions"),
-    "forest": ("the random forest", "the average of many deep trees"),
-    "boosting": ("gradient boosting", "small trees, each mending the last"),
-    "svm": ("the support vector machine", "a smooth boundary between outcomes"),
-    "splines": ("spline regression", "one smooth curve per column"),
-    "blend": ("the blend", "the average of spline regression and boosting"),
-    "recency": ("recency alone", "days since the last order, as a risk"),
-}

@@ -18,7 +18,7 @@ class Preparation:
     """Numbers are clipped, filled and standardised. Blanks and common levels become flags."""
 
     numeric: np.ndarray
-    is_skewed: np.ndarray
+    is_log_scaled: np.ndarray
     low: np.ndarray
     median: np.ndarray
     high: np.ndarray
@@ -41,8 +41,10 @@ class Preparation:
                 levels += [(index, code) for code in common[int(one_says_all) :]]
             elif not blank[:, index].all():
                 numeric.append(index)
-        is_skewed = np.array([customers.columns[index].is_skewed for index in numeric], dtype=bool)
-        numbers = _numbers(features[:, numeric], is_skewed)
+        is_log_scaled = np.array(
+            [customers.columns[index].is_log_scaled for index in numeric], dtype=bool
+        )
+        numbers = _numbers(features[:, numeric], is_log_scaled)
         low, median, high = np.reshape(
             [_quantiles(each[~np.isnan(each)]) for each in numbers.T], (-1, 3)
         ).T
@@ -50,7 +52,7 @@ class Preparation:
         level_column, level_code = np.array(levels, dtype=int).reshape(-1, 2).T
         return cls(
             numeric=np.array(numeric, dtype=int),
-            is_skewed=is_skewed,
+            is_log_scaled=is_log_scaled,
             low=low,
             median=median,
             high=high,
@@ -61,7 +63,9 @@ class Preparation:
         )
 
     def __call__(self, features: np.ndarray) -> np.ndarray:
-        numbers = np.clip(_numbers(features[:, self.numeric], self.is_skewed), self.low, self.high)
+        numbers = np.clip(
+            _numbers(features[:, self.numeric], self.is_log_scaled), self.low, self.high
+        )
         matrix = np.hstack(
             [
                 np.nan_to_num((numbers - self.median) / self.spread, copy=False),
@@ -72,9 +76,9 @@ class Preparation:
         return matrix if matrix.shape[1] else np.zeros((len(features), 1))
 
 
-def _numbers(features: np.ndarray, is_skewed: np.ndarray) -> np.ndarray:
+def _numbers(features: np.ndarray, is_log_scaled: np.ndarray) -> np.ndarray:
     numbers = features.astype(float)
-    return np.log1p(numbers, out=numbers, where=is_skewed) if is_skewed.any() else numbers
+    return np.log1p(numbers, out=numbers, where=is_log_scaled) if is_log_scaled.any() else numbers
 
 
 def _quantiles(values: np.ndarray) -> np.ndarray:

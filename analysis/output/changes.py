@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from analysis.config.kinds import KINDS
+from analysis.config.phrases import Phrases, capital
 from analysis.report.escape import plain_markdown
-from analysis.report.formats import capital, count, percent, series
-from analysis.report.words import WORDS
+from analysis.report.formats import count, percent, series
 
 Flat = dict[str, Any]
 """A summary with its keys joined by dots."""
@@ -74,7 +75,8 @@ def findings(old: Flat, new: Flat) -> Iterator[str]:
 
 
 def _said(summary: Flat) -> dict[str, str]:
-    w = WORDS.get(summary.get("kind", ""), WORDS["retention"])
+    kind = summary.get("kind")
+    w = Phrases(kind if kind in KINDS else "retention", {}).words
     sign = plain_markdown(str(summary.get("settings.economics.currency", "")))
 
     def money(amount: float) -> str:
@@ -86,11 +88,11 @@ def _said(summary: Flat) -> dict[str, str]:
         )
 
     figures: dict[str, tuple[str, Any]] = {
-        capital(w.calls): (f"{POINT}contacts", count),
-        capital(w.profit): (f"{POINT}profit", likely(f"{POINT}profit", money)),
-        f"Share of the list who would {w.leave}": (f"{POINT}precision", percent),
-        capital(w.rate): ("forecast_outcome_rate", "{:.1%}".format),
-        f"Past {w.customers}": ("customers", count),
+        w["Calls"]: (f"{POINT}contacts", count),
+        w["Profit"]: (f"{POINT}profit", likely(f"{POINT}profit", money)),
+        f"Share of the list who would {w['leave']}": (f"{POINT}precision", percent),
+        w["Rate"]: ("forecast_outcome_rate", "{:.1%}".format),
+        f"Past {w['customers']}": ("customers", count),
         "Chosen model": ("chosen_model", plain_markdown),
         "Its AUC": (f"models.{summary.get('chosen_model')}.validation.auc", "{:.2f}".format),
         "Last period": ("follow_up.verdict", lambda verdict: VERDICTS.get(verdict, "")),

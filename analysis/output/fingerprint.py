@@ -44,9 +44,10 @@ def versions() -> dict[str, str]:
 
 
 def cache_key(settings: Settings, inputs: dict[str, str]) -> str:
-    """The same for two runs that differ in wording alone."""
+    """The same for two runs that differ only in the wording of their documents."""
     figures_depend_on = settings.model_dump(mode="json", exclude=PATHS | WORDING)
-    return _hash([inputs | {"settings": figures_depend_on}, versions()])
+    reasons = settings.phrases.under("reasons")
+    return _hash([inputs | {"settings": figures_depend_on}, versions(), reasons])
 
 
 def _hash(content: object) -> str:

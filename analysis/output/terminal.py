@@ -9,7 +9,8 @@ from analysis.errors import listing
 from analysis.report.escape import one_line
 from analysis.report.facts import facts
 from analysis.report.formats import counted
-from analysis.report.names import log_counts
+from analysis.report.formatter import Formatter
+from analysis.report.sections.orders import log_counts
 from analysis.results import Results
 from analysis.sources.orders.snapshots import OrderFacts
 
@@ -76,26 +77,20 @@ def closing_words(results: Results, out: Path, superseded: Path | None) -> str:
 
 def _left_out(results: Results) -> Iterator[str]:
     """What the run set aside on its own judgement."""
-    history = results.data.history
-    yield from _of_the_log(results.data.orders) if results.data.orders else ()
-    if history.other_arms:
-        yield f"Left out {counted(history.other_arms, 'row')} of neither arm."
-    if history.unbalanced:
-        yield f"Left out {counted(history.unbalanced, 'row')} at random, to make the arms alike."
-    if history.too_recent:
-        yield f"Left out {counted(history.too_recent, 'row')} too recent to have an outcome."
-    for name, why in history.left_out.items():
-        yield f'Left out "{one_line(name)}": {why}.'
-    if history.no_outcome or history.other_outcome:
-        unknown = counted(history.no_outcome + history.other_outcome, "row")
-        yield f"Left out {unknown} of the history with neither outcome."
-    if (
-        results.review.follow_up
-        and results.review.follow_up.not_joined
-        and results.settings.rules.needs_control_group
-    ):
-        ids = counted(results.review.follow_up.not_joined, "id")
-        yield f"Left out {ids} of the last list with no outcome."
+    history, last = results.data.history, results.review.follow_up
+    if results.data.orders:
+        yield from _of_the_log(Formatter(results), results.data.orders)
+    rows = {
+        "of neither arm": history.other_arms,
+        "at random, to make the arms alike": history.unbalanced,
+        "too recent to have an outcome": history.too_recent,
+    }
+    yield from (f"Left out {counted(n, 'row')} {why}." for why, n in rows.items() if n)
+    yield from (f'Left out "{one_line(name)}": {why}.' for name, why in history.left_out.items())
+    if unknown := history.no_outcome + history.other_outcome:
+        yield f"Left out {counted(unknown, 'row')} of the history with neither outcome."
+    if last and last.not_joined and results.effect.needs_control_group:
+        yield f"Left out {counted(last.not_joined, 'id')} of the last list with no outcome."
     for file, notes in (("the history", history), ("today's file", results.data.current)):
         if notes and notes.footer_rows:
             yield f"Left out {counted(notes.footer_rows, 'row')} of totals or notes in {file}."
@@ -106,10 +101,10 @@ def _left_out(results: Results) -> Iterator[str]:
             )
 
 
-def _of_the_log(orders: OrderFacts) -> Iterator[str]:
+def _of_the_log(fmt: Formatter, orders: OrderFacts) -> Iterator[str]:
     notes = orders.notes
-    for what, rows in log_counts(notes).items():
-        yield f"In {counted(rows, 'row')} of the orders: {what}."
+    for what, rows in log_counts(fmt, orders):
+        yield one_line(f"In {rows} of the orders: {what}.")
     for name, values in notes.left_out.items():
         yield one_line(f'In "{name}", data.keep leaves out {listing(values)}.')
     if notes.closure >= WEEK and not any(each.fate == "skipped" for each in orders.unusual):

@@ -14,12 +14,12 @@ from typing import Any
 from fontTools.ttLib import TTFont, TTLibError
 from matplotlib import font_manager
 
+from analysis.config.yaml_files import read_yaml
 from analysis.errors import InputError
 from analysis.files.shipped import ROOT
 from analysis.report import escape
 from analysis.report.build import COLOURS, FAMILY
 from analysis.report.colours import Colours, brand_colours, readable
-from analysis.settings import read_yaml
 
 FILE = "_brand.yml"
 OWN_FAMILY = "Source Sans Pro"

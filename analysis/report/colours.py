@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.colors import to_hex, to_rgb
 from PIL import ImageColor
 
+from analysis.config.yaml_files import read_yaml
 from analysis.files.shipped import ROOT
-from analysis.settings import read_yaml
 
 Colours = dict[str, str]
 TEXT, LINES = 5.0, 3.0

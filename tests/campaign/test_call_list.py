@@ -6,6 +6,7 @@ from pytest import approx
 from python_calamine import CalamineWorkbook
 
 from analysis.models.reasons import explain
+from analysis.settings import load
 from tests.studies import analyse, inputs, past, present, read_list, run
 
 IDS = [
@@ -114,7 +115,13 @@ def test_reasons_are_what_raises_the_score_strongest_first(tmp_path):
     neither = (history.features[:, late] == 0) & (history.features[:, complaint] == 0)
     customers = history.take(np.array([both.argmax(), neither.argmax()]))
     every = np.ones(len(names), dtype=bool)
-    reasons = explain(customers, history, lambda r: r[:, late] + 5 * r[:, complaint], every)
+    reasons = explain(
+        customers,
+        history,
+        lambda r: r[:, late] + 5 * r[:, complaint],
+        every,
+        load(tmp_path / "study.yml"),
+    )
     assert reasons.tolist() == [
         ["open complaint is yes", "late deliveries is 3 (typically 1)", ""],
         ["", "", ""],

@@ -8,7 +8,8 @@ import pandas as pd
 import pytest
 
 from analysis import cli
-from analysis.settings import read_yaml, validate
+from analysis.config.yaml_files import read_yaml
+from analysis.settings import validate
 from tests.orders.shops import AGO, CLEAN, as_lines, read
 from tests.orders.test_files import folder, tabs, two_files
 from tests.studies import source_of

@@ -9,7 +9,8 @@ import pytest
 
 import analysis
 from analysis import cli
-from analysis.settings import read_yaml, validate
+from analysis.config.yaml_files import read_yaml
+from analysis.settings import validate
 from tests.studies import of_orders, shop_orders, source_of
 
 ORDERS = shop_orders(400, days=150)

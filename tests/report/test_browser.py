@@ -12,8 +12,8 @@ from pypdf import PdfReader
 from pytest import approx
 
 from analysis.files.shipped import ROOT, SAMPLES
-from analysis.report.formats import Formatter
-from analysis.report.what_if import panel
+from analysis.report.formatter import Formatter
+from analysis.report.sections.what_if import panel
 from tests.renders import rendered_sample
 from tests.studies import LENDING, past, present, run, with_value
 

@@ -12,7 +12,7 @@ from analysis.output.documents import document_facts
 from analysis.ranking.draws import Estimate
 from analysis.report import tables
 from analysis.report.facts import facts
-from analysis.report.formats import Formatter
+from analysis.report.formatter import Formatter
 from analysis.samples import grocer
 from tests.charts import assert_no_label_overlaps
 from tests.prose import prose, source

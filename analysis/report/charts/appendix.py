@@ -9,12 +9,13 @@ from analysis.report.charts.chart import WIDE, chart
 from analysis.report.charts.labels import Label
 from analysis.report.charts.models import roc_axes
 from analysis.report.colours import Colours, readable
-from analysis.report.formats import Formatter, capital, count, percent
-from analysis.report.names import whole_counts
+from analysis.report.formats import count, percent
+from analysis.report.formatter import Formatter
+from analysis.report.sections.decision import whole_counts
 
 
 @chart()
-def roc_by_hand(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
+def roc_by_hand(fmt: Formatter, ax: Axes, colour: Colours) -> list[Label]:
     sweep = ten_customers().sweep
     x, y = sweep.false_positive_rate, sweep.recall
     ax.fill_between(x, y, color=colour["light"], lw=0, zorder=0)
@@ -22,13 +23,13 @@ def roc_by_hand(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
     steps = zip(sweep.thresholds[1:], x[1:], y[1:], strict=True)
     return [
         *(Label(f"{score:.2f}", [(a, b)], colour["primary"]) for score, a, b in steps),
-        roc_axes(ax, fmt, colour),
+        roc_axes(fmt, ax, colour),
     ]
 
 
 @chart(WIDE, 1.6)
-def confusion_matrix(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
-    m, rates, w = whole_counts(fmt.results), fmt.results.forecast.recommended.confusion, fmt.words
+def confusion_matrix(fmt: Formatter, ax: Axes, colour: Colours) -> list[Label]:
+    m, rates = whole_counts(fmt.results), fmt.results.forecast.recommended.confusion
     cells = [
         [_cell(m.true_positive, "TPR", rates.tpr), _cell(m.false_negative, "FNR", rates.fnr)],
         [_cell(m.false_positive, "FPR", rates.fpr), _cell(m.true_negative, "TNR", rates.tnr)],
@@ -40,8 +41,8 @@ def confusion_matrix(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
         cmap=ListedColormap([colour["light"], readable(colour["primary"])]),
         cbar=False,
         linewidths=2,
-        xticklabels=[capital(w.called), f"Not {w.called}"],
-        yticklabels=[f"Would\n{w.leave}", "Would\nnot"],
+        xticklabels=[fmt.say("charts.acted"), fmt.say("charts.not_acted")],
+        yticklabels=[fmt.say(f"charts.{e}").replace(" ", "\n") for e in ("would", "would_not")],
         ax=ax,
     )
     ax.tick_params(axis="y", rotation=0)

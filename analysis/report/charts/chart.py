@@ -6,19 +6,21 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 from numpy.typing import ArrayLike
 
 from analysis.report.charts.labels import Label, place
 from analysis.report.colours import Colours, default_colours
-from analysis.report.formats import Formatter, percent
+from analysis.report.formats import percent
+from analysis.report.formatter import Formatter
 from analysis.results import Results
 
 WIDE, HALF = 6.7, 3.3
 """Inches: the width of the PDF's text, and half of it, which is also a phone's."""
 LONGEST_NAME = 26
 DASHED = (0, (4, 1.5))
-Draw = Callable[[Axes, Formatter, Colours], Sequence[Label]]
+Draw = Callable[[Formatter, Axes, Colours], Sequence[Label]]
 """Draws a chart, and returns the labels that are to be placed on it."""
 
 
@@ -40,8 +42,8 @@ class Chart:
             from matplotlib import pyplot
 
             ax = pyplot.subplots(figsize=(max(self.width, 5), self.height + 0.7), layout="tight")[1]
-        labels = self.draw(ax, Formatter(results), colours or default_colours())
-        for text in (ax.xaxis.label, ax.yaxis.label, *ax.get_xticklabels(), *ax.get_yticklabels()):
+        labels = self.draw(Formatter(results), ax, colours or default_colours())
+        for text in ax.findobj(Text):
             text.set_parse_math(False)  # a dollar sign is a dollar sign
         figure = ax.get_figure(root=True)
         if figure and (engine := figure.get_layout_engine()):

@@ -9,13 +9,14 @@ from analysis.report.charts.chart import DASHED, WIDE, along, chart, shortened, 
 from analysis.report.charts.labels import Label
 from analysis.report.charts.models import STYLES, baseline, precision_curves, roc_axes
 from analysis.report.colours import Colours
-from analysis.report.formats import Formatter, capital, percent
+from analysis.report.formats import percent
+from analysis.report.formatter import Formatter
 
 MOST_NAMED = 10
 
 
 @chart(WIDE, 2.9)
-def auc_and_profit(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
+def auc_and_profit(fmt: Formatter, ax: Axes, colour: Colours) -> list[Label]:
     results = fmt.results
     models = pd.DataFrame(
         {name: vars(each.validation) for name, each in results.evidence.metrics.items()}
@@ -27,7 +28,7 @@ def auc_and_profit(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
         models, x="auc", y="profit", hue="role", palette=colour, s=55, legend=False, ax=ax
     )
     ax.margins(0.15, 0.22)
-    ax.set(xlabel="AUC, in validation", ylabel=capital(fmt.words.profit))
+    ax.set(xlabel=fmt.say("charts.auc"), ylabel=fmt.say("charts.profit"))
     ticks(ax.xaxis, lambda auc: f"{auc:.3g}", most=4)
     ticks(ax.yaxis, fmt.tick)
     # Points come to the label placer as the markers of a line.
@@ -46,12 +47,14 @@ def auc_and_profit(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
 
 
 @chart()
-def calibration(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
+def calibration(fmt: Formatter, ax: Axes, colour: Colours) -> list[Label]:
     groups, labels = fmt.results.scenarios.auc_limits.reliability, []
     top = min(1, 1.1 * groups.to_numpy().max())
     ax.plot([0, top], [0, top], color=colour["tertiary"], lw=0.6)
     for (x, name), (role, dash) in zip(
-        {"risk": "As calibrated", "overstated": "Overstated"}.items(), STYLES, strict=True
+        {"risk": fmt.say("charts.calibrated"), "overstated": fmt.say("charts.overstated")}.items(),
+        STYLES,
+        strict=True,
     ):
         style = {"color": colour[role], "ls": dash, "marker": "o", "ms": 4.5, "estimator": None}
         seaborn.lineplot(groups, x=x, y="observed", ax=ax, **style)
@@ -60,19 +63,28 @@ def calibration(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
                 name, list(zip(groups[x], groups["observed"], strict=True))[:3], colour[role], True
             )
         )
-    ax.set(xlim=(0, top), ylim=(0, top), xlabel="Stated risk", ylabel=f"Share who {fmt.words.left}")
+    ax.set(
+        xlim=(0, top),
+        ylim=(0, top),
+        xlabel=fmt.say("charts.stated_risk"),
+        ylabel=fmt.say("charts.observed"),
+    )
     ticks(ax.xaxis)
     ticks(ax.yaxis)
     return [
         *labels,
-        Label("Exactly right", [(s * top, s * top) for s in (0.9, 0.6, 0.4)], colour["tertiary"]),
+        Label(
+            fmt.say("charts.exactly_right"),
+            [(s * top, s * top) for s in (0.9, 0.6, 0.4)],
+            colour["tertiary"],
+        ),
     ]
 
 
 @chart()
-def yes_no(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
+def yes_no(fmt: Formatter, ax: Axes, colour: Colours) -> list[Label]:
     model, hard = (
-        fmt.results.evidence.metrics[fmt.results.evidence.choice.chosen],
+        fmt.results.evidence.chosen,
         fmt.results.scenarios.auc_limits.yes_no,
     )
     soft, corner = (
@@ -82,30 +94,43 @@ def yes_no(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
     ax.plot(*soft, color=colour["primary"])
     ax.plot(*corner, marker="s", ms=4, markevery=[1], ls=DASHED, color=colour["secondary"])
     return [
-        Label(f"Risks: {model.validation.auc:.2f}", along(*soft), colour["primary"], bold=True),
-        Label(f"Yes or no: {hard.auc:.2f}", along(*corner), colour["secondary"], bold=True),
-        roc_axes(ax, fmt, colour),
+        Label(
+            fmt.say("charts.auc_of_risks", auc=f"{model.validation.auc:.2f}"),
+            along(*soft),
+            colour["primary"],
+            bold=True,
+        ),
+        Label(
+            fmt.say("charts.auc_of_labels", auc=f"{hard.auc:.2f}"),
+            along(*corner),
+            colour["secondary"],
+            bold=True,
+        ),
+        roc_axes(fmt, ax, colour),
     ]
 
 
 @chart(WIDE, 3.3)
-def rare_precision(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
+def rare_precision(fmt: Formatter, ax: Axes, colour: Colours) -> list[Label]:
     results = fmt.results
     rates = (results.forecast.rate, results.scenarios.rare.rate)
-    names = [f"{percent(rates[0])} {fmt.words.leave}", f"If {percent(rates[1])} {fmt.words.left}"]
+    names = [
+        fmt.say("charts.rate_now", share=percent(rates[0])),
+        fmt.say("charts.rate_if_rare", share=percent(rates[1])),
+    ]
     curves = dict(
         zip(
             names,
             (
-                results.evidence.metrics[results.evidence.choice.chosen].curve,
+                results.evidence.chosen.curve,
                 results.scenarios.rare.curve,
             ),
             strict=True,
         )
     )
-    labels = precision_curves(ax, fmt, colour, curves)
+    labels = precision_curves(fmt, ax, colour, curves)
     for rate, cut, (role, _) in zip(rates, results.scenarios.rare.same_recall, STYLES, strict=True):
         ax.plot(cut.tpr, cut.precision, "o", color=colour[role], mec="white", ms=7, zorder=4)
         labels.insert(0, Label(percent(cut.precision), [(cut.tpr, cut.precision)], colour[role]))
-        labels.append(baseline(ax, rate, colour[role]))
+        labels.append(baseline(fmt, ax, rate, colour[role]))
     return labels

@@ -8,31 +8,35 @@ from matplotlib.axes import Axes
 from analysis.report.charts.chart import DASHED, WIDE, along, chart, is_narrow, shortened, ticks
 from analysis.report.charts.labels import Label
 from analysis.report.colours import Colours
-from analysis.report.formats import Formatter, capital, count, percent
-from analysis.report.names import featured_crossing
+from analysis.report.formats import count, percent
+from analysis.report.formatter import Formatter
+from analysis.report.sections.models import featured_crossing
 
 STYLES = (("primary", "-"), ("secondary", DASHED))
 ROOTS = np.linspace(0, 1, 400)
 """Places along the stretched axis. Their squares are false positive rates."""
 
 
-def roc_axes(ax: Axes, fmt: Formatter, colour: Colours) -> Label:
+def roc_axes(fmt: Formatter, ax: Axes, colour: Colours) -> Label:
     """Name the axes, draw chance, and return its label."""
-    w = fmt.words
     ax.plot(ROOTS**2, ROOTS**2, color=colour["tertiary"], lw=0.6)
     ax.set(xlim=(-0.015, 1), ylim=(0, 1.04))
-    ax.set_xlabel(f"{capital(w.stayers)} {w.called} (FPR)")
-    ax.set_ylabel(f"{capital(w.leavers)} {w.reached} (TPR)")
+    ax.set_xlabel(fmt.say("charts.fpr"))
+    ax.set_ylabel(fmt.say("charts.tpr"))
     ticks(ax.xaxis)
     ticks(ax.yaxis)
-    return Label("Chance", [(each, each) for each in (0.6, 0.7, 0.5, 0.4)], colour["tertiary"])
+    return Label(
+        fmt.say("charts.chance"),
+        [(each, each) for each in (0.6, 0.7, 0.5, 0.4)],
+        colour["tertiary"],
+    )
 
 
 @chart(WIDE, 3.5)
-def roc(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
+def roc(fmt: Formatter, ax: Axes, colour: Colours) -> list[Label]:
     """The two curves that cross or, if none do, those of the chosen model and its rival."""
     results, crossing, x = fmt.results, featured_crossing(fmt.results), ROOTS**2
-    chance = roc_axes(ax, fmt, colour)
+    chance = roc_axes(fmt, ax, colour)
     ax.set_xscale("function", functions=(lambda each: np.sqrt(np.abs(each)), np.square))
     rates = [0, 0.05, 0.25, 0.5, 1] if is_narrow(ax) else [0, 0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 1]
     ax.set_xticks(rates, list(map(percent, rates)))
@@ -59,7 +63,7 @@ def roc(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
                 alpha=0.16,
                 lw=0,
             )
-            text, lead = f"{text}\nis ahead here", lead * is_ahead
+            text, lead = f"{text}\n{fmt.say('charts.ahead')}", lead * is_ahead
         best = int(lead.argmax()) if lead.any() else 200
         anchors = [
             (float(x[each]), y[each]) for each in np.clip([best, best - 12, best + 12], 0, 399)
@@ -68,11 +72,11 @@ def roc(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
     if crossing:
         at = (crossing.false_positive_rate, crossing.recall)
         ax.plot(*at, "o", ms=9, mfc="none", mec=colour["foreground"], zorder=5)
-        labels.insert(0, Label("Crossing", [at], colour["foreground"], bold=True))
-    return [*labels, *_list_length(ax, fmt, colour), chance]
+        labels.insert(0, Label(fmt.say("charts.crossing"), [at], colour["foreground"], bold=True))
+    return [*labels, *_list_length(fmt, ax, colour), chance]
 
 
-def _list_length(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
+def _list_length(fmt: Formatter, ax: Axes, colour: Colours) -> list[Label]:
     """Every mix of leavers and stayers that adds up to one length of list lies on one line."""
     forecast = fmt.results.forecast
     point = forecast.points.get("capacity", forecast.recommended)
@@ -82,12 +86,12 @@ def _list_length(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
     x = ROOTS**2 * min(share / (1 - rate), 1)
     y = (share - x * (1 - rate)) / rate
     ax.plot(x, y, color=colour["foreground"], lw=0.9, ls="-.")
-    name = "Capacity" if "capacity" in forecast.points else "Our list"
+    name = "capacity" if "capacity" in forecast.points else "our_list"
     seen = [(a, b) for a, b in zip(x, y, strict=True) if 0.03 < b < 0.9][::-1]
     anchors = seen[: len(seen) // 4 + 1 : len(seen) // 16 + 1]
     return [
         Label(
-            f"{name}: {count(point.contacts)} {fmt.words.calls}",
+            fmt.say(f"charts.{name}", count=count(point.contacts)),
             anchors,
             colour["foreground"],
             leader=True,
@@ -96,35 +100,39 @@ def _list_length(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
 
 
 @chart(WIDE, 2.7)
-def precision_recall(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
+def precision_recall(fmt: Formatter, ax: Axes, colour: Colours) -> list[Label]:
     curves = {
         fmt.model_tag(name): fmt.results.evidence.metrics[name].curve for name in _featured(fmt)
     }
     rate = next(iter(curves.values()))["precision"].iloc[-1]
-    return [*precision_curves(ax, fmt, colour, curves), baseline(ax, rate, colour["tertiary"])]
+    return [*precision_curves(fmt, ax, colour, curves), baseline(fmt, ax, rate, colour["tertiary"])]
 
 
 def precision_curves(
-    ax: Axes, fmt: Formatter, colour: Colours, curves: dict[str, pd.DataFrame]
+    fmt: Formatter, ax: Axes, colour: Colours, curves: dict[str, pd.DataFrame]
 ) -> list[Label]:
     """Draw one or two curves, and return their labels."""
-    w, labels = fmt.words, []
+    labels = []
     top = min(1, 1.5 * max(c["precision"][c["recall"] >= 0.05].max() for c in curves.values()))
     for (name, curve), (role, dash) in zip(curves.items(), STYLES, strict=False):
         style = {"color": colour[role], "ls": dash, "estimator": None, "sort": False}
         seaborn.lineplot(curve[1:], x="recall", y="precision", ax=ax, **style)
         anchors = along(curve["recall"][1:], curve["precision"][1:], top=top)
         labels.append(Label(shortened(name), anchors, colour[role], bold=True, leader=True))
-    ax.set(xlim=(0, 1), ylim=(0, 1.04 * top), xlabel=f"{capital(w.leavers)} {w.reached} (recall)")
-    ax.set_ylabel(f"{capital(w.leavers)} in the list (precision)")
+    ax.set(xlim=(0, 1), ylim=(0, 1.04 * top), xlabel=fmt.say("charts.recall"))
+    ax.set_ylabel(fmt.say("charts.precision"))
     ticks(ax.xaxis)
     ticks(ax.yaxis)
     return labels
 
 
-def baseline(ax: Axes, rate: float, ink: str) -> Label:
+def baseline(fmt: Formatter, ax: Axes, rate: float, ink: str) -> Label:
     ax.axhline(rate, color=ink, lw=0.7, ls=":")
-    return Label(f"Chance: {percent(rate)}", [(x, rate) for x in (0.15, 0.3, 0.5, 0.7, 0.85)], ink)
+    return Label(
+        fmt.say("charts.chance_at", share=percent(rate)),
+        [(x, rate) for x in (0.15, 0.3, 0.5, 0.7, 0.85)],
+        ink,
+    )
 
 
 def _featured(fmt: Formatter) -> list[str]:

@@ -3,24 +3,28 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from analysis.campaign.follow_up import FollowUp
+from analysis.config.phrases import capital
+from analysis.decision.effects import Effect
 from analysis.decision.points import OperatingPoint
 from analysis.report.charts.chart import WIDE, chart, is_narrow, ticks
 from analysis.report.charts.labels import Label
 from analysis.report.colours import Colours
-from analysis.report.formats import Formatter, capital, counted, percent
-from analysis.report.names import gap_parts
+from analysis.report.formats import percent
+from analysis.report.formatter import Formatter
+from analysis.report.sections.last_period import CHECKED, FALLIBLE, gap_parts
 
 NEAR = 0.02
 """Points this close, as a share of the chart in both directions, share a label."""
+type Points = dict[str, OperatingPoint]
 
 
 @chart(WIDE, 3.5)
-def profit_by_threshold(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
-    forecast, curve, w = fmt.results.forecast, fmt.results.profit_curve, fmt.words
-    # With amounts that vary, a cut by risk is on another list.
-    points = {
-        n: p for n, p in forecast.points.items() if n != "default" or not forecast.per_customer
-    }
+def profit_by_threshold(fmt: Formatter, ax: Axes, colour: Colours) -> list[Label]:
+    forecast, curve = fmt.results.forecast, fmt.results.profit_curve
+    points = dict(forecast.points)
+    if forecast.per_customer:  # a cut by risk is then on another list
+        del points["default"]
     left, right = _x_range(fmt, [each.threshold for each in points.values()])
     x, y = curve["threshold"].to_numpy()[1:], curve["profit"].to_numpy()
     ax.plot([right, *x, left], [*y, y[-1]], drawstyle="steps-post", color=colour["primary"])
@@ -32,44 +36,40 @@ def profit_by_threshold(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label
     ax.set(xlim=(left, right), ylim=(low - 0.08 * (high - low), high + room * (high - low)))
     ticks(ax.xaxis, fmt.threshold, most=3 if is_narrow(ax) and forecast.per_customer else 5)
     ticks(ax.yaxis, fmt.tick)
-    measure = w.expectation if forecast.per_customer else "risk"
-    ax.set(xlabel=f"Cut-off: the least {measure} on the list", ylabel=capital(w.profit))
-
-    def place(point: OperatingPoint) -> tuple[float, float]:
-        return min(point.threshold, right), point.profit.value
-
-    groups: list[dict[str, OperatingPoint]] = []
-    for name, point in points.items():
-        gaps = (np.subtract(place(point), place(next(iter(g.values())))) for g in groups)
-        near = [
-            g
-            for g, gap in zip(groups, gaps, strict=True)
-            if (abs(gap) <= NEAR * np.array([right - left, high - low])).all()
-        ]
-        if near:
-            near[0][name] = point
-        else:
-            groups.append({name: point})
-    labels = []
-    for group in groups:
-        is_ours, at = "recommended" in group, place(next(iter(group.values())))
-        ink = colour["secondary" if is_ours else "foreground"]
-        marker, size = ("D", 7) if is_ours else ("o", 5.5)
-        ax.plot(*at, marker, ms=size, color=ink, mec="white", zorder=4 + is_ours, clip_on=False)
-        labels.append(
-            Label(_text(fmt, group, is_ours or not is_narrow(ax)), [at], ink, bold=is_ours)
-        )
+    ax.set(xlabel=fmt.say("charts.cut_off", measure=fmt.ranked_by), ylabel=fmt.say("charts.profit"))
+    spots = _spots(points, right, NEAR * np.array([right - left, high - low]))
+    labels = [_mark(fmt, ax, colour, at, group) for at, group in spots.items()]
     ceiling = forecast.points.get("capacity")
     if ceiling and ceiling.listed < curve["listed"].max() and min(ceiling.threshold, right) > left:
-        labels.append(_shade(ax, colour, left, min(ceiling.threshold, right)))
+        labels.append(_shade(fmt, ax, colour, left, min(ceiling.threshold, right)))
     return labels
 
 
-def _text(fmt: Formatter, group: dict[str, OperatingPoint], with_figures: bool) -> str:
+def _spots(points: Points, right: float, near: np.ndarray) -> dict[tuple[float, float], Points]:
+    """Each place to mark -> the points at or near it. A list of nobody lies at the right edge."""
+    spots: dict[tuple[float, float], Points] = {}
+    for name, point in points.items():
+        at = min(point.threshold, right), point.profit.value
+        at = next((each for each in spots if (abs(np.subtract(at, each)) <= near).all()), at)
+        spots.setdefault(at, {})[name] = point
+    return spots
+
+
+def _mark(
+    fmt: Formatter, ax: Axes, colour: Colours, at: tuple[float, float], group: Points
+) -> Label:
+    is_ours = "recommended" in group
+    ink = colour["secondary" if is_ours else "foreground"]
+    marker, size = ("D", 7) if is_ours else ("o", 5.5)
+    ax.plot(*at, marker, ms=size, color=ink, mec="white", zorder=4 + is_ours, clip_on=False)
+    return Label(_text(fmt, group, is_ours or not is_narrow(ax)), [at], ink, bold=is_ours)
+
+
+def _text(fmt: Formatter, group: Points, with_figures: bool) -> str:
     """The names of the options at one spot. Those with the same figures give them once."""
     names: dict[str, list[str]] = {}
     for name, point in group.items():
-        figures = f"{counted(point.contacts, fmt.words.call)}, {fmt.money(point.profit.value)}"
+        figures = f"{fmt.counted(point.contacts, 'call')}, {fmt.money(point.profit.value)}"
         names.setdefault(figures, []).append(fmt.point(name))
     blocks = [
         [first, *(f"= {each.lower()}" for each in rest)] + [figures] * with_figures
@@ -78,10 +78,10 @@ def _text(fmt: Formatter, group: dict[str, OperatingPoint], with_figures: bool) 
     return "\n".join(line for block in blocks for line in block)
 
 
-def _shade(ax: Axes, colour: Colours, left: float, edge: float) -> Label:
+def _shade(fmt: Formatter, ax: Axes, colour: Colours, left: float, edge: float) -> Label:
     ax.axvspan(left, edge, fc=colour["light"], ec=(colour["tertiary"], 0.35), lw=0.6, zorder=0)
     anchors = [((left + edge) / 2, height) for height in np.linspace(*ax.get_ylim(), 14)[-2:0:-1]]
-    return Label("Shaded: beyond capacity", anchors, colour["tertiary"], area=True)
+    return Label(fmt.say("charts.beyond_capacity"), anchors, colour["tertiary"], area=True)
 
 
 def _x_range(fmt: Formatter, thresholds: list[float]) -> tuple[float, float]:
@@ -100,9 +100,9 @@ def _x_range(fmt: Formatter, thresholds: list[float]) -> tuple[float, float]:
 
 
 @chart()
-def gains(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
+def gains(fmt: Formatter, ax: Axes, colour: Colours) -> list[Label]:
     """Leavers reached or, if amounts vary, the money that the list is sorted by."""
-    results, w = fmt.results, fmt.words
+    results = fmt.results
     curve, point, in_money = (
         results.profit_curve,
         results.forecast.recommended,
@@ -113,48 +113,44 @@ def gains(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
     ax.plot([0, x.max()], [0, y.iloc[-1]], color=colour["tertiary"], lw=0.6)
     at = point.contacts / results.data.base, float(np.interp(point.listed, curve["listed"], y))
     ax.plot(*at, "D", color=colour["secondary"], mec="white", ms=7, zorder=4)
-    money = (
-        "Value kept, before calls"
-        if results.settings.rules.needs_control_group
-        else "Losses avoided"
-    )
-    ax.set(xlabel=f"{capital(w.customers)} {w.called}", ylim=(0, None))
-    ax.set_ylabel(money if in_money else f"{capital(w.leavers)} {w.reached}")
+    ax.set(xlabel=fmt.say("charts.contacted"), ylim=(0, None))
+    ax.set_ylabel(fmt.say("charts.saved" if in_money else "charts.reached"))
     ticks(ax.xaxis)
     ticks(ax.yaxis, fmt.tick if in_money else percent)
     chance = [(each * x.max(), each * y.iloc[-1]) for each in (0.7, 0.5, 0.8)]
     return [
-        Label("Recommended", [at], colour["secondary"], bold=True),
-        Label("Chance", chance, colour["tertiary"]),
+        Label(fmt.point("recommended"), [at], colour["secondary"], bold=True),
+        Label(fmt.say("charts.chance"), chance, colour["tertiary"]),
     ]
 
 
 @chart()
-def profit_by_save_rate(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
+@FALLIBLE.drawing
+def profit_by_save_rate(fmt: Formatter, effect: Effect, ax: Axes, colour: Colours) -> list[Label]:
     forecast = fmt.results.forecast
-    if "save_rate" not in fmt.results.sensitivity.index:
-        return []
-    now, zero = fmt.results.sensitivity.loc["save_rate", ["now", "zero"]]
-    name = "Measured" if fmt.results.settings.stakes["save_rate"] is None else "Assumed"
-    name = "This list" if fmt.results.effect.rates else name
+    now, zero = float(forecast.prices.save_rate), fmt.results.tipping("save_rate", "zero")
+    name = "measured_rate" if effect.stated is None else "assumed_rate"
+    name = "list_rate" if effect.rates else name
     right = min(1.0, 1.5 * max(now, np.nan_to_num(zero), 0.05))
     ax.plot([0, right], [forecast.profit_at(0), forecast.profit_at(right)], color=colour["primary"])
     ax.axhline(0, color=colour["tertiary"], lw=0.6)
-    marks = {f"{name}: {percent(now)}": (now, forecast.recommended.profit.value)}
+    marks = {
+        fmt.say(f"charts.{name}", share=percent(now)): (now, forecast.recommended.profit.value)
+    }
     if zero >= 0:
-        marks[f"Breaks even: {percent(zero)}"] = (zero, 0.0)
+        marks[fmt.say("charts.breaks_even", share=percent(zero))] = (zero, 0.0)
     for at in marks.values():
         ax.plot(*at, "o", color=colour["foreground"], mec="white", clip_on=False, zorder=4)
-    ax.set(xlim=(0, right), xlabel="Share of leavers that a call keeps", ylabel="Profit")
+    ax.set(xlim=(0, right), xlabel=fmt.say("charts.save_rate"), ylabel=fmt.say("charts.profit"))
     ticks(ax.xaxis)
     ticks(ax.yaxis, fmt.tick)
     return [Label(text, [at], colour["foreground"]) for text, at in marks.items()]
 
 
 @chart(WIDE, 1.9)
-def promise_to_outcome(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]:
-    if not ((last := fmt.results.review.follow_up) and last.realised):
-        return []
+@CHECKED.drawing
+def promise_to_outcome(fmt: Formatter, last: FollowUp, ax: Axes, colour: Colours) -> list[Label]:
+    assert last.realised is not None
     promised, realised, parts = last.promised, last.realised, gap_parts(fmt, last)
     first = fmt.shown(promised.value)
     starts = [0, *(first + np.cumsum([0, *parts.values()]))[:-1], 0]
@@ -164,9 +160,10 @@ def promise_to_outcome(ax: Axes, fmt: Formatter, colour: Colours) -> list[Label]
     ax.barh(rows, sizes, 0.6, left=starts, color=[(ink, 0.4) for ink in inks], edgecolor=inks)
     for row, each in ((0, promised), (len(sizes) - 1, realised)):
         ax.plot([each.low, each.high], [row, row], "|-", color=colour["foreground"], lw=1)
-    ax.set_yticks(rows, ["Promised", *map(capital, parts), "Realised"])
+    steps = [capital(fmt.say(f"gap.{key}")) for key in parts]
+    ax.set_yticks(rows, [fmt.say("charts.promised"), *steps, fmt.say("charts.realised")])
     ax.invert_yaxis()
     ax.grid(False)
-    ax.set_xlabel("Lines show the likely range")
+    ax.set_xlabel(fmt.say("charts.lines_are_ranges"))
     ticks(ax.xaxis, fmt.tick, most=2 if is_narrow(ax) else 5)
     return []

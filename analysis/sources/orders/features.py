@@ -9,11 +9,11 @@ LONGEST = 8
 """Nothing further back than this many times `lapse_days` is seen."""
 
 
-def phrases(lapse_days: int) -> dict[str, str]:
-    """The features that may be given as reasons, after the customer's rhythm."""
+def reason_phrases(lapse_days: int) -> dict[str, str]:
+    """The features that may be given as reasons, after the customer's rhythm -> their phrases."""
     return {
-        f"orders_in_{lapse_days}_days": f"Ordered on {{}} of the last {lapse_days} days",
-        f"spend_in_{lapse_days}_days": f"Spent {{}} in the last {lapse_days} days",
+        f"orders_in_{lapse_days}_days": "few_orders",
+        f"spend_in_{lapse_days}_days": "little_spend",
     }
 
 

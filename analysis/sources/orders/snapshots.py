@@ -17,7 +17,7 @@ from analysis.files.dates import to_date, to_day
 from analysis.files.spelling import fold_name
 from analysis.settings import Settings
 from analysis.sources.orders.attributes import Attributes, read_attributes
-from analysis.sources.orders.features import GAP, LONGEST, SINCE, features, phrases
+from analysis.sources.orders.features import GAP, LONGEST, SINCE, features, reason_phrases
 from analysis.sources.orders.log import Log
 from analysis.sources.orders.reading import LogNotes, read_log
 from analysis.sources.orders.stretches import ACCEPTED, Screened, Unusual
@@ -164,9 +164,9 @@ class Orders:
         )
         supplied = {RECENCY: values[SINCE].astype(float)}
         supplied |= {name: each[who] for name, each in self.attributes.supplied.items()}
+        reasons = reason_phrases(self.lapse_days)
         described = [
-            Column(name, "number", is_skewed=True, phrase=phrases(self.lapse_days).get(name, ""))
-            for name in values
+            Column(name, "number", is_log_scaled=True, reason=reasons.get(name)) for name in values
         ]
         for each in self.attributes.columns:
             own = self.attributes.values[each.name][who]

@@ -10,13 +10,14 @@ import pandas as pd
 from analysis.archive.issued import IssuedList
 from analysis.archive.sequence import check_sequence
 from analysis.checks.drift import Shift, change_between
+from analysis.config.phrases import Phrases
 from analysis.customers.customers import Customers
 from analysis.customers.time_split import FEWEST, time_split
 from analysis.decision.decision import Decision
 from analysis.errors import InputError
 from analysis.files.dates import to_date, to_day
 from analysis.models.fitting import Model
-from analysis.models.reasons import rhythm
+from analysis.models.reasons import days_ago
 from analysis.models.values import Values
 from analysis.sources.orders.snapshots import RECENCY, Orders
 from analysis.sources.orders.stretches import ACCEPTED, unusual_end
@@ -91,7 +92,10 @@ class OrderLog(Panel):
         return ()
 
     def leading_reasons(self, listed: Customers) -> list[np.ndarray]:
-        return [rhythm(listed)]
+        """The first reason is how often each customer orders, and when they last did."""
+        say, rows = self.settings.phrases, listed.frame[["usual_gap", "orders_seen", "days_away"]]
+        said = [_rhythm(say, *each) for each in rows.itertuples(index=False)]
+        return [np.array(said, dtype=object)]
 
     def _in_the_log(self, issued: IssuedList) -> Outcomes:
         orders, day = self.orders, issued.day
@@ -112,6 +116,13 @@ class OrderLog(Panel):
         if (closes := orders.log.calendar.later(day, span)) > to_day(orders.as_of):
             return Outcomes(issued, None, day, closes)
         return Outcomes(issued, orders.outcomes(day, span, issued.rows["id"]), day)
+
+
+def _rhythm(say: Phrases, gap: float, orders: int, days_away: float) -> str:
+    last = days_ago(say, days_away) if days_away else say("reasons.today")
+    regular = "orders_every" if gap >= 1.5 else "orders_daily"
+    key = {1: "ordered_once", 2: "ordered_twice"}.get(orders, regular)
+    return say(f"reasons.{key}", days=f"{gap:.0f}", last=last)
 
 
 def _too_few(orders: Orders, history: Customers, today: Customers, periods: int) -> InputError:

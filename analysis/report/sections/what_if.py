@@ -3,10 +3,16 @@
 import json
 import math
 from dataclasses import asdict
+from numbers import Real
 
+from analysis.config.phrases import capital
 from analysis.decision.sensitivity import RATE_FIELDS
 from analysis.report.escape import html
-from analysis.report.formats import Formatter, capital, percent
+from analysis.report.formats import percent
+from analysis.report.formatter import Formatter
+from analysis.report.markdown import Markdown
+from analysis.report.section import ALWAYS
+from analysis.results import Results
 
 PANEL = """\
 <form id="what-if" autocomplete="off" novalidate aria-label="What if">
@@ -16,7 +22,7 @@ PANEL = """\
 </div>
 <p id="what-if-answer" role="status">This panel needs JavaScript.</p>
 <svg id="what-if-chart" role="img" aria-labelledby="what-if-answer"></svg>
-<button type="reset">Reset</button>
+<button type="reset">{reset}</button>
 </form>
 <script id="what-if-data" type="application/json">{data}</script>
 <script src="theme/what-if.js"></script>"""
@@ -29,47 +35,55 @@ step="{step:g}" value="{start}">
 placeholder="{empty}">"""
 
 
+@ALWAYS.table
+def what_if(fmt: Formatter, results: Results) -> Markdown:
+    """The controls and the tables of the panel, for HTML alone."""
+    return Markdown(f"```{{=html}}\n{panel(fmt)}\n```")
+
+
 def panel(fmt: Formatter) -> str:
-    results, what_if = fmt.results, fmt.results.scenarios.what_if
+    results, found = fmt.results, fmt.results.scenarios.what_if
+    as_forecast = html(fmt.say("what_if.as_forecast", share=percent(found.rate)))
     rates = "".join(
-        f"<option selected>{percent(rate)} (as forecast)</option>"
-        if rate == what_if.rate
+        f"<option selected>{as_forecast}</option>"
+        if rate == found.rate
         else f"<option>{percent(rate)}</option>"
-        for rate in what_if.tables
+        for rate in found.tables
     )
     data = {
         "prices": asdict(results.forecast.prices),
         "currency": results.settings.economics.currency,
-        "customer": fmt.words.customer,
-        "tables": [table.round(4).to_dict("list") for table in what_if.tables.values()],
+        "customer": fmt.words["customer"],
+        "customers": fmt.words["customers"],
+        "tables": [table.round(4).to_dict("list") for table in found.tables.values()],
     }
     text = json.dumps(data, separators=(",", ":"), allow_nan=False)
     return PANEL.format(
         controls="".join(_controls(fmt)),
-        rate_label=capital(fmt.words.rate),
+        rate_label=html(fmt.say("what_if.rate")),
+        reset=html(fmt.say("what_if.reset")),
         rates=rates,
         data=text.replace("<", r"\u003c").replace("`", r"\u0060").replace("{{", r"{\u007b"),
     )
 
 
 def _controls(fmt: Formatter) -> list[str]:
-    results, names = fmt.results, fmt.words.levers
+    results, say = fmt.results, fmt.say
     economics, prices = results.settings.economics, results.forecast.prices
-    most = max(results.data.base / 2, economics.capacity or 0)
-    controls = [_control("capacity", names["capacity"], economics.capacity, most)]
+    most, empty = max(results.data.base / 2, economics.capacity or 0), say("what_if.no_ceiling")
+    controls = [_control("capacity", say.assumption("capacity"), economics.capacity, most, empty)]
     for key, field in results.settings.levers.items():
-        now = getattr(prices, field)
+        name, now = say.assumption(key), getattr(prices, field)
         if field in RATE_FIELDS:
-            controls.append(_control(field, f"{names[key]}, %", 100 * now, 100))
-        else:
-            average = "" if isinstance(results.settings.stakes[field], float | int) else "average "
-            controls.append(
-                _control(field, f"{average}{names[key]}, {economics.currency}", now, 4 * now or 100)
-            )
+            controls.append(_control(field, f"{name}, %", 100 * now, 100))
+            continue
+        if not isinstance(results.settings.stakes[field], Real):
+            name = say("what_if.average", assumption=name)
+        controls.append(_control(field, f"{name}, {economics.currency}", now, 4 * now or 100))
     return controls
 
 
-def _control(field: str, label: str, value: float | None, most: float) -> str:
+def _control(field: str, label: str, value: float | None, most: float, empty: str = "") -> str:
     step = 10 ** math.floor(math.log10(abs(most) / 50))
     shown = "" if value is None else f"{round(value, 2):.14g}"
     return CONTROL.format(
@@ -79,5 +93,5 @@ def _control(field: str, label: str, value: float | None, most: float) -> str:
         step=max(step, 1) if field == "capacity" else step,
         value=shown,
         start=shown or f"{most:g}",
-        empty="no ceiling" * (field == "capacity"),
+        empty=html(empty),
     )

@@ -7,14 +7,25 @@ import pandas as pd
 
 from analysis.customers.segments import OTHERS
 from analysis.report import escape
-from analysis.report.formats import Formatter, adding_up, capital, count, percent, quoted
-from analysis.report.markdown import NONE, pipe_table
+from analysis.report.formats import adding_up, count, percent, quoted
+from analysis.report.formatter import Formatter
+from analysis.report.markdown import NONE, Markdown
+from analysis.report.section import Section
 
 VERDICTS = ("even", "clearly", "not_clearly")
 """Sentences that fill nothing in, and are said only where they were found true."""
 
 
-def findings(fmt: Formatter, name: str) -> dict[str, str]:
+SEGMENTS = Section(lambda results: results.segments or None)
+
+
+@SEGMENTS.table
+def segments(fmt: Formatter, tables: dict[str, pd.DataFrame], **sentences: str) -> Markdown:
+    """For each segment: those of the sentences that apply, filled in, and its table."""
+    return Markdown("\n\n".join(_passage(fmt, name, sentences) for name in tables))
+
+
+def _findings(fmt: Formatter, name: str) -> dict[str, str]:
     """Only those that this table bears out. A sentence that needs another is left out."""
     table, found = fmt.results.segments[name], {"segment": fmt.column(name)}
     if table["contacts"].sum() and len(table) > 1:
@@ -22,7 +33,7 @@ def findings(fmt: Formatter, name: str) -> dict[str, str]:
         level = (shares["contacts"] - shares["customers"]).drop(OTHERS, errors="ignore").idxmax()
         found |= {
             "level": quoted(str(level)),
-            "calls": fmt.words.calls,
+            "calls": fmt.words["calls"],
             "share_of_contacts": percent(shares.loc[level, "contacts"]),
             "share_of_customers": percent(shares.loc[level, "customers"]),
         }
@@ -44,19 +55,19 @@ def _ends(shares: pd.Series, name: str) -> dict[str, str]:
     }
 
 
-def passage(fmt: Formatter, name: str, sentences: Mapping[str, str]) -> str:
-    found = {key: escape.markdown(text) for key, text in findings(fmt, name).items()}
+def _passage(fmt: Formatter, name: str, sentences: Mapping[str, str]) -> str:
+    found = {key: escape.markdown(text) for key, text in _findings(fmt, name).items()}
     said = [
         sentence.format_map(found)
         for key, sentence in sentences.items()
         if set(re.findall(r"\{(\w+)\}", sentence)) <= set(found)
         and (key in found or key not in VERDICTS)
     ]
-    return f":::: {{.together}}\n{' '.join(said)}\n\n{_table(fmt, name)}\n::::"
+    return f":::: {{.together}}\n{' '.join(said)}\n\n{_table(fmt, name).data}\n::::"
 
 
-def _table(fmt: Formatter, name: str) -> str:
-    results, w, table = fmt.results, fmt.words, fmt.results.segments[name]
+def _table(fmt: Formatter, name: str) -> Markdown:
+    results, table = fmt.results, fmt.results.segments[name]
     point = results.forecast.recommended
     profit, digits = fmt.shown(point.profit.value), fmt.digits(point.profit.value)
     # Where one level would swallow a whole rounding step, the parts keep a digit more.
@@ -67,26 +78,18 @@ def _table(fmt: Formatter, name: str) -> str:
         n: list(map(count, [*adding_up(list(table[n]), all_), all_])) for n, all_ in totals.items()
     }
     shares = table["profit"] * (profit / point.profit.value if point.profit.value else 0)
-    columns = {
-        f"{escape.markdown(fmt.column(name))} ": (8, [*table.index, "All"]),
-        capital(w.customers): (-5, cells["customers"]),
-        f"Past {w.rate}": (
-            -5,
-            [*map(_percent, table["outcome_rate"]), percent(results.evidence.weighted_rate)],
-        ),
-        capital(w.calls): (-4, cells["contacts"]),
-        capital(w.profit): (
-            -6,
-            [fmt.money(e, digits) for e in [*adding_up(list(shares), profit, digits), profit]],
-        ),
-    }
-    titles = {"decline_rate": "Decline rate", "good_declined": "Good borrowers declined"}
-    for key in (key for key in titles if key in table):
+    rates = [*map(_percent, table["outcome_rate"]), percent(results.evidence.weighted_rate)]
+    profits = [fmt.money(e, digits) for e in [*adding_up(list(shares), profit, digits), profit]]
+    levels = [*table.index, fmt.say("tables.segments.total")]
+    columns = [levels, cells["customers"], rates, cells["contacts"], profits]
+    widths = {"level": 8, "customers": -5, "outcome_rate": -5, "contacts": -4, "profit": -6}
+    for key in table.columns.intersection(["decline_rate", "good_declined"]):
         ranges = table[[key, f"{key}_low", f"{key}_high"]].map(_percent).itertuples(index=False)
         shown = [NONE if each == NONE else f"{each} ({low}–{high})" for each, low, high in ranges]
-        columns[f"{titles[key]} (likely)"] = (-9, [*shown, ""])
-    rows = list(zip(*(cells for _, cells in columns.values()), strict=True))
-    return pipe_table({title: share for title, (share, _) in columns.items()}, rows, len(table))
+        columns.append([*shown, ""])
+        widths[key] = -9
+    rows = zip(*columns, strict=True)
+    return fmt.table("segments", widths, rows, bold=-1, column=fmt.column(name))
 
 
 def _percent(share: float) -> str:

@@ -1,0 +1,79 @@
+"""The phrases of tables, charts and reasons: the product's, with the analyst's laid over them."""
+
+import re
+from collections.abc import Container, Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from analysis.config.yaml_files import read_yaml
+from analysis.errors import InputError, suggest
+from analysis.files.shipped import ROOT
+
+FILE = Path("sections", "phrases.yml")
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
+LONGEST = 120
+
+
+class Phrases:
+    """
+    >>> Phrases("lending", {})("tables.options.recall")
+    'Defaulters caught'
+    """
+
+    def __init__(self, kind: str, own: Mapping[str, str]) -> None:
+        self.kind, self.texts = kind, {**_shipped(), **own}
+        self.words: dict[str, str] = {}
+        words = self.under(f"kinds.{kind}.words")
+        self.words = words | {capital(name): capital(word) for name, word in words.items()}
+
+    def __call__(self, key: str, /, **values: object) -> str:
+        """The phrase with this dotted key, filled in with these values and the study's words."""
+        known = self.words | values
+        return PLACEHOLDER.sub(lambda name: str(known.get(name[1], name[0])), self.texts[key])
+
+    def under(self, group: str) -> dict[str, str]:
+        """The phrases of one group by the rest of their keys, with the words filled in."""
+        keys = (key for key in self.texts if key.startswith(f"{group}."))
+        return {key.removeprefix(f"{group}."): self(key) for key in keys}
+
+    def assumption(self, key: str) -> str:
+        """What the report calls a key of `economics`."""
+        return self(f"kinds.{self.kind}.assumptions.{key}")
+
+
+def own_phrases(home: Path, kind: str) -> dict[str, str]:
+    """Those that the analyst has reworded, by their dotted keys. `home` is the study's folder."""
+    if not (path := home / FILE).is_file():
+        return {}
+    shipped = _shipped()
+    given = dict(_flattened(read_yaml(path) or {}, shipped))
+    own = {key: text for key, text in given.items() if text not in ("", shipped.get(key))}
+    for key, text in own.items():
+        if key not in shipped:
+            raise InputError(path, f'there is no phrase "{key}"', suggest(key, shipped))
+        if not isinstance(text, str) or len(text) > LONGEST:
+            cause = f"{key} must be text of at most {LONGEST} characters"
+            raise InputError(path, cause, "Put quotes round a phrase that starts with a brace.")
+        known = [*PLACEHOLDER.findall(shipped[key]), *Phrases(kind, {}).words]
+        if unknown := [name for name in PLACEHOLDER.findall(text) if name not in known]:
+            cause = f"{key} has {{{unknown[0]}}}, which cannot be filled in"
+            raise InputError(path, cause, suggest(unknown[0], known))
+    return own
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+@cache
+def _shipped() -> dict[str, str]:
+    return dict(_flattened(read_yaml(ROOT / FILE)))
+
+
+def _flattened(node: Any, leaves: Container[str] = (), key: str = "") -> Iterator[tuple[str, Any]]:
+    if not isinstance(node, dict) or key in leaves:
+        yield key, node
+        return
+    for name, each in node.items():
+        yield from _flattened(each, leaves, f"{key}.{name}" if key else name)

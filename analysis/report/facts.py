@@ -1,0 +1,41 @@
+"""The named facts and flags that the sections use. docs/facts.md lists them.
+
+Every name is always there. A fact is plain text, and is empty where it does not apply.
+"""
+
+from analysis.report.formatter import Formatter
+from analysis.report.section import FactGroup
+from analysis.report.sections import (
+    appendix,
+    auc_limits,
+    decision,
+    experiment,
+    last_period,
+    models,
+    options,
+    orders,
+    track_record,
+    who,
+)
+from analysis.results import Results
+
+MODULES = (
+    decision,
+    last_period,
+    track_record,
+    orders,
+    experiment,
+    options,
+    who,
+    models,
+    auc_limits,
+    appendix,
+)
+GROUPS = [e for module in MODULES for e in vars(module).values() if isinstance(e, FactGroup)]
+
+
+def facts(results: Results) -> dict[str, str | bool]:
+    """Facts by their names, flags under `is.NAME`, and the study's words under `word.NAME`."""
+    fmt = Formatter(results)
+    found = {name: each for group in GROUPS for name, each in group(fmt).items()}
+    return found | {f"word.{name}": word for name, word in fmt.words.items()}

@@ -1,0 +1,174 @@
+"""Page one: the recommendation, its prices, and why the list ends where it does."""
+
+import math
+
+from analysis.config.kinds import KINDS
+from analysis.config.phrases import capital
+from analysis.decision.forecast import Forecast
+from analysis.ranking.confusion import Confusion
+from analysis.report.formats import (
+    count,
+    percent,
+    quoted,
+    series,
+)
+from analysis.report.formatter import Formatter
+from analysis.report.section import ALWAYS, Facts, Section
+from analysis.results import Results
+
+CAPPED = Section(lambda results: results.settings.economics.capacity)
+BOOK = Section(lambda results: None if results.effect.needs_control_group else results.forecast)
+NOBODY = Section(lambda results: None if acts(results) else results.forecast)
+
+
+def acts(results: Results) -> bool:
+    return round(results.forecast.recommended.contacts) > 0
+
+
+def whole_counts(results: Results) -> Confusion:
+    """The recommendation's four counts in whole customers, which add up to the campaign's."""
+    exact = results.forecast.recommended.confusion
+    contacts, reached = round(exact.contacts), round(exact.true_positive)
+    missed = max(round(exact.true_positive + exact.false_negative) - reached, 0)
+    return Confusion(reached, missed, contacts - reached, results.data.base - contacts - missed)
+
+
+@ALWAYS.facts()
+def study(fmt: Formatter, results: Results) -> Facts:
+    settings, evidence = results.settings, results.evidence
+    accepted = [quoted(fmt.column(e.name or "risk")) for e in results.drift if e.change.matters]
+    return {
+        **{f"is.{kind}": kind == settings.kind for kind in KINDS},
+        "is.has_save_rate": results.effect.needs_control_group,
+        "is.current": results.list_facts,
+        "is.per_customer": results.forecast.per_customer,
+        "is.holds_back": settings.control_share,
+        "n_customers": fmt.counted(results.data.base, "customer"),
+        "ranked_by": fmt.ranked_by,
+        "is.windowed": settings.economics.window,
+        "window": settings.economics.window,
+        "model": fmt.model(evidence.choice.chosen),
+        "Model": capital(fmt.model(evidence.choice.chosen)),
+        "is.backwards": evidence.chosen.auc.high < 0.5,
+        "is.unskilled": evidence.chosen.auc.holds(0.5),
+        "is.drift_accepted": accepted,
+        "accepted_drift": series(accepted, most=2),
+    }
+
+
+@ALWAYS.facts()
+def headline(fmt: Formatter, results: Results) -> Facts:
+    """Exactly one of the first four flags is set."""
+    forecast, profit = results.forecast, results.forecast.recommended.profit
+    is_sound, is_controlled = (
+        acts(results) and not results.loses_money,
+        round(forecast.controls) > 0,
+    )
+    return {
+        "is.nobody": not acts(results),
+        "is.losing": acts(results) and results.loses_money,
+        "is.unprofitable": is_sound and profit.value <= 0,
+        "is.paying": is_sound and profit.value > 0,
+        "is.loss_possible": profit.low < 0 < profit.value,
+        "is.controlled": acts(results) and is_controlled,
+        "is.uncontrolled": acts(results)
+        and results.effect.needs_control_group
+        and not is_controlled,
+        "is.capacity_binding": forecast.binds,
+        "is.ends_at_break_even": acts(results) and not forecast.binds,
+    }
+
+
+@ALWAYS.facts()
+def recommendation(fmt: Formatter, results: Results) -> Facts:
+    point, counts = results.forecast.recommended, whole_counts(results)
+    controls, unlimited = (
+        round(point.listed) - counts.contacts,
+        results.forecast.points["best_profit"],
+    )
+    wasted = counts.false_positive if point.leavers >= 1 else point.contacts - point.leavers
+    return {
+        "listed": count(point.listed),
+        "contacts": count(counts.contacts),
+        "contacts_label": fmt.words["call" if counts.contacts == 1 else "calls"],
+        "n_contacted": fmt.counted(counts.contacts, "customer"),
+        "controls": count(controls),
+        "n_controls": fmt.counted(controls, "customer"),
+        "leavers": _about(point.leavers),
+        "wasted": _about(wasted),
+        "kept": _about(point.kept),
+        "recall": percent(point.recall),
+        "threshold": math.isfinite(point.threshold) and fmt.threshold(point.threshold),
+        "profit": fmt.money(point.profit.value),
+        "profit_range": fmt.span(point.profit),
+        "n_unlimited": fmt.counted(unlimited.contacts, "call"),
+        "unlimited_profit": fmt.money(unlimited.profit.value),
+    }
+
+
+@ALWAYS.facts()
+def prices(fmt: Formatter, results: Results) -> Facts:
+    forecast, used = results.forecast, results.settings.stakes
+    payoff, profit = forecast.prices, forecast.recommended.profit.value
+    zero, edge = results.tipping("save_rate", "zero"), results.tipping("cost", "edge")
+    has_break_even = not forecast.per_customer and forecast.break_even < 1
+    return {
+        "value": fmt.price(payoff.value),
+        "cost": "cost" in used and fmt.price(payoff.cost),
+        "margin": "margin" in used and fmt.price(payoff.margin),
+        "save_rate": "save_rate" in used and percent(payoff.save_rate),
+        "is.offer": payoff.offer,
+        "offer_cost": "offer" in used and fmt.price(payoff.offer),
+        "take_up": "take_up" in used and percent(payoff.take_up),
+        "break_even": has_break_even and percent(forecast.break_even),
+        "is.save_rate_can_pay": zero >= 0,
+        "is.save_rate_has_margin": zero >= 0 and profit > 0,
+        "break_even_save_rate": zero >= 0 and percent(zero),
+        "paying_cost": edge >= 0.01 and fmt.price(math.floor(100 * edge) / 100),
+    }
+
+
+@BOOK.facts("book_without book_with")
+def book(fmt: Formatter, forecast: Forecast) -> Facts:
+    with_the_list = fmt.shown(forecast.book) + fmt.shown(forecast.recommended.profit.value)
+    return {"book_without": fmt.money(forecast.book), "book_with": fmt.exactly(with_the_list)}
+
+
+@CAPPED.facts(
+    """is.capped is.capacity_zero capacity is.peak_beyond_capacity is.some_beyond_capacity
+    is.more_pays is.room_beyond_double extra_contacts extra_profit extra_profit_range"""
+)
+def ceiling(fmt: Formatter, capacity: int) -> Facts:
+    forecast, doubled = fmt.results.forecast, fmt.results.scenarios.alternatives.twice_the_capacity
+    point, unlimited = forecast.recommended, forecast.points["best_profit"]
+    return {
+        "is.capped": True,
+        "is.capacity_zero": capacity == 0,
+        "capacity": count(capacity),
+        "is.peak_beyond_capacity": forecast.binds and unlimited.profit.value > point.profit.value,
+        "is.some_beyond_capacity": any(
+            round(e.contacts) > capacity for e in forecast.points.values()
+        ),
+        "is.more_pays": doubled.difference.low > 0,
+        "is.room_beyond_double": unlimited.contacts > doubled.contacts,
+        "extra_contacts": count(doubled.contacts - point.contacts),
+        "extra_profit": fmt.money(doubled.difference.value),
+        "extra_profit_range": fmt.span(doubled.difference),
+    }
+
+
+@NOBODY.facts("is.never_pays is.too_little_risk is.too_little_value is.cheaper_would_pay")
+def why_nobody(fmt: Formatter, forecast: Forecast) -> Facts:
+    if fmt.results.settings.economics.capacity == 0:
+        return {}
+    return {
+        "is.never_pays": forecast.break_even >= 1,
+        "is.too_little_risk": not forecast.per_customer and forecast.break_even < 1,
+        "is.too_little_value": forecast.per_customer,
+        "is.cheaper_would_pay": fmt.results.tipping("cost", "edge") >= 0.01,
+    }
+
+
+def _about(customers: float) -> str:
+    """An expected number of customers. Under one, a whole number would mislead."""
+    return f"{customers:.1f}" if 0.05 <= customers < 0.95 else count(customers)

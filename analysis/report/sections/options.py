@@ -1,0 +1,116 @@
+"""The other operating points, the control group, and what moves the profit."""
+
+import math
+
+import numpy as np
+
+from analysis.config.phrases import capital
+from analysis.decision.scenarios import Alternative
+from analysis.ranking.draws import Estimate
+from analysis.report.formats import (
+    count,
+    percent,
+    percent_range,
+    series,
+)
+from analysis.report.formatter import Formatter
+from analysis.report.markdown import NONE, Markdown
+from analysis.report.section import ALWAYS, Facts, Section
+from analysis.results import Results
+
+BY_RISK = Section(lambda results: results.scenarios.alternatives.sorted_by_risk)
+
+
+@ALWAYS.facts()
+def rule(fmt: Formatter, results: Results) -> Facts:
+    forecast, curve, listed = results.forecast, results.profit_curve, results.list_facts
+    point, foreseen = forecast.recommended, forecast.foreseen_save_rate
+    of_money = float(np.interp(point.listed, curve["listed"], curve["share_of_stake"]))
+    control_cost = results.scenarios.alternatives.no_control_group.difference.value
+    return {
+        "hit": fmt.price(forecast.prices.gain(1)),
+        "miss": fmt.price(forecast.prices.gain(0)),
+        "is.has_break_even": 0 < forecast.break_even < 1,
+        "is.some_barred": listed and listed.barred + listed.refused + listed.waiting,
+        "share_contacted": percent(point.contacts / results.data.base),
+        "share_reached": percent(of_money if forecast.per_customer else point.recall),
+        "is.control_costs": fmt.shown(control_cost) > 0,
+        "control_cost": results.settings.control_share and fmt.money(control_cost),
+        "is.save_rate_foreseen": foreseen,
+        "foreseen_save_rate": foreseen and percent_range(foreseen),
+    }
+
+
+@BY_RISK.facts("is.order_compared is.order_helps profit_by_risk order_gain order_gain_range")
+def order(fmt: Formatter, by_risk: Alternative) -> Facts:
+    loss, profit = by_risk.difference, fmt.results.forecast.recommended.profit.value
+    return {
+        "is.order_compared": fmt.results.effect.rates is None,
+        "is.order_helps": loss.high < 0,
+        "profit_by_risk": fmt.money(by_risk.profit),
+        "order_gain": fmt.exactly(fmt.shown(profit) - fmt.shown(by_risk.profit)),
+        "order_gain_range": fmt.span(Estimate(-loss.value, -loss.high, -loss.low)),
+    }
+
+
+@ALWAYS.facts()
+def assumptions(fmt: Formatter, results: Results) -> Facts:
+    table, first = results.sensitivity, results.sensitivity.iloc[0]
+    swing = (table["higher"] - table["lower"]).abs()
+    names = [f"the {fmt.say.assumption(key)}" for key in table.index[swing >= 0.97 * swing.max()]]
+    return {
+        "is.sensitive": first["lower"] != first["higher"],
+        "top_lever": names[0],
+        "top_levers": series(names),
+        "profit_if_lower": fmt.money(first["lower"]),
+        "profit_if_higher": fmt.money(first["higher"]),
+    }
+
+
+@ALWAYS.table
+def options(fmt: Formatter, results: Results) -> Markdown:
+    points, capacity = results.forecast.points, results.settings.economics.capacity
+
+    def row(name: str) -> list[str]:
+        point, is_by_risk = points[name], name == "default" and results.forecast.per_customer
+        is_beyond = capacity is not None and round(point.contacts) > capacity
+        return [
+            f"{fmt.point(name)} †" if is_beyond else fmt.point(name),
+            fmt.say("tables.options.half_risk") if is_by_risk else fmt.threshold(point.threshold),
+            count(point.contacts),
+            percent(point.recall),
+            percent(point.false_positive_rate),
+            fmt.money(point.profit.value),
+            fmt.span(point.profit) if point.contacts else NONE,
+        ]
+
+    others = [n for n in points if points[n] != points["recommended"] or n.endswith("target")]
+    columns = {"option": 14, "cut_off": -5, "contacts": -6, "recall": -7, "false_alarms": -7}
+    columns |= {"profit": -7, "range": -14}
+    return fmt.table("options", columns, map(row, ["recommended", *others]), bold=0)
+
+
+@ALWAYS.table
+def sensitivity(fmt: Formatter, results: Results) -> Markdown:
+    tipping = {"breaks_even": "zero"}
+    if not results.forecast.recommended.contacts:
+        tipping = {"first_pay": "edge"}
+    elif results.forecast.binds:
+        tipping = {"shrinks": "edge"} | tipping
+
+    def rounded(key: str, value: float) -> str:
+        if math.isnan(value):
+            return NONE
+        return fmt.assumption(key, value if fmt.is_rate(key) else float(f"{value:.3g}"))
+
+    rows = [
+        [
+            capital(fmt.say.assumption(key)),
+            fmt.assumption(key, row["now"]),
+            *map(fmt.money, row[["lower", "higher"]]),
+            *(rounded(key, row[each]) for each in tipping.values()),
+        ]
+        for key, row in results.sensitivity.iterrows()
+    ]
+    columns = {"assumption": 6, "now": -3, "lower": -4, "higher": -4}
+    return fmt.table("sensitivity", columns | dict.fromkeys(tipping, -4), rows)

@@ -1,0 +1,311 @@
+# The phrases of the report's tables and charts, and of the reasons on the list.
+# A copy in sections/ beside study.yml replaces those that it has, so keep only what you change.
+# What stands in braces is filled in. Any phrase may also use the words of its kind of study,
+# as {leavers} or, with a capital, {Leavers}.
+
+kinds:
+  retention:
+    words:
+      customer: customer
+      customers: customers
+      leaver: leaver
+      leavers: leavers
+      stayer: loyal customer
+      stayers: loyal customers
+      leave: leave
+      left: left
+      rate: churn rate
+      call: call
+      calls: calls
+      calling: calling
+      called: called
+      reaches: reaches
+      reached: reached
+      campaign: campaign
+      doing_nothing: calling nobody
+      expectation: expected profit
+      profit: profit
+      make: make
+      makes: makes
+      saved: value kept, before calls
+    assumptions:
+      contact_cost: cost of a call
+      customer_value: value of a customer
+      save_rate: save rate
+      offer_cost: cost of the offer
+      take_up: take-up by loyal customers
+      outcome_rate: churn rate
+      capacity: capacity
+  lending:
+    words:
+      customer: applicant
+      customers: applicants
+      leaver: defaulter
+      leavers: defaulters
+      stayer: good borrower
+      stayers: good borrowers
+      leave: default
+      left: defaulted
+      rate: default rate
+      call: decline
+      calls: declines
+      calling: declining
+      called: declined
+      reaches: catches
+      reached: caught
+      campaign: round of lending
+      doing_nothing: approving everyone
+      expectation: expected net loss
+      profit: net loss avoided
+      make: avoid a net loss of
+      makes: avoids a net loss of
+      saved: losses avoided
+    assumptions:
+      default_loss: loss on a default
+      good_margin: margin on a good loan
+      outcome_rate: default rate
+      capacity: ceiling on declines
+
+# Changing one of these changes the list's file, so the study is run again.
+reasons:
+  blank: "{column} is blank"
+  level: "{column} is {value}"
+  new_level: "{column} is a new value"
+  number: "{column} is {value} (typically {typical})"
+  year: "{column} is in {value} (typically {typical})"
+  few_orders: Ordered on {value} of the last {days} days (typically {typical})
+  little_spend: Spent {value} in the last {days} days (typically {typical})
+  ordered_once: Has ordered only once lately; the last was {last}
+  ordered_twice: Has ordered only twice lately; the last was {last}
+  orders_daily: Usually orders every day; the last was {last}
+  orders_every: Usually orders every {days} days; the last was {last}
+  today: on the day of this list
+  day_ago: 1 day ago
+  days_ago: "{days} days ago"
+  day_ahead: 1 day ahead
+  days_ahead: "{days} days ahead"
+
+models:
+  logistic: {name: logistic regression, what: one straight-line effect per column}
+  tree: {name: the decision tree, what: "at most 24 groups, by yes/no questions"}
+  forest: {name: the random forest, what: the average of many deep trees}
+  boosting: {name: gradient boosting, what: "small trees, each mending the last"}
+  svm: {name: the support vector machine, what: a smooth boundary between outcomes}
+  splines: {name: spline regression, what: one smooth curve per column}
+  blend: {name: the blend, what: the average of spline regression and boosting}
+  recency: {name: recency alone, what: "days since the last order, as a risk"}
+
+points:
+  recommended: Recommended
+  capacity: Full capacity
+  best_profit: No ceiling
+  recall_target: Aim at {recall} of {leavers}
+  fpr_target: Tolerate {false_alarms} false alarms
+  default: Risk of 50% or more
+
+traits:
+  blank: "{column} is blank"
+  is: "{column} is {value}"
+  at_least: "{column} is at least {value}"
+  at_most: "{column} is at most {value}"
+
+# The parts that lead from last period's promise to its result.
+gap:
+  outcome_rate: "{rate}"
+  ranking: ranking
+  save_rate: save rate
+  spending: spending
+
+# What reading a log of orders met.
+log_rows:
+  not_kept: a value that data.keep does not list, left out
+  undone: an order that another row cancels, left out
+  repeats: repeats of an order or of its total, left out
+  skipped: a day under data.skip_days, left out
+  guests: guests with no id, left out
+  refunds: refunds, which lower spend and are no orders
+  blank_amounts: blank amounts, counted as orders of nothing
+  capped: amounts far above all the rest, capped for the models
+  undated: no date, left out
+  strays: dates outside the run of orders, left out
+  partial: last days that are only partly there, left out
+  footers: totals or notes, left out
+
+unusual_days:
+  lower: from {first} to {last}, {size} of the usual {measure} ({fate})
+  higher: from {first} to {last}, {size} times the usual {measure} ({fate})
+  skipped: no window counts those days
+  unlearnt: no model learnt from them
+  recent: usual days in their place change the list little
+  accepted: the analyst accepted them as real
+
+tables:
+  options:
+    option: Option
+    cut_off: Cut-off
+    contacts: "{Calls}"
+    recall: "{Leavers} {reached}"
+    false_alarms: "{Stayers} {called}"
+    profit: "{Profit}"
+    range: Likely range
+    half_risk: 50% risk
+  sensitivity:
+    assumption: Assumption
+    now: Now
+    lower: If a quarter lower
+    higher: If a quarter higher
+    first_pay: First {calls} pay at
+    shrinks: The list starts to shrink at
+    breaks_even: This list breaks even at
+  gap:
+    step: Step
+    expected: Expected
+    found: Found
+    profit: "{Profit}"
+    promised: Promised
+    outcome_rate: "{Rate}, with no {calls}"
+    ranking: "Ranking: share of the list who would {leave}"
+    save_rate: Save rate
+    spending: Spent on {calls} and offers
+    realised: Realised
+  track_record:
+    day: List of
+    contacts: "{Calls}"
+    leavers: "{Leavers}: forecast / found"
+    range: Likely range
+    held: Held
+    promised_profit: Promised
+    profit: Delivered
+    recency_rule_profit: Recency rule
+    within: "yes"
+    outside: "no"
+    total: All
+  save_rates:
+    level: "{column}"
+    customers: "{Customers}"
+    measured: Save rate, measured
+    range: Likely range
+    used: Used
+  traits:
+    trait: Trait
+    listed: On the list
+    others: All others
+  segments:
+    level: "{column}"
+    customers: "{Customers}"
+    outcome_rate: Past {rate}
+    contacts: "{Calls}"
+    profit: "{Profit}"
+    decline_rate: "{Call} rate (likely)"
+    good_declined: "{Stayers} {called} (likely)"
+    total: All
+  models:
+    model: Model
+    validation: In validation
+    gap: Likely gap to the chosen
+    auc: AUC
+    test: In the test
+    test_auc: Test AUC
+    chosen: chosen
+  model_details:
+    model: Model
+    what: What it is
+    auc: AUC, 95% interval
+    folds: AUC over the folds
+    periods: AUC over the periods
+    precision: Average precision (95% interval)
+    ready_made: a ready-made score
+  rare:
+    rate: "{Rate}"
+    auc: AUC
+    average_precision: Average precision
+    contacts: "{Calls}"
+    precision: Precision
+    recall: Recall
+    profit: "{Profit}"
+  reading:
+    file: File
+    found: Found
+    count: How many
+    orders: Orders
+    history: History
+    today: Today
+    no_outcome: Rows with neither outcome, left out
+    other_arms: Rows of neither arm, left out
+    unbalanced: Rows left out at random, to make the arms alike
+    too_recent: Rows too recent to have an outcome, left out
+    footers: Totals or notes, left out
+    copies: Copies of another row, kept together
+    blanks: Blanks, used as information
+    coded: Far-out codes, read as blank
+    filled_blanks: Blank amounts, given the median
+    new_levels: New values, counted as “other”
+  example:
+    score: Score
+    left: "{Left}"
+    tpr: TPR
+    fpr: FPR
+    leaver: "yes"
+    stayer: "no"
+  cut_offs:
+    risk: Risk of at least
+    contacts: "{Calls}"
+    tpr: TPR
+    fpr: FPR
+    precision: Precision
+    accuracy: Accuracy
+    profit: "{Profit}"
+
+charts:
+  profit: "{Profit}"
+  chance: Chance
+  chance_at: "Chance: {share}"
+  cut_off: "Cut-off: the least {measure} on the list"
+  beyond_capacity: "Shaded: beyond capacity"
+  contacted: "{Customers} {called}"
+  reached: "{Leavers} {reached}"
+  saved: "{Saved}"
+  save_rate: Share of {leavers} that a {call} keeps
+  assumed_rate: "Assumed: {share}"
+  measured_rate: "Measured: {share}"
+  list_rate: "This list: {share}"
+  breaks_even: "Breaks even: {share}"
+  promised: Promised
+  realised: Realised
+  delivered: Delivered
+  likely: Likely
+  recency_rule: Recency rule
+  lines_are_ranges: Lines show the likely range
+  bars_are_ranges: Bars show the likely range
+  share_left: "{share} {left}"
+  weekly_buyers: Buyers in a week
+  weekly_sales: Sales in a week
+  fpr: "{Stayers} {called} (FPR)"
+  tpr: "{Leavers} {reached} (TPR)"
+  recall: "{Leavers} {reached} (recall)"
+  precision: "{Leavers} in the list (precision)"
+  ahead: is ahead here
+  crossing: Crossing
+  capacity: "Capacity: {count} {calls}"
+  our_list: "Our list: {count} {calls}"
+  auc: AUC, in validation
+  calibrated: As calibrated
+  overstated: Overstated
+  exactly_right: Exactly right
+  stated_risk: Stated risk
+  observed: Share who {left}
+  auc_of_risks: "Risks: {auc}"
+  auc_of_labels: "Yes or no: {auc}"
+  rate_now: "{share} {leave}"
+  rate_if_rare: If {share} {left}
+  acted: "{Called}"
+  not_acted: Not {called}
+  would: Would {leave}
+  would_not: Would not
+
+what_if:
+  rate: "{Rate}"
+  as_forecast: "{share} (as forecast)"
+  average: average {assumption}
+  no_ceiling: no ceiling
+  reset: Reset
