@@ -38,7 +38,11 @@ def prose(results, name="report.qmd"):
         elif all(shown):
             made = line.startswith("tables.") and eval(line, {"tables": tables, "results": results})
             lines.append(made.data.replace("\\", "") if made else line)
-    text = re.sub(r"#\| (label|fig-alt).*|show\(.*|(?s:<!--.*?-->)", "", "\n".join(lines))
+    text = re.sub(
+        r"(?m)^#\| fig-alt: >-(\n#\|   .*)+|^#\|   |(?<=fig-cap: )>-", "", "\n".join(lines)
+    )
+    text = re.sub(r"#\| (label|fig-alt).*|show\(.*|(?s:<!--.*?-->)", "", text)
     while SPAN.search(text):
         text = SPAN.sub(lambda found: found[1] * holds(found[2]), text)
-    return " ".join(re.sub(r"\{\{< meta (\S+) >\}\}", fact, text).replace("**", "").split())
+    text = " ".join(re.sub(r"\{\{< meta (\S+) >\}\}", fact, text).replace("**", "").split())
+    return re.sub(r" (?=[.,] )", "", text)  # as layout.lua does after a hidden branch

@@ -16,10 +16,9 @@ from analysis.init import log_guess as orders
 from analysis.init.snapshot_guess import Guess, guess
 from analysis.output.git import keep_out_of_git, literally
 from analysis.report.escape import one_line
-from analysis.report.includes import REPORT
+from analysis.report.includes import REPORT, STUDY
 from analysis.sources.snapshots.outcome_guess import candidates, choose
 
-STUDY = Path("study.yml")
 EXPORTS = (
     "csv",
     "tsv",

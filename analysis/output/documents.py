@@ -32,7 +32,7 @@ def prepare_here() -> None:
     with staging() as unused:
         results = analyse(settings, archive, inputs, unused, out=None).results
     shutil.rmtree(BUILD, ignore_errors=True)
-    prepare(results, inputs, find_sources(Path()), Path(), Path(BUILD))
+    prepare(results, inputs, find_sources(Path(), settings.kind), Path(), Path(BUILD))
 
 
 def prepare(

@@ -53,7 +53,7 @@ def run(
     inputs = fingerprint(settings, archive)
     with staging() as staged, ExitStack() as stack:
         if formats:
-            sources = find_sources(home)
+            sources = find_sources(home, settings.kind)
             finish = stack.enter_context(rendering(formats, sources, staged, home))
         entry = analyse(settings, archive, inputs, staged, out)
         from analysis.output.summary import summary_text

@@ -6,10 +6,13 @@ import shutil
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
+from analysis.config import phrases
+from analysis.config.yaml_files import read_yaml
 from analysis.errors import InputError, suggest
 from analysis.files.shipped import ROOT
 
 REPORT, SECTIONS = "report.qmd", "sections"
+STUDY = Path("study.yml")
 COMMENT = re.compile(r"<!--.*?-->|\{\{\{<.*?>\}\}\}", re.S)
 INCLUDE = re.compile(r"\{\{<\s*include\s+[\"']?(.+?)[\"']?\s*>\}\}")
 PICTURE = re.compile(r"!\[.*?\]\(<?([^)>\"]+?)>?(?:\s+\".*?\")?\)")
@@ -23,14 +26,14 @@ OWN_KEY = re.compile(r"(?m)^([\w-]+):")
 log = logging.getLogger(__name__)
 
 
-def find_sources(home: Path) -> dict[str, Path]:
+def find_sources(home: Path, kind: str) -> dict[str, Path]:
     """Each file of the document, by its path within it. `home` is the study's folder."""
     found: dict[str, Path] = {}
 
     def add(name: str, named_in: object) -> None:
-        places = [folder / name for folder in (home, ROOT) if (folder / name).is_file()]
+        places = [each for each in (home / name, _shipped(name, kind)) if each.is_file()]
         if not places or ".." in Path(name).parts or Path(name).is_absolute():
-            known = (f"{SECTIONS}/{each.name}" for each in (ROOT / SECTIONS).iterdir())
+            known = (f"{SECTIONS}/{each.name}" for each in (ROOT / SECTIONS).glob("*.qmd"))
             raise InputError(
                 named_in, f'there is no "{name}" in the study\'s folder', suggest(name, known)
             )
@@ -80,19 +83,29 @@ def _check_spelling(where: str, line: str) -> None:
             raise InputError(where, f"the branch {{{attributes}}} is misspelt", remedy)
 
 
+def _shipped(name: str, kind: str) -> Path:
+    """The product's file of that name. One in the folder of the study's kind comes first."""
+    path = ROOT / name
+    of_kind = path.parent / kind / path.name
+    return of_kind if of_kind.is_file() else path
+
+
 def copy_section(name: str | None) -> str:
-    """`mercafresh copy`: put one of the product's sections here, to be edited."""
-    sections = {
-        path.stem.removeprefix("_"): path for path in sorted((ROOT / SECTIONS).glob("*.qmd"))
-    }
+    """`mercafresh copy`: put one of the product's sections here, or its phrases, to be edited."""
+    files = sorted([*(ROOT / SECTIONS).glob("*.qmd"), ROOT / phrases.FILE])
+    sections = {path.stem.removeprefix("_"): path for path in files}
     if name is None:
         return f"Name a section to copy: {', '.join(sections)}."
     if (source := sections.get(Path(name).stem.removeprefix("_"))) is None:
         raise InputError("copy", f'there is no section "{name}"', suggest(name, sections))
     if (target := Path(SECTIONS, source.name)).exists():
         raise InputError(target, "it already exists", "Edit it, or move it to start afresh.")
+    study = read_yaml(STUDY) if STUDY.is_file() else None
+    kind = study.get("kind") if isinstance(study, dict) else None
     target.parent.mkdir(exist_ok=True)
-    shutil.copyfile(source, target)
+    shutil.copyfile(_shipped(target.as_posix(), str(kind or "retention").strip()), target)
+    if source.suffix != ".qmd":
+        return f"Wrote {target}. Beside study.yml, each of its phrases replaces the product's."
     return f"Wrote {target}. Beside study.yml, it replaces the product's. An empty one drops it."
 
 

@@ -48,7 +48,10 @@ def test_a_slip_is_an_error_that_names_the_file(tmp_path, capsys, text, told):
 def test_a_section_that_nothing_includes_is_pointed_out(tmp_path, caplog):
     assert cli.main(["copy", "who"]) == 0 and cli.main(["copy", "who"]) == 2
     Path("sections/_whom.qmd").touch()
-    assert find_sources(tmp_path)["sections/_who.qmd"] == tmp_path / "sections" / "_who.qmd"
+    assert (
+        find_sources(tmp_path, "retention")["sections/_who.qmd"]
+        == tmp_path / "sections" / "_who.qmd"
+    )
     assert "_whom.qmd has the name of no section" in caplog.text
 
 

@@ -1,12 +1,14 @@
 """The prose and the charts, in each branch of the study."""
 
 import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import analysis
+from analysis.config.yaml_files import read_yaml
 from analysis.files.shipped import ROOT, sample
 from analysis.output.documents import document_facts
 from analysis.ranking.draws import Estimate
@@ -14,6 +16,7 @@ from analysis.report import tables
 from analysis.report.facts import facts
 from analysis.report.formatter import Formatter
 from analysis.samples import grocer
+from analysis.settings import validate
 from tests.charts import assert_no_label_overlaps
 from tests.prose import prose, source
 from tests.studies import LENDING, analyse, past, present, read_list, run, with_value
@@ -257,3 +260,27 @@ def test_a_tipping_rate_is_rounded_once_so_that_it_reads_the_same_everywhere(tmp
     results.sensitivity.loc["save_rate", "zero"] = 0.09452
     assert "9.5%" in prose(results, "sections/_sensitivity.qmd")
     assert facts(results)["break_even_save_rate"] == "9.5%"
+
+
+def test_no_line_of_a_section_is_long_and_no_span_is_nested():
+    for path in (ROOT / "sections").rglob("*.qmd"):
+        text = path.read_text(encoding="utf-8")
+        assert max(map(len, text.splitlines())) <= 160, path
+        assert not re.search(r"\[[^\]]*\[[^\]]*\]\{", text), path
+
+
+def test_a_fact_that_does_not_apply_is_empty(tmp_path):
+    retention, lending = facts(run(tmp_path)), facts(run(tmp_path, **LENDING))
+    absent = "as_of first_day lapse_days mean_loss arm_called dialled record_promised n_barred"
+    assert {retention[name] for name in [*absent.split(), "margin", "book_with"]} == {""}
+    assert {lending[name] for name in ("save_rate", "cost", "capacity", "extra_profit")} == {""}
+
+
+@pytest.mark.parametrize("name", ["loans", "orders", "grocer-next"])
+def test_page_one_as_release_2_1_wrote_it_still_says_the_same(name):
+    study = read_yaml(sample(name) / "study.yml") | {"models": ["logistic"]}
+    results = analysis.run(validate(study, name, sample(name)))
+    copied = prose(results, "tests/stored/sections-2.1/_decision.qmd")
+    ours = prose(results, "sections/_decision.qmd")
+    assert re.findall(r"\d[\d,.]*\d|\d", copied) == re.findall(r"\d[\d,.]*\d|\d", ours)
+    assert set(facts(results)) == set(facts(run(Path("plain"))))

@@ -76,7 +76,7 @@ def groups(fmt: Formatter, last: FollowUp) -> Facts:
 
 @CHECKED.facts(
     """is.promise_checked is.above_promise is.below_promise is.as_promised is.too_early
-    realised realised_range largest_gap"""
+    is.result_uncertain realised realised_range largest_gap"""
 )
 def result(fmt: Formatter, last: FollowUp) -> Facts:
     assert last.realised is not None
@@ -87,6 +87,7 @@ def result(fmt: Formatter, last: FollowUp) -> Facts:
         "is.below_promise": last.verdict == "below",
         "is.as_promised": last.verdict == "as_promised",
         "is.too_early": last.verdict == "cannot_tell",
+        "is.result_uncertain": fmt.results.effect.needs_control_group,
         "realised": fmt.money(last.realised.value),
         "realised_range": fmt.span(last.realised),
         "largest_gap": fmt.say(f"gap.{max(parts, key=lambda key: abs(parts[key]))}"),
