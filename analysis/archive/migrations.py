@@ -1,9 +1,20 @@
 """All that exists for the sake of what an earlier release stored. It is applied on reading."""
 
+import json
+from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
 from typing import Any
 
-Summary = dict[str, Any]
+type Summary = dict[str, Any]
+SIGNS = {
+    "scores.csv": b'"part","outcome","weight","value"',
+    "report.html": b'id="what-if-data"',
+    "report.pdf": b"Typst",
+}
+"""What each output holds, if a run wrote it."""
+CHART_MARK, SEAL = b"Drawn by mercafresh", b"<!-- mercafresh seal "
 
 
 def migrated(summary: Summary) -> Summary:
@@ -17,3 +28,44 @@ def migrated(summary: Summary) -> Summary:
             row = {"period": last["period"], "outcome_rate": summary["outcome_rate"], **money}
             last.setdefault("periods", [row])
     return summary
+
+
+def manifest_of(
+    folder: Path, replacing: Container[str], hash_of: Callable[[Path], str]
+) -> set[tuple[str, str]]:
+    """The entries for a folder with no manifest: one from before 2.2, or restored without it.
+
+    Its outputs are known by the summary beside them. Release 2 listed their hashes, without names.
+    """
+    period = folder.parents[1] if folder.parent.name == "superseded" else folder
+    hashes = {"unknown"}
+    with suppress(OSError):
+        hashes.update((period / ".mercafresh" / "written").read_text(errors="replace").split())
+    charts = (each for each in folder.glob("*.svg") if _is_our_chart(each, each.name in replacing))
+    outputs = {(name, each) for name in _outputs(folder) for each in hashes}
+    return outputs | {(each.name, hash_of(each)) for each in charts}
+
+
+def _outputs(folder: Path) -> Iterator[str]:
+    with suppress(OSError, ValueError, TypeError, KeyError):
+        summary = json.loads((folder / "summary.json").read_bytes())
+        if "chosen_model" in summary:
+            yield "summary.json"
+            for key in {"list", "do_not_call_again"}.intersection(summary):
+                yield from (Path(summary[key]["file"]).stem + each for each in (".csv", ".xlsx"))
+            for name in (name for name in SIGNS if (folder / name).is_file()):
+                with (folder / name).open("rb") as file:
+                    if SIGNS[name] in file.read(200 if name.endswith(".csv") else -1):
+                        yield name
+
+
+def _is_our_chart(path: Path, is_replaced: bool) -> bool:
+    """Release 2 sealed a chart with a hash. One with no seal is only ever replaced, not deleted."""
+    content = path.read_bytes().replace(b"\r\n", b"\n") if path.is_file() else b""
+    drawing, is_sealed, seal = content.rpartition(SEAL)
+    if is_sealed:
+        return (
+            seal.decode(errors="replace")
+            == f"{sha256(path.name.encode() + drawing).hexdigest()[:16]} -->\n"
+        )
+    return is_replaced and CHART_MARK in content

@@ -24,7 +24,6 @@ SUPERSEDED = "superseded"
 """The folder, within a period's, that keeps its earlier runs."""
 REPORTS = Path("reports")
 """Where the periods' folders are, unless --out names another place."""
-WORKING, LEDGER = ".mercafresh", "written"
 
 
 def _at(*paths: str, default: Any = ...) -> Any:
@@ -138,10 +137,3 @@ def period_folder(folder: Path) -> Path:
 
 def _garbled(path: Path, key: object) -> InputError:
     return InputError(path, f"it lacks or garbles {key}", "Restore it from git.")
-
-
-def written_by_us(working: Path) -> set[str]:
-    """The hashes of the outputs that are as a run wrote them, and so can be made again."""
-    with suppress(OSError):
-        return set((working / LEDGER).read_text(errors="replace").split())
-    return set()

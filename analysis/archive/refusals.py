@@ -13,20 +13,19 @@ import pandas as pd
 
 from analysis.archive.filled_sheet import FilledSheet, is_a_teams_sheet, read_filled_sheet
 from analysis.archive.issued import IssuedList, read_list
+from analysis.archive.manifest import Manifest
 from analysis.archive.records import (
     REFUSALS,
     REPORTS,
     SCORES,
     SUMMARY,
     SUPERSEDED,
-    WORKING,
     FileRecord,
     Record,
     digest,
     period_folder,
     read_record,
     records_among,
-    written_by_us,
 )
 from analysis.customers.ids import locate
 from analysis.errors import InputError
@@ -124,7 +123,7 @@ def _read_kept(path: Path) -> pd.Series:
 def _filled_in(run: Run, id_: str, settings: Settings) -> Iterator[Path]:
     """The team's sheet and any copies of it, unless they are just as a run wrote them."""
     untouched = {
-        *written_by_us(run.period / WORKING),
+        *Manifest.of(run.folder).hashes,
         run.record.issued and run.record.issued.sha256,
     }
     inputs = {each.resolve() for each in settings.files.values()}

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from analysis.archive.archive import Archive
-from analysis.archive.records import SUMMARY
+from analysis.archive.manifest import Manifest
+from analysis.archive.records import SCORES, SUMMARY
 from analysis.errors import InputError
 from analysis.files.locations import files_in
 from analysis.files.shipped import is_sample
@@ -93,12 +94,6 @@ def _check_the_folder(settings: Settings, out: Path, formats: Sequence[str]) -> 
         raise InputError(out, "it is a file, not a folder", "Give another --out.")
     lists = [f"{settings.rules.list_name}.{suffix}" for suffix in ("csv", "xlsx")]
     documents = [f"report.{suffix}" for suffix in formats]
-    folder.refuse_to_overwrite(
-        out,
-        [
-            "scores.csv",
-            SUMMARY,
-            *documents,
-            *(lists if settings.data.current or settings.data.orders else []),
-        ],
-    )
+    has_a_list = settings.data.current or settings.data.orders
+    names = [SCORES, SUMMARY, *documents, *(lists if has_a_list else [])]
+    folder.refuse_to_overwrite(Manifest.of(out), names)

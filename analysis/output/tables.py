@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from analysis.archive.formulas import escape_formulas
-from analysis.archive.records import REFUSALS, digest
+from analysis.archive.records import REFUSALS, SCORES, digest
 from analysis.output.team_sheet import write_team_sheet
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ def write_tables(results: Results, folder: Path) -> dict[str, str]:
     """Write the files, and return the hash of each by its name."""
     rows, kind = results.rows, results.settings.rules
     assert rows is not None
-    frames = {"scores.csv": rows.scores}
+    frames = {SCORES: rows.scores}
     if rows.call_list:
         frames[f"{kind.list_name}.csv"] = rows.call_list.table
     if len(rows.refusals):

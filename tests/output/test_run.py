@@ -11,9 +11,10 @@ from pathlib import Path
 import pytest
 
 from analysis import api, cli, study
+from analysis.archive.manifest import Manifest
 from analysis.archive.records import digest
 from analysis.files.shipped import ROOT
-from analysis.output import cache, fingerprint, folder, ownership
+from analysis.output import cache, fingerprint, folder
 from analysis.output.diff import flatten
 from tests.studies import analyse, past, present, write
 
@@ -26,8 +27,7 @@ def stage(path, text, names=folder.OUTPUTS):
     path.mkdir(exist_ok=True)
     for name in names:
         (path / name).write_text(f"{text} {name}")
-    (path / folder.WORKING).mkdir(exist_ok=True)
-    ownership.record(path / folder.WORKING, [path / name for name in names])
+    Manifest.of(path).announce(path / name for name in names)
     return path
 
 
