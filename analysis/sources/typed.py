@@ -11,7 +11,7 @@ import pandas as pd
 from analysis.customers import split
 from analysis.customers.customers import CARRIED, Column, Customers
 from analysis.errors import InputError, listing
-from analysis.files import codes, columns, dates, numbers
+from analysis.files import codes, columns, dates, limits, numbers
 from analysis.files.columns import Reading
 from analysis.files.spelling import as_text
 from analysis.files.table import Table
@@ -177,3 +177,31 @@ def assemble(
 def count_by_column(customers: Customers, marked: np.ndarray) -> dict[str, int]:
     counts = zip(customers.columns, marked.sum(axis=0), strict=True)
     return {column.name: int(count) for column, count in counts if count}
+
+
+def allowed(table: Table, data: Data) -> set[str]:
+    """The columns under `data.allow`, as this file spells them."""
+    return {table.require(name, "data.allow") for name in data.allow}
+
+
+def read_columns(
+    table: Table, data: Data, names: list[str], headers: dict[str, str]
+) -> dict[str, Reading]:
+    text = {table.require(name, "data.text") for name in data.text}
+    readings = {
+        name: columns.read(table.cells[name], "text" if name in text else None)
+        for name in dict.fromkeys([*names, *headers.values()])
+    }
+    for name in headers.values():
+        if readings[name].type == "text":
+            readings[name] = columns.read(table.cells[name], "number")
+    return readings
+
+
+def describe(table: Table, name: str, reading: Reading) -> Column:
+    if reading.type != "text":
+        return Column(name, reading.type)
+    cells = table.cells[name]
+    remedy = "List it under data.ignore, or group its values."
+    limits.check(table.where(name), cells.nunique(), limits.LEVELS, "levels", remedy)
+    return Column(name, "text", columns.learn_levels(cells))

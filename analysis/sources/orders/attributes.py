@@ -5,9 +5,11 @@ So it could tell a model of the past what happened since, and a model sees only 
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import filterfalse
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from analysis.customers.customers import SEGMENT, Column
 from analysis.customers.ids import locate
@@ -15,12 +17,11 @@ from analysis.customers.segments import BLANK, Cuts
 from analysis.errors import InputError, listing
 from analysis.files.spelling import fold_name
 from analysis.files.table import Table, read_table
-from analysis.settings import Settings
+from analysis.settings import Data, Settings
 from analysis.sources import typed
 from analysis.sources.id_columns import read_ids
 from analysis.sources.orders.reading import LogFile
 from analysis.sources.segment_columns import Segment
-from analysis.sources.snapshots import history
 from analysis.sources.typed import ReadingNotes, Values
 
 FEWEST_KNOWN = 0.05
@@ -44,10 +45,7 @@ def read_attributes(
     settings: Settings, file: LogFile, notes: ReadingNotes, cuts: Cuts
 ) -> Attributes:
     """A segment is the file of customers' if that has it, and else the log's."""
-    data, table = settings.data, None
-    if data.customers:
-        wanted = [data.customers_id or str(data.id), *_allowed(settings, file.columns)]
-        table = read_table(data.customers, wanted, data.current_sheet, "data.current_sheet")
+    data, table = settings.data, _open(settings, file)
     theirs = [name for name in data.segments if table and table.find(name)]
     ours = [name for name in data.segments if name not in theirs and file.latest.find(name)]
     others = [name for name in data.segments if name not in ours]
@@ -69,6 +67,13 @@ def read_attributes(
     return replace(found, segments=in_order, of_log=file.columns)
 
 
+def _open(settings: Settings, file: LogFile) -> Table | None:
+    if (data := settings.data).customers is None:
+        return None
+    wanted = [data.customers_id or str(data.id), *_allowed(settings, file.columns)]
+    return read_table(data.customers, wanted, data.current_sheet, "data.current_sheet")
+
+
 def _allowed(settings: Settings, but: Sequence[str]) -> list[str]:
     unseen = set(map(fold_name, [*but, *settings.campaign.carry]))
     return [name for name in settings.data.allow if fold_name(name) not in unseen]
@@ -81,36 +86,15 @@ def _of_the_file(
     notes: ReadingNotes,
     segments: Mapping[str, tuple[float, ...] | None],
 ) -> Attributes:
-    data, amounts, ids = settings.data, settings.stake_columns, file.log.ids
-    # To allow a column that only the log has is to lift a check. No model sees it.
-    own_of_log = [str(data.id), str(data.date), *data.amount]
-    allowed = _allowed(settings, [*own_of_log, *(n for n in file.columns if not table.find(n))])
-    if not data.customers_id and not table.find(str(data.id)):
-        raise InputError(
-            table.path,
-            f'no column "{data.id}", which data.id names',
-            f"If the id is named otherwise, set data.customers_id. It has {listing(table.cells)}.",
-        )
-    id_ = table.require(data.customers_id or str(data.id), "data.customers_id")
-    own, _ = read_ids(table, data.model_copy(update={"id": id_}), np.arange(len(table.cells)))
-    rows = locate(ids, own)
-    if (rows >= 0).sum() < FEWEST_KNOWN * min(len(ids), len(own)):
-        raise InputError(
-            table.where(id_),
-            f"it has ids such as {listing(own[:1])}, where the orders have {listing(ids[:1])}",
-            "Export both files with the same ids.",
-        )
-    for name in (name for name in amounts if fold_name(name) not in map(fold_name, data.allow)):
-        raise InputError(
-            table.where(table.require(name, "economics")),
-            "a value as it stands today may show who left since, and would flatter the backtest",
-            "Give economics.margin instead, or list the column under data.allow if it is fair.",
-        )
+    data, amounts = settings.data, settings.stake_columns
+    allowed = _allowed(settings, _only_of_the_log(table, data, file))
+    id_, rows = _join(table, data, file.log.ids)
+    _require_allowed(table, data, amounts)
     carried = typed.carried(table, settings.campaign.carry)
     table = typed.without_stated_codes(table, data)
     names = [table.require(name, "data.allow") for name in allowed]
-    readings = history.read_columns(table, data, names, {n: table.require(n, "") for n in amounts})
-    described = [history.describe(table, name, readings[name]) for name in names]
+    readings = typed.read_columns(table, data, names, {n: table.require(n, "") for n in amounts})
+    described = [typed.describe(table, name, readings[name]) for name in names]
 
     def of_each(column: Column) -> np.ndarray:
         return np.append(typed.values_of(table, readings, column, data), np.nan)[rows]
@@ -131,3 +115,37 @@ def _of_the_file(
             for place, levels in Segment.learn(table, name, data, cuts).of(table, data).items()
         },
     )
+
+
+def _join(table: Table, data: Data, ids: pd.Series) -> tuple[str, np.ndarray]:
+    """The file's column of ids, and its row for each of the log's `ids`, or -1."""
+    if not data.customers_id and not table.find(str(data.id)):
+        raise InputError(
+            table.path,
+            f'no column "{data.id}", which data.id names',
+            f"If the id is named otherwise, set data.customers_id. It has {listing(table.cells)}.",
+        )
+    id_ = table.require(data.customers_id or str(data.id), "data.customers_id")
+    own, _ = read_ids(table, data.model_copy(update={"id": id_}), np.arange(len(table.cells)))
+    rows = locate(ids, own)
+    if (rows >= 0).sum() < FEWEST_KNOWN * min(len(ids), len(own)):
+        raise InputError(
+            table.where(id_),
+            f"it has ids such as {listing(own[:1])}, where the orders have {listing(ids[:1])}",
+            "Export both files with the same ids.",
+        )
+    return id_, rows
+
+
+def _require_allowed(table: Table, data: Data, amounts: list[str]) -> None:
+    if others := [name for name in amounts if fold_name(name) not in map(fold_name, data.allow)]:
+        raise InputError(
+            table.where(table.require(others[0], "economics")),
+            "a value as it stands today may show who left since, and would flatter the backtest",
+            "Give economics.margin instead, or list the column under data.allow if it is fair.",
+        )
+
+
+def _only_of_the_log(table: Table, data: Data, file: LogFile) -> list[str]:
+    """To allow one of these columns is to lift a check. No model sees it."""
+    return [str(data.id), str(data.date), *data.amount, *filterfalse(table.find, file.columns)]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+lazy from scipy.stats import fisher_exact
 
 from analysis.customers.customers import SEGMENT, Customers
 from analysis.customers.split import rehash
@@ -39,11 +40,11 @@ def read_arms(table: Table, experiment: Experiment) -> tuple[np.ndarray, np.ndar
     for key, given in (("called", experiment.called), ("control", experiment.control)):
         # pandas reads "None" as a blank, and saves it as one.
         wanted = [e if e in seen or e not in MISSING_WORDS else "" for e in map(fold_label, given)]
-        for typed in (typed for typed, each in zip(given, wanted, strict=True) if each not in seen):
+        if absent := [typed for typed, each in zip(given, wanted, strict=True) if each not in seen]:
             raise InputError(
                 table.where(name),
-                f'the label "{typed}" of data.experiment.{key} never occurs',
-                suggest(typed, seen[:100]),
+                f'the label "{absent[0]}" of data.experiment.{key} never occurs',
+                suggest(absent[0], seen[:100]),
             )
         found.append(arm.isin(wanted).to_numpy())
     if (found[0] & found[1]).any():
@@ -67,8 +68,6 @@ def require_outcomes_alike(
     lost = sizes - np.bincount(is_called[known][is_in[known]], minlength=2)
     if not lost.any():
         return
-    from scipy.stats import fisher_exact  # slow to import
-
     if fisher_exact([lost, sizes - lost]).pvalue < BY_CHANCE:
         raise InputError(
             where,

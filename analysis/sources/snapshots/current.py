@@ -5,7 +5,7 @@ from datetime import date
 
 import numpy as np
 
-from analysis.customers.customers import Customers
+from analysis.customers.customers import Column, Customers
 from analysis.errors import InputError, listing
 from analysis.files import columns
 from analysis.files.dates import to_date
@@ -36,25 +36,11 @@ def read_current(settings: Settings, history: History) -> Dataset | None:
     further = typed.carried(table, settings.campaign.carry)
     table = typed.without_stated_codes(table, data)
 
-    for segment in history.segments:
-        further |= segment.of(table, data)
+    further |= {**each.of(table, data) for each in history.segments}
     notes = ReadingNotes(table.footer_rows)
-    local = {name: replace(each, name=table.require(name, "")) for name, each in wanted.items()}
-    readings = {c.name: columns.read(table.cells[c.name], c.type) for c in local.values()}
-    values = {name: typed.values_of(table, readings, each, data) for name, each in local.items()}
-    del readings
-    for name, column in wanted.items():
-        is_supplied = name in known.supplied
-        typed.blank_codes(table, replace(column, name=name), values, is_supplied, data, notes)
-    for name in settings.stake_columns:
-        typed.one_currency(table, wanted[name], data)
+    values = _values(table, wanted, history, settings, notes)
     dates = {name: values[name] for name, column in wanted.items() if column.type == "date"}
-    if history.notes.snapshot:
-        stated = data.current_date or _own_date(table, data) or data.as_of
-        notes.snapshot = ages.settle_day(
-            table.path, dates, stated, "data.current_date", True, allowed
-        )
-    values |= {name: ages.to_ages(days, notes.snapshot) for name, days in dates.items()}
+    values |= _as_ages(table, dates, history, data, notes, allowed)
     supplied = {name: values[name] for name in known.supplied}
     supplied = typed.fill_blanks(table, supplied, notes, known.supplied)
 
@@ -64,14 +50,53 @@ def read_current(settings: Settings, history: History) -> Dataset | None:
     )
     if (data.id or data.person) and data.outcome not in allowed:
         gone.refuse_the_history_again(table, known, customers)
-    is_text = np.array([column.type == "text" for column in known.columns], dtype=bool)
+    _count(customers, notes, has_people=bool(data.person))
+    return Dataset(replace(customers, by_person=known.by_person), notes)
+
+
+def _values(
+    table: Table,
+    wanted: dict[str, Column],
+    history: History,
+    settings: Settings,
+    notes: ReadingNotes,
+) -> typed.Values:
+    """Each wanted column, by the history's name for it and held to the history's type."""
+    data = settings.data
+    local = {name: replace(each, name=table.require(name, "")) for name, each in wanted.items()}
+    readings = {c.name: columns.read(table.cells[c.name], c.type) for c in local.values()}
+    values = {name: typed.values_of(table, readings, each, data) for name, each in local.items()}
+    del readings
+    for name, column in wanted.items():
+        is_supplied = name in history.customers.supplied
+        typed.blank_codes(table, replace(column, name=name), values, is_supplied, data, notes)
+    for name in settings.stake_columns:
+        typed.one_currency(table, wanted[name], data)
+    return values
+
+
+def _as_ages(
+    table: Table,
+    dates: typed.Values,
+    history: History,
+    data: Data,
+    notes: ReadingNotes,
+    allowed: set[str],
+) -> typed.Values:
+    """Counted from today's own day, if the history's were counted from its day."""
+    if history.notes.snapshot:
+        stated, key = data.current_date or _own_date(table, data) or data.as_of, "data.current_date"
+        notes.snapshot = ages.settle_day(table.path, dates, stated, key, True, allowed)
+    return {name: ages.to_ages(days, notes.snapshot) for name, days in dates.items()}
+
+
+def _count(customers: Customers, notes: ReadingNotes, has_people: bool) -> None:
+    is_text = np.array([column.type == "text" for column in customers.columns], dtype=bool)
     is_new = (customers.features == columns.NEW_LEVEL) & is_text
     notes.blanks = typed.count_by_column(customers, np.isnan(customers.features))
     notes.new_levels = typed.count_by_column(customers, is_new)
-    if data.person:
+    if has_people:
         notes.further_rows = len(customers) - int(customers.person[-1]) - 1
-    customers = replace(customers, by_person=known.by_person)
-    return Dataset(customers, notes)
 
 
 def _own_date(table: Table, data: Data) -> date | None:

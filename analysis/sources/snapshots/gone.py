@@ -39,7 +39,15 @@ def outcome_mark(cells: pd.Series, positive: tuple[str, ...]) -> Mark:
     return Mark(leavers, frozenset(labels(cells).unique()) - leavers)
 
 
-def copy_of_the_outcome(cells: pd.Series, left: np.ndarray) -> Mark | None:
+def marks_among(table: Table, names: tuple[str, ...], left: np.ndarray) -> dict[str, Mark]:
+    """Of those of these columns that say the same as the outcome."""
+    found = {
+        n: _copy_of_the_outcome(table.cells[n], left) for n in filter(None, map(table.find, names))
+    }
+    return {name: mark for name, mark in found.items() if mark}
+
+
+def _copy_of_the_outcome(cells: pd.Series, left: np.ndarray) -> Mark | None:
     """The mark of a column that says the same as the outcome, such as a date of cancelling."""
 
     def agrees(marked: np.ndarray) -> bool:
