@@ -96,6 +96,24 @@ class Data(Block):
         assert source is not None
         return source
 
+    def require_the_keys_of_one_source(self) -> None:
+        """The past comes from orders, from several snapshots, or from one."""
+        needed = ["history", "outcome", "positive"]
+        foreign = dict.fromkeys(ONLY_WITH_ORDERS, "needs data.orders")
+        if self.orders:
+            needed = ["id", "date", "lapse_days"]
+            foreign = dict.fromkeys(ONLY_WITH_A_HISTORY, "has no place beside data.orders")
+        elif self.date:
+            needed.append("outcome_days")
+        else:
+            foreign |= dict.fromkeys(["outcome_days", "as_of"], "needs data.date")
+        if missing := [f"data.{key} is missing" for key in needed if not getattr(self, key)]:
+            raise ValueError("; ".join(missing) + "\nAdd it, with its value.")
+        if given := [key for key in foreign if getattr(self, key)]:
+            raise ValueError(f"data.{given[0]} {foreign[given[0]]}\nTake it out.")
+        if self.date and self.history_date:
+            raise ValueError("data.date gives each row its day\nTake out data.history_date.")
+
 
 ONLY_WITH_ORDERS = (
     *("customers", "customers_id", "amount", "lapse_days"),
@@ -225,29 +243,29 @@ class Settings(Block):
         return {**given, "models": MODELS_FOR_ORDERS} if is_default else given
 
     @model_validator(mode="after")
-    def _one_road(self) -> Self:
-        """The past comes from orders, from one snapshot, or from several."""
-        data, economics = self.data, self.economics
-        if data.orders:
-            needed, foreign = ["id", "date", "lapse_days"], list(ONLY_WITH_A_HISTORY)
-            why = "has no place beside data.orders"
-        else:
-            needed = ["history", "outcome", "positive", *["outcome_days"] * bool(data.date)]
-            foreign = [*ONLY_WITH_ORDERS, *["outcome_days", "as_of"] * (not data.date)]
-            why = "needs data.orders"
-        if missing := [f"data.{key} is missing" for key in needed if not getattr(data, key)]:
-            raise ValueError("; ".join(missing) + "\nAdd it, with its value.")
-        for key in (key for key in foreign if getattr(data, key)):
-            why = "needs data.date" if not data.orders and key not in ONLY_WITH_ORDERS else why
-            raise ValueError(f"data.{key} {why}\nTake it out.")
-        if data.date and data.history_date:
-            raise ValueError("data.date gives each row its day\nTake out data.history_date.")
-        if data.experiment and (data.date or data.true_rate or self.kind != "retention"):
+    def _economics_fit_the_kind(self) -> Self:
+        if self.kind not in KINDS:
+            raise ValueError(f'the kind "{self.kind}" is unknown\n{suggest(self.kind, KINDS)}')
+        levers = self.rules.levers
+        if foreign := [
+            k for k in _STAKES if k not in levers and getattr(self.economics, k) is not None
+        ]:
+            raise ValueError(
+                f"economics.{foreign[0]} has no place in a {self.kind} study\n"
+                f"Give {', '.join(levers)} instead, or change kind."
+            )
+        return self
+
+    @model_validator(mode="after")
+    def _fits_its_source(self) -> Self:
+        data, economics, is_fallible = self.data, self.economics, self.rules.needs_control_group
+        data.require_the_keys_of_one_source()
+        if data.experiment and (data.date or data.true_rate or not is_fallible):
             raise ValueError(
                 "data.experiment is one campaign of calls, with all its customers\n"
                 "Take out data.date, data.true_rate and kind."
             )
-        if data.orders and self.kind != "retention":
+        if data.orders and not is_fallible:
             raise ValueError("data.orders makes a retention study\nTake out kind.")
         if economics.margin is not None and not data.amount:
             raise ValueError(
@@ -262,70 +280,67 @@ class Settings(Block):
         return self
 
     @model_validator(mode="after")
-    def _economics_fit_the_kind(self) -> Self:
-        if self.kind not in KINDS:
-            raise ValueError(f'the kind "{self.kind}" is unknown\n{suggest(self.kind, KINDS)}')
-        levers = self.rules.levers
-        for key in _STAKES:
-            if key not in levers and getattr(self.economics, key) is not None:
-                raise ValueError(
-                    f"economics.{key} has no place in a {self.kind} study\n"
-                    f"Give {', '.join(levers)} instead, or change kind."
-                )
-        if self.economics.margin is not None and getattr(self.economics, "customer_value", None):
+    def _has_every_price(self) -> Self:
+        """An experiment measures the save rate, and a log with a margin the value."""
+        keys, stakes = {field: key for key, field in self.rules.levers.items()}, self.stakes
+        has_margin = self.economics.margin is not None
+        if has_margin and stakes["value"]:
             raise ValueError(
-                "economics.margin and economics.customer_value both say what a leaver is worth\n"
-                "Keep margin to measure that from the orders, or customer_value to state it."
+                f"economics.margin and economics.{keys['value']} both say what a leaver is worth\n"
+                f"Keep margin to measure that from the orders, or {keys['value']} to state it."
             )
-        unset = [key for key, field in self.levers.items() if self.stakes[field] is None]
-        unset += sorted({"offer_cost", "take_up"} - set(self.levers)) * (
-            "offer_cost" in self.levers or "take_up" in self.levers
-        )
-        names = {"customer_value": "margin"} if self.data.amount else {}
-        measured = ["save_rate"] * bool(self.data.experiment)
-        measured += ["customer_value"] * (self.economics.margin is not None)
-        empty = [f"economics.{names.get(key, key)}" for key in unset if key not in measured]
-        if empty:
-            raise ValueError(f"no value for {', '.join(empty)}\nFill in your own figures.")
+        if "offer" in stakes or "take_up" in stakes:  # each needs the other
+            stakes = stakes | {each: stakes.get(each) for each in ("offer", "take_up")}
+        is_measured = {"save_rate": self.data.experiment, "value": has_margin}
+        keys |= {"value": "margin"} if self.data.amount else {}
+        unset = [keys[f] for f, each in stakes.items() if each is None and not is_measured.get(f)]
+        if unset:
+            names = ", ".join(f"economics.{key}" for key in unset)
+            raise ValueError(f"no value for {names}\nFill in your own figures.")
         return self
 
     @model_validator(mode="after")
     def _something_to_compare(self) -> Self:
-        for name in self.models:
-            if name not in MODELS:
-                raise ValueError(f'models: "{name}" is unknown\n{suggest(name, MODELS)}')
-        if not (self.models or self.data.scores or self.data.orders):
+        data = self.data
+        if unknown := [name for name in self.models if name not in MODELS]:
+            raise ValueError(f'models: "{unknown[0]}" is unknown\n{suggest(unknown[0], MODELS)}')
+        if not (self.models or data.scores or data.orders):
             raise ValueError("models is empty\nName a model, or a column under data.scores.")
-        names = [*self.models, *self.data.scores]
+        names = [*self.models, *data.scores]
         taken = ["id", "part", "outcome", "weight", "value", *names, *(f"{n}_risk" for n in names)]
-        taken += ["person"] * bool(self.data.person) + ["date"] * bool(self.data.date)
-        for name in self.data.scores:
-            if taken.count(name) > 1:
-                raise ValueError(
-                    f'data.scores: scores.csv already has a column "{name}"\n'
-                    "Rename that column in your file."
-                )
+        taken += [key for key in ("person", "date") if getattr(data, key)]
+        if twice := [name for name in data.scores if taken.count(name) > 1]:
+            raise ValueError(
+                f'data.scores: scores.csv already has a column "{twice[0]}"\n'
+                "Rename that column in your file."
+            )
         return self
 
     @model_validator(mode="after")
-    def _usable_for_a_campaign(self) -> Self:
+    def _can_write_a_list(self) -> Self:
         if re.search(r'[/\\:*?"<>|\x00-\x1f]|^\.', self.period):
             raise ValueError(f'period "{self.period}" cannot name a folder\nWrite it like 2027-Q1.')
-        for name in (name for name in self.campaign.carry if re.fullmatch(SHEET, name.lower())):
+        if taken := [name for name in self.campaign.carry if re.fullmatch(SHEET, name.lower())]:
             raise ValueError(
-                f'campaign.carry: the list already has a column "{name}"\nRename it in your file.'
+                f'campaign.carry: the list already has a column "{taken[0]}"\n'
+                "Rename it in your file."
             )
         if self.campaign.carry and not (self.data.current or self.data.customers):
             raise ValueError(
                 "campaign.carry copies columns from data.current, or from data.customers\n"
                 "Give that file."
             )
+        return self
+
+    @model_validator(mode="after")
+    def _can_join_other_files(self) -> Self:
         joins = {"previous": self.previous, "campaign.do_not_call": self.campaign.do_not_call}
         for key, path in joins.items():
             if path and not (self.data.id or self.data.person):
                 raise ValueError(f"{key} joins customers by id\nName that column in data.id.")
-        for key in ("issued_list", "call_results") if not self.previous else ():
-            if getattr(self, key, None) or getattr(self.data, key, None):
+        of_a_list = {"issued_list": self.issued_list, "call_results": self.data.call_results}
+        for key, paths in of_a_list.items():
+            if paths and not self.previous:
                 raise ValueError(f"{key} needs previous\nName that period's folder in previous.")
         if self.data.call_results and not self.rules.needs_control_group:
             raise ValueError(f"a {self.kind} study makes no calls\nTake out data.call_results.")
