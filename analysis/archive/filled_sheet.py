@@ -98,25 +98,29 @@ def _typed(where: str, rows: Rows, id_: str) -> tuple[list[tuple[str, str]], lis
         n for n, name in enumerate(names) if re.fullmatch(rf"{RESULT} ?\d*", fold_name(name))
     ]
     if place is None or not results:
-        said = {_meaning(cell) for cell in {cell for row in body for cell in row}} - {""}
-        if place is not None:  # beside an id, a refusal can be read without a result
-            said.discard(REFUSED)
-        if said:
-            raise InputError(
-                where,
-                'it has results on a sheet without the columns "id" and "result"',
-                "Put the header back, or delete that sheet if it only sums up.",
-            )
+        _refuse_stray_results(where, body, has_ids=place is not None)
     if place is None:
         return [], []
     body = [row for row in body if fold_name(row[place]) != fold_name(names[place])]
-    refusing = {
-        n: refusing_cells(name, {row[n] for row in body})
-        for n, name in enumerate(names)
-        if n != place and n not in results
-    }
-    noted = [row[place].strip() for row in body if any(row[n] in refusing[n] for n in refusing)]
-    return [(row[place].strip(), row[n].strip()) for row in body for n in results], noted
+    others = {n: name for n, name in enumerate(names) if n != place and n not in results}
+    tries = [(row[place].strip(), row[n].strip()) for row in body for n in results]
+    return tries, [row[place].strip() for row in _refusing_rows(body, others)]
+
+
+def _refusing_rows(body: Rows, headings: dict[int, str]) -> Rows:
+    cells = {n: refusing_cells(name, {row[n] for row in body}) for n, name in headings.items()}
+    return [row for row in body if any(row[n] in cells[n] for n in cells)]
+
+
+def _refuse_stray_results(where: str, body: Rows, has_ids: bool) -> None:
+    """Beside an id, a refusal can be read without a column of results. Nothing else can."""
+    said = set(map(_meaning, {*row for row in body}))
+    if said - ({"", REFUSED} if has_ids else {""}):
+        raise InputError(
+            where,
+            'it has results on a sheet without the columns "id" and "result"',
+            "Put the header back, or delete that sheet if it only sums up.",
+        )
 
 
 def _understood(path: Location, sheet: pd.DataFrame) -> pd.DataFrame:

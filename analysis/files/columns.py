@@ -59,12 +59,7 @@ def _spelled(cells: pd.Series, expected: Type | None) -> Reading:
     codes, distinct = pd.factorize(as_text(cells))
     spellings = pd.Series(distinct)
     for type_ in [expected] if expected else READERS:
-        text = spellings.mask(spellings.str.len() > LONGEST_VALUE, "…")
-        missing = text.str.lower().isin(MISSING_WORDS).to_numpy()
-        if type_ == "date":
-            missing = missing | text.str.fullmatch(dates.NO_DATE).to_numpy()
-        elif expected or len(text) > FEW_LEVELS:  # "3G" and "4G" are levels, not amounts
-            text = numbers.without_unit(text)
+        text, missing = _cleaned(spellings, type_, is_expected=bool(expected))
         if not expected and not _worth_trying(type_, text[~missing]):
             continue
         readings = READERS[type_](text)
@@ -77,6 +72,16 @@ def _spelled(cells: pd.Series, expected: Type | None) -> Reading:
         if expected or mostly or not neither.any():
             return Reading(type_, misfits=tuple(sorted(spellings[fewest])[:3]))
     return Reading("text")
+
+
+def _cleaned(spellings: pd.Series, type_: Type, is_expected: bool) -> tuple[pd.Series, np.ndarray]:
+    """The spellings as that type's reader takes them, and which of them mean "no value"."""
+    text = spellings.mask(spellings.str.len() > LONGEST_VALUE, "…")
+    missing = text.str.lower().isin(MISSING_WORDS).to_numpy()
+    if type_ == "date":
+        return text, missing | text.str.fullmatch(dates.NO_DATE).to_numpy()
+    has_amounts = is_expected or len(text) > FEW_LEVELS  # "3G" and "4G" are levels, not amounts
+    return numbers.without_unit(text) if has_amounts else text, missing
 
 
 def _plain_numbers(cells: pd.Series) -> Reading | None:

@@ -99,21 +99,36 @@ def dates_as_numbers(name: str, numbers: np.ndarray, is_known_date: bool) -> np.
     is_date = is_known_date or named_like(name, DATE_NAMES)
     if is_date and 7_000 < low <= high < 60_000:
         return np.floor(numbers) - EXCEL_1970
-    if (is_date or named_like(name, MONTH_NAMES)) and 190_000 < low <= high < 210_000:
+    if not (known % 1).any():
+        are_months = (is_date or named_like(name, MONTH_NAMES)) and 190_000 < low <= high < 210_000
+        if (days := _from_digits(numbers, are_months)) is not None:
+            return days
+    return _from_epoch(numbers, is_date, is_time=named_like(name, TIME_NAMES))
+
+
+def _from_digits(numbers: np.ndarray, are_months: bool) -> np.ndarray | None:
+    """Whole numbers that spell a date, such as 20240203, or perhaps a month, such as 202402."""
+    is_known, high = ~np.isnan(numbers), np.nanmax(numbers)
+    if are_months:
         days = _from_parts(numbers // 100, numbers % 100, np.asarray(1))
-        if np.array_equal(np.isnan(days), np.isnan(numbers)) and not (known % 1).any():
+        if np.array_equal(~np.isnan(days), is_known):
             return days
     for digits in (numbers, numbers // 1e6):  # without and with a time of day
-        if np.nanmin(digits) >= 10101 and np.nanmax(digits) <= 99991231 and not (known % 1).any():
+        if np.nanmin(digits) >= 10101 and np.nanmax(digits) <= 99991231:
             days = _from_parts(digits // 10_000, digits // 100 % 100, digits % 100)
             is_real = (digits >= 18991230) | (digits == 10101) & (high >= 18991230)
-            if np.array_equal(~np.isnan(days) & is_real, ~np.isnan(numbers)):
+            if np.array_equal(~np.isnan(days) & is_real, is_known):
                 return days
-    for per_second in (1, 1e3, 1e6, 1e9):
-        is_recent = 6e8 < np.median(known) / per_second < 4e9
-        is_time = low / per_second > 6e8 and named_like(name, TIME_NAMES)
+    return None
+
+
+def _from_epoch(numbers: np.ndarray, is_date: bool, is_time: bool) -> np.ndarray | None:
+    """Seconds since 1970, or their thousandths. The name says whether it is a date or a time."""
+    known = numbers[~np.isnan(numbers)]
+    for per_second in (1, 1e3, 1e6, 1e9) if is_date or is_time else ():
+        is_recent = 6e8 < np.median(known) / per_second < 4e9 and known.min() / per_second > 6e8
         is_early = 1e8 < np.median(np.abs(known)) / per_second < 4e9
-        if is_recent and is_time or is_date and is_early:
+        if is_time and is_recent or is_date and is_early:
             return np.floor(numbers / per_second / SECONDS_PER_DAY)
     return None
 

@@ -24,26 +24,15 @@ def read_workbook(
     With `stacks`, every sheet with the same header is read too.
     """
     sheets = _open(path)
-    names = [name for name in sheets if not sheet or fold(name) == fold(sheet)]
-    if not names:
-        raise InputError(path, f'no sheet "{sheet}"', suggest(sheet or "", sheets))
+    names = _named(path, list(sheets), sheet)
     headers = {
         name: find_header(sheets[name].to_python(nrows=SEARCHED_ROWS), wanted) for name in names
     }
     best = max(names, key=lambda n: (headers[n].found, sheets[n].height * headers[n].merit[1]))
     header = headers[best]
     chosen = [n for n in names if n == best or stacks and _titles(headers[n]) == _titles(header)]
+    _refuse_rivals(path, headers, chosen, best, f"Say which to read in {sheet_key}.", stacks)
     others = [name for name in names if name not in chosen]
-    found, width = header.merit
-    rivals = [n for n in others if headers[n].found == found and headers[n].merit[1] >= width / 2]
-    if found and rivals:
-        raise InputError(
-            path,
-            f"the sheets {listing(n for n in names if n in chosen + rivals)} each hold the named "
-            "columns",
-            f"Say which to read in {sheet_key}."
-            + (" To read them as one, give them the same header." if stacks else ""),
-        )
     if sequels := [n for n in others if _continues(sheets[n], sheets[best], header)]:
         raise InputError(
             path,
@@ -52,6 +41,26 @@ def read_workbook(
         )
     limits.check(path, len(header.names), limits.COLUMNS, "columns")
     return [_cells(path, sheets[name], headers[name], len(sheets) > 1) for name in chosen]
+
+
+def _named(path: File, names: list[str], sheet: str | None) -> list[str]:
+    """The sheet with that name or, with none given, all of them."""
+    if found := [name for name in names if not sheet or fold(name) == fold(sheet)]:
+        return found
+    raise InputError(path, f'no sheet "{sheet}"', suggest(sheet or "", names))
+
+
+def _refuse_rivals(
+    path: File, headers: dict[str, Header], chosen: list[str], best: str, remedy: str, stacks: bool
+) -> None:
+    """Stop if a sheet that would be passed over has the wanted columns too."""
+    found, width = headers[best].merit
+    alike = [
+        n for n, e in headers.items() if n in chosen or e.found == found and e.merit[1] >= width / 2
+    ]
+    if found and len(alike) > len(chosen):
+        remedy += " To read them as one, give them the same header." if stacks else ""
+        raise InputError(path, f"the sheets {listing(alike)} each hold the named columns", remedy)
 
 
 def workbook_rows(path: File) -> dict[str, Rows]:

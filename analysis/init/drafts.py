@@ -84,10 +84,8 @@ MOST_CANDIDATES = 8
 
 
 def for_a_history(found: Guess, history: str) -> str:
-    outcome = found.outcome
     kinds = [KINDS[found.kind]] if found.kind else KINDS.values()
     stakes = {key: stake for kind in kinds for key, stake in kind.stakes.items()}
-    columns = listing((each.column for each in found.candidates), MOST_CANDIDATES)
     days = DAYS.format(day=found.day or "") if found.has_dates else ""
     middle = HISTORY.format(
         kind=found.kind or "",
@@ -97,18 +95,27 @@ def for_a_history(found: Guess, history: str) -> str:
         days=SNAPSHOTS.format(date=_quoted(found.dated_by)) if found.dated_by else days,
         id=_quoted(found.id),
         person=_quoted(found.person),
-        outcome=_quoted(outcome.column if outcome else None),
-        outcome_hint="a guess" if outcome else one_line(f"perhaps {columns or 'none of these'}"),
-        positive=_labels(outcome.positive if outcome else ()),
-        negative=_labels(outcome.negative if outcome else ()),
-        labels=one_line(f": {listing(outcome.shares)}")
-        if outcome and outcome.shares and len(outcome.shares) <= MOST_LABELS
-        else "",
+        **_outcome(found),
         ignore="".join(f"\n    - {_quoted(n)}  # {why}" for n, why in found.ignore.items())
         or " []",
         levers=_levers(stakes),
     )
     return _head(found.kind or "customer") + middle + TAIL
+
+
+def _outcome(found: Guess) -> dict[str, str]:
+    if (outcome := found.outcome) is None:
+        columns = listing((each.column for each in found.candidates), MOST_CANDIDATES)
+        hint = one_line(f"perhaps {columns or 'none of these'}")
+        return {"outcome": "", "outcome_hint": hint, "positive": "", "negative": "", "labels": ""}
+    has_few = 0 < len(outcome.shares) <= MOST_LABELS
+    return {
+        "outcome": _quoted(outcome.column),
+        "outcome_hint": "a guess",
+        "positive": _labels(outcome.positive),
+        "negative": _labels(outcome.negative),
+        "labels": one_line(f": {listing(outcome.shares)}") if has_few else "",
+    }
 
 
 def for_a_log(found: LogGuess, orders: tuple[str, ...], sheet: str | None) -> str:

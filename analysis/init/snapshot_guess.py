@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import date
+from itertools import chain
 
 import numpy as np
+import pandas as pd
 
 from analysis.checks.oversampling import at_true_rate
 from analysis.config.kinds import KINDS
@@ -133,11 +135,12 @@ def _dates(table: Table) -> dict[str, np.ndarray]:
 def _snapshots(table: Table, dates: dict[str, np.ndarray]) -> tuple[str, str] | None:
     """The columns of the id and the date, if each id comes once on each of a few dates."""
     few = [name for name in dates if table.cells[name].nunique() <= MOST_PERIODS]
-    for name in (n for each in ID_PATTERNS for n in table.cells if few and named_like(n, each)):
-        if name not in dates and table.cells[name].duplicated().mean() >= REPEATED:
-            for day in (day for day in few if not table.cells.duplicated([name, day]).any()):
-                return name, day
-    return None
+    if not few:
+        return None
+    ids = (name for name in _named_like_ids(list(table.cells)) if name not in dates)
+    repeated = (name for name in ids if table.cells[name].duplicated().mean() >= REPEATED)
+    pairs = ((name, day) for name in repeated for day in few)
+    return next((each for each in pairs if not table.cells.duplicated(list(each)).any()), None)
 
 
 def _id(table: Table) -> str | None:
@@ -148,13 +151,17 @@ def _id(table: Table) -> str | None:
         if cells.nunique() > 0.9 * len(cells) and not named_like(name, ROW_NAMES)
     ]
     unique = [name for name in whole if table.cells[name].is_unique]
-    if by_name := [name for each in ID_PATTERNS for name in unique if named_like(name, each)]:
-        return by_name[0]
-    for name in unique:
-        cells = table.cells[name]
-        is_text = filled(cells).all() and columns.read(cells).type == "text"
-        if is_text and "identifier" in (identifier_reason(name, cells, None) or ""):
-            return name
+    by_content = (name for name in unique if _holds_ids(name, table.cells[name]))
     # An id that a few rows repeat is still the id. The run will say what to do about those.
-    named = (name for each in ID_PATTERNS[1:] for name in whole if named_like(name, each))
-    return next((name for name in named if not named_like(name, PERSON_NAMES)), None)
+    nearly = (name for name in _named_like_ids(whole) if not named_like(name, PERSON_NAMES))
+    return next(chain(_named_like_ids(unique), by_content, nearly), None)
+
+
+def _named_like_ids(names: list[str]) -> list[str]:
+    """The likeliest first."""
+    return [name for each in ID_PATTERNS for name in names if named_like(name, each)]
+
+
+def _holds_ids(name: str, cells: pd.Series) -> bool:
+    is_text = filled(cells).all() and columns.read(cells).type == "text"
+    return bool(is_text) and "identifier" in (identifier_reason(name, cells, None) or "")

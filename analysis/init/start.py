@@ -99,11 +99,10 @@ def _advice_on_a_log(found: orders.LogGuess) -> Iterator[str]:
     for each in found.filters:
         yield f'data.keep leaves out rows whose "{each.column}" is {listing(each.others, 6)}.'
     if found.lapse_days:
+        too_short = " The log is too short for more." if found.gaps_within < orders.USUAL else ""
         yield (
             f"Of the gaps between a customer's orders, {found.gaps_within:.0%} are within "
-            f"{found.lapse_days} days, so that is proposed for data.lapse_days."
-            + " The log is too short for more."
-            * (found.gaps_within < orders.USUAL)
+            f"{found.lapse_days} days, so that is proposed for data.lapse_days.{too_short}"
         )
     if found.trouble:
         yield f"To settle first: {found.trouble}"

@@ -22,6 +22,7 @@ FILES = {
     "do_not_call_again": "the refusals",
     "previous": "the period followed up",
 }
+CODE = {"inputs.code": "the product", "versions.": "library versions"}
 VERDICTS = {
     "above": "above the promise",
     "below": "below the promise",
@@ -39,13 +40,8 @@ def causes(old: Flat, new: Flat) -> Iterator[str]:
 
     changed = {re.sub(r"^inputs\.|(_\d+)?(_list)?$", "", key) for key in moved("inputs.")}
     files = [name for key, name in FILES.items() if key in changed]
-    # A setting that a release adds, and that is off, is no change.
-    settings = [
-        k for k in moved("settings.") if any(e.get(k) not in (None, False) for e in (old, new))
-    ]
-    code = ["the product"] * bool(moved("inputs.code")) + ["library versions"] * bool(
-        moved("versions.")
-    )
+    settings = [key for key in moved("settings.") if _is_set(key, old) or _is_set(key, new)]
+    code = [name for key, name in CODE.items() if moved(key)]
     yield f"- **Data:** {f'changed ({series(files)})' if files else 'the same'}."
     yield f"- **Settings:** {'changed' if settings else 'the same'}."
     for key in settings[:MOST_SETTINGS]:
@@ -61,6 +57,11 @@ def causes(old: Flat, new: Flat) -> Iterator[str]:
             "- **The method changed,** so a figure can move though nothing else did. The "
             "changelog says how."
         )
+
+
+def _is_set(key: str, summary: Flat) -> bool:
+    """A setting that a release adds, and that is off, is no change."""
+    return summary.get(key) not in (None, False)
 
 
 def findings(old: Flat, new: Flat) -> Iterator[str]:

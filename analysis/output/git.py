@@ -16,7 +16,7 @@ def keep_out_of_git(folder: Path, patterns: Iterable[str]) -> None:
     present = path.read_bytes() if path.exists() else b""
     if lacking := [line for line in map(str.encode, patterns) if line not in present.splitlines()]:
         with path.open("ab") as file:
-            file.write(b"\n" * bool(present) + b"\n".join(lacking) + b"\n")
+            file.write(b"\n".join([b"", *lacking, b""] if present else [*lacking, b""]))
 
 
 def literally(name: str) -> str:

@@ -17,13 +17,20 @@ from analysis.results import Results, points_frame
 
 
 def summary_text(results: Results, inputs: dict[str, str], tables: dict[str, str]) -> str:
+    figures = _of_every_study(results) | _of_the_list(results, tables)
+    figures |= _of_the_source(results) | _of_earlier_lists(results, tables)
+    run = {"settings": stated(results.settings), "inputs": inputs, "versions": versions()}
+    return json.dumps(_whole(figures) | run, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+
+
+def _of_every_study(results: Results) -> dict[str, Any]:
     settings, data, choice, rare = (
         results.settings,
         results.data,
         results.evidence.choice,
         results.scenarios.rare,
     )
-    summary: dict[str, Any] = {
+    return {
         "format": FORMAT,
         "period": settings.period,
         "kind": settings.kind,
@@ -57,15 +64,23 @@ def summary_text(results: Results, inputs: dict[str, str], tables: dict[str, str
         "rows_without_outcome": data.history.no_outcome,
         "rows_with_other_outcome": data.history.other_outcome,
     }
-    if facts := results.list_facts:
-        name = f"{settings.rules.list_name}.csv"
-        counts = {key: getattr(facts, key) for key in ("contacts", "controls", "reserves")}
-        summary["list"] = {"file": name, "sha256": tables[name]} | counts
-        if data.current and data.current.snapshot and results.settings.data.date:
-            summary["list"]["date"] = data.current.snapshot.isoformat()
-        if results.effect.experiment or results.effect.rates:
-            summary["list"]["save_rate"] = rounded(float(results.forecast.prices.save_rate))
-        summary["drift"] = list(map(_shift, results.drift))
+
+
+def _of_the_list(results: Results, tables: dict[str, str]) -> dict[str, Any]:
+    if (facts := results.list_facts) is None:
+        return {}
+    name, today = f"{results.settings.rules.list_name}.csv", results.data.current
+    record: dict[str, Any] = {"file": name, "sha256": tables[name]}
+    record |= {key: getattr(facts, key) for key in ("contacts", "controls", "reserves")}
+    if today and today.snapshot and results.settings.data.date:
+        record["date"] = today.snapshot.isoformat()
+    if results.effect.experiment or results.effect.rates:
+        record["save_rate"] = rounded(float(results.forecast.prices.save_rate))
+    return {"list": record, "drift": list(map(_shift, results.drift))}
+
+
+def _of_the_source(results: Results) -> dict[str, Any]:
+    summary: dict[str, Any] = {}
     if results.segments:
         summary["segments"] = {n: _records(_rounded(e)) for n, e in results.segments.items()}
     if results.effect.experiment:
@@ -85,22 +100,23 @@ def summary_text(results: Results, inputs: dict[str, str], tables: dict[str, str
     if results.backtest is not None:
         rows = _records(_rounded(results.backtest)).items()
         summary["backtest"] = [_whole({"date": str(day)} | row) for day, row in rows]
-    if results.review.refusals:
+    return summary
+
+
+def _of_earlier_lists(results: Results, tables: dict[str, str]) -> dict[str, Any]:
+    review = results.review
+    summary: dict[str, Any] = {}
+    if review.refusals:
         summary[REFUSALS_KEY] = {
             "file": REFUSALS,
             "sha256": tables[REFUSALS],
-            "ids": results.review.refusals,
+            "ids": review.refusals,
         }
-    if results.review.open_lists:
-        summary["open_lists"] = {n: e.isoformat() for n, e in results.review.open_lists.items()}
-    if results.review.follow_up:
-        summary["follow_up"] = _follow_up(results.review.follow_up)
-    summary = _whole(summary) | {
-        "settings": stated(settings),
-        "inputs": inputs,
-        "versions": versions(),
-    }
-    return json.dumps(summary, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+    if review.open_lists:
+        summary["open_lists"] = {n: e.isoformat() for n, e in review.open_lists.items()}
+    if review.follow_up:
+        summary["follow_up"] = _follow_up(review.follow_up)
+    return summary
 
 
 def _records(frame: pd.DataFrame) -> dict[str, Any]:

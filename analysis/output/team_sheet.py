@@ -19,7 +19,8 @@ NO_DATE = datetime(2000, 1, 1)
 def write_team_sheet(listed: pd.DataFrame, carried: pd.DataFrame, kind: Kind, path: Path) -> None:
     """What an agent needs comes first, and the list's figures last."""
     first = [listed[["id"]], carried, listed.filter(like="reason_")]
-    first += [pd.DataFrame({RESULT: ""}, listed.index)] * kind.needs_control_group
+    if kind.needs_control_group:
+        first.append(pd.DataFrame({RESULT: ""}, listed.index))
     frame = pd.concat(first, axis=1)
     frame = pd.concat([frame, listed.drop(columns=frame.columns, errors="ignore")], axis=1)
     content = io.BytesIO()

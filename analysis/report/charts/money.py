@@ -72,7 +72,7 @@ def _text(fmt: Formatter, group: Points, with_figures: bool) -> str:
         figures = f"{fmt.counted(point.contacts, 'call')}, {fmt.money(point.profit.value)}"
         names.setdefault(figures, []).append(fmt.point(name))
     blocks = [
-        [first, *(f"= {each.lower()}" for each in rest)] + [figures] * with_figures
+        [first, *(f"= {each.lower()}" for each in rest)] + ([figures] if with_figures else [])
         for figures, (first, *rest) in names.items()
     ]
     return "\n".join(line for block in blocks for line in block)

@@ -208,15 +208,24 @@ def _void(name: str, labels: list[str]) -> list[str]:
     is_tick = all(each in (*YES, *NO) for each in filled_in)
     if is_tick and named_like(name, WENT_THROUGH):
         return [each for each in filled_in if each in NO]
-    if named_like(name, FLAG):  # a tick, a date or a reason
-        is_amount = all(re.fullmatch(r"-?[\d.,]+", each) for each in filled_in)
-        return [each for each in filled_in if each not in NO and (is_tick or not is_amount)]
-    void = [each for each in filled_in if is_void(each)]
-    if not named_like(name, STATUS):
-        return void
-    sure = [e for e in filled_in if e not in void and named_like(e, f"{THROUGH}|{NOT_QUITE}")]
-    sure = sure or [each for each in filled_in if each not in void][:1]
-    return [each for each in filled_in if each not in sure]
+    if named_like(name, FLAG):
+        return _flagged(filled_in, is_tick)
+    if named_like(name, STATUS):
+        return _not_through(filled_in)
+    return list(filter(is_void, filled_in))
+
+
+def _flagged(labels: list[str], is_tick: bool) -> list[str]:
+    """Under a name such as "cancelled", a tick, a date or a reason counts, but no amount."""
+    is_amount = not is_tick and all(re.fullmatch(r"-?[\d.,]+", each) for each in labels)
+    return [] if is_amount else [each for each in labels if each not in NO]
+
+
+def _not_through(statuses: list[str]) -> list[str]:
+    """All but those known to mean a sale or, if none is, all but the commonest that may."""
+    possible = [each for each in statuses if not is_void(each)]
+    sure = [each for each in possible if named_like(each, f"{THROUGH}|{NOT_QUITE}")] or possible[:1]
+    return [each for each in statuses if each not in sure]
 
 
 def is_void(words: str) -> bool:

@@ -73,7 +73,8 @@ class Orders:
         length, as_of = log.last - log.first + 1, data.as_of or to_date(log.calendar.day(log.last))
         if length < (needed := max(SHORTEST * lapse, lapse + (stated or 0))):
             by = f"data.lapse_days at {lapse}"
-            by += f" and economics.horizon_days at {stated}" * (needed > SHORTEST * lapse)
+            if needed > SHORTEST * lapse:
+                by += f" and economics.horizon_days at {stated}"
             raise InputError(
                 data.source,
                 f"it covers {length:,} days, and with {by} it must cover {needed:,}",

@@ -53,9 +53,7 @@ def settle(
     first, last = int(real[0][0]), int(real[-1][-1])
     open_days = open_days[(open_days >= first) & (open_days <= last)]
     if skips:
-        pairs = pairwise([*open_days, max(as_of or last, last) + 1])
-        shut = (day for a, b in pairs if b - a >= step + WEEK for day in range(a + 1, b))
-        calendar = calendar.skipping(shut)
+        calendar = calendar.skipping(_shut([*open_days, max(as_of or last, last) + 1], step))
     elif real[1:]:
         raise InputError(
             where,
@@ -80,6 +78,11 @@ def settle(
             f"Export the day of each order, or set data.lapse_days to {step} or more.",
         )
     return Span(first, as_of or last, calendar, widest - step)
+
+
+def _shut(open_days: list[int], step: int) -> list[int]:
+    """The days of each week or more without orders."""
+    return [*range(a + 1, b) for a, b in pairwise(open_days) if b - a >= step + WEEK]
 
 
 def last_whole_day(stamps: pd.Series, rows: Rows, span: Span) -> int:

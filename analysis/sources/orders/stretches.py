@@ -54,45 +54,49 @@ class Screened:
 
     @classmethod
     def of(cls, where: object, log: Log, lapse_days: int, is_accepted: bool) -> Self:
-        found, series = [], daily(log)
+        series, usual_log = daily(log), log
+        found: list[Unusual] = []
+        skipped: list[int] = []
         for each in unusual_stretches(log, series, lapse_days):
-            fate = _fate(each, log, series, lapse_days)
+            if _is_harmless(each, log, series):
+                continue
+            fate = _fate(each, log, lapse_days)
             if is_accepted and fate in ("recent", "broken", "unlearnt"):
                 fate = "accepted"
-            # Those who went for good are active no more once a window has passed.
-            is_over = each.lasts and fate == "unlearnt"
-            end = min(each.end, each.start + lapse_days) if is_over else each.end
-            first, last = (to_date(log.calendar.day(tick)) for tick in (each.start, end))
-            found.append((each, Unusual(each.measure, first, last, each.ratio, fate)))
-        if broken := [told for _, told in found if told.fate == "broken"]:
-            raise _break(where, broken[0])
-        usual_log = log
-        for each in (each for each, told in found if told.fate == "recent"):
-            usual_log = usual_log.with_usual_days(each.start, log.last if each.lasts else each.end)
-        skipped = [
-            day
-            for each, told in found
-            if told.fate == "skipped"
-            for day in log.calendar.day(np.arange(each.start, each.end + 1))
-        ]
-        return cls(
-            log.skipping(skipped),
-            tuple(told for _, told in found if told.fate != "harmless"),
-            None if usual_log is log else usual_log.skipping(skipped),
-        )
+            told = _in_dates(each, fate, log, lapse_days)
+            if fate == "broken":
+                raise _break(where, told)
+            if fate == "recent":
+                usual_log = usual_log.with_usual_days(
+                    each.start, log.last if each.lasts else each.end
+                )
+            if fate == "skipped":
+                skipped += list(log.calendar.day(np.arange(each.start, each.end + 1)))
+            if fate != "harmless":
+                found.append(told)
+        usual = None if usual_log is log else usual_log.skipping(skipped)
+        return cls(log.skipping(skipped), tuple(found), usual)
 
 
-def _fate(stretch: Stretch, log: Log, series: dict[str, Series], lapse_days: int) -> Fate:
+def _in_dates(stretch: Stretch, fate: Fate, log: Log, lapse_days: int) -> Unusual:
+    # Those who went for good are active no more once a window has passed.
+    is_over = stretch.lasts and fate == "unlearnt"
+    end = min(stretch.end, stretch.start + lapse_days) if is_over else stretch.end
+    first, last = (to_date(log.calendar.day(tick)) for tick in (stretch.start, end))
+    return Unusual(stretch.measure, first, last, stretch.ratio, fate)
+
+
+def _is_harmless(stretch: Stretch, log: Log, series: dict[str, Series]) -> bool:
+    """Whether it is only more or fewer real newcomers, wherever in the log it lies."""
+    if stretch.measure == NEW_IDS:
+        return stretch.ratio < RUSH and not _replaced_other_ids(stretch, log)
+    is_thin = stretch.measure == BUYERS and stretch.ratio < 1
+    return is_thin and not _lost_customers(stretch, log, series)
+
+
+def _fate(stretch: Stretch, log: Log, lapse_days: int) -> Fate:
     if stretch.measure == NEW_IDS and _replaced_other_ids(stretch, log):
         return "broken"
-    if stretch.measure == NEW_IDS and stretch.ratio < RUSH:
-        return "harmless"
-    if (
-        stretch.measure == BUYERS
-        and stretch.ratio < 1
-        and not _lost_customers(stretch, log, series)
-    ):
-        return "harmless"
     if (stretch.start + lapse_days if stretch.lasts else stretch.end) > log.last - lapse_days:
         return "recent"
     if stretch.measure == SALES:
