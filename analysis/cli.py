@@ -1,4 +1,4 @@
-"""The mercafresh command. Each command imports what it needs, so that --help is instant."""
+"""The mercafresh command. Its imports are lazy, so that --help is instant."""
 
 import argparse
 import gc
@@ -12,6 +12,13 @@ from pathlib import Path
 from analysis.config.kinds import KINDS
 from analysis.errors import InputError, ToolError
 from analysis.files.shipped import SAMPLES
+lazy from analysis.archive.records import REPORTS, SUMMARY, read_summary
+lazy from analysis.init.start import start
+lazy from analysis.output.diff import diff
+lazy from analysis.output.run import FIGURES, run
+lazy from analysis.output.terminal import closing_words
+lazy from analysis.report.includes import copy_section
+lazy from analysis.settings import load
 
 STOPS = [getattr(signal, n) for n in ("SIGTERM", "SIGHUP", "SIGQUIT") if hasattr(signal, n)]
 
@@ -107,38 +114,24 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _init(options: argparse.Namespace) -> None:
-    from analysis.init.start import start
-
     print(start(options.files, options.kind, options.outcome, options.orders))
 
 
 def _run(options: argparse.Namespace) -> None:
-    from analysis.settings import load
-
     settings = load(options.study)
-    from analysis.archive.records import REPORTS
-    from analysis.output.run import FIGURES, run
-
     out = options.out or REPORTS / settings.period
     formats = [options.to] if options.to else options.formats
     # A checkout's figures/ are those of its main sample, or of the analyst's own study.
     is_aside = options.study.resolve().parent in [Path("data", n).resolve() for n in SAMPLES[1:]]
     figures = None if options.out or is_aside else FIGURES
     outcome = run(settings, out, formats, options.study.parent, figures)
-    from analysis.output.terminal import closing_words
-
     print(closing_words(outcome.results, out, outcome.superseded))
 
 
 def _copy(options: argparse.Namespace) -> None:
-    from analysis.report.includes import copy_section
-
     print(copy_section(options.section))
 
 
 def _diff(options: argparse.Namespace) -> None:
-    from analysis.archive.records import SUMMARY, read_summary
-    from analysis.output.diff import diff
-
     paths = (each / SUMMARY if each.is_dir() else each for each in (options.old, options.new))
     print(diff(*map(read_summary, paths)))

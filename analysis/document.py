@@ -30,6 +30,7 @@ from analysis.report.build import (
 from analysis.report.charts.chart import HALF, WIDE, Chart
 from analysis.report.colours import Colours
 from analysis.results import Results
+lazy from analysis.output.documents import prepare_here
 
 __all__ = ["open_report", "show", "tables"]
 ROLES = ("primary", "secondary", "tertiary")
@@ -52,8 +53,6 @@ def open_report() -> Results:
     The results hold no row about a customer, and are never older than the data or the code.
     """
     if PREPARED not in os.environ:
-        from analysis.output.documents import prepare_here
-
         prepare_here()
     build = _opened[0].build if _opened else Path(BUILD).resolve()
     if PREPARED in os.environ:

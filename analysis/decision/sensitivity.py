@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import brentq
+lazy from scipy.optimize import brentq
 
 from analysis.decision.payoff import Payoff
 from analysis.decision.policy import Policy

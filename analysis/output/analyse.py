@@ -5,14 +5,14 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
-from analysis import api
 from analysis.archive.archive import Archive
 from analysis.archive.records import digest
 from analysis.errors import InputError
 from analysis.output import cache
 from analysis.output.fingerprint import cache_key, fingerprint
-from analysis.output.tables import write_tables
 from analysis.settings import Settings
+lazy from analysis import api
+lazy from analysis.output.tables import write_tables
 
 log = logging.getLogger(__name__)
 

@@ -6,12 +6,10 @@ import tempfile
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from platformdirs import user_cache_path
 
-if TYPE_CHECKING:
-    from analysis.results import Results
+lazy from analysis.results import Results
 
 KEPT = 20
 CHECKSUM = 16

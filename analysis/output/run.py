@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from analysis.archive.archive import Archive
 from analysis.archive.manifest import Manifest
@@ -20,11 +19,11 @@ from analysis.output.git import ignore_if_exposed
 from analysis.output.staging import staging
 from analysis.report.build import BUILD
 from analysis.report.includes import find_sources
-from analysis.report.rendering import rendering
 from analysis.settings import Settings
-
-if TYPE_CHECKING:
-    from analysis.results import Results
+lazy from analysis.output.documents import prepare
+lazy from analysis.output.summary import summary_text
+lazy from analysis.report.rendering import rendering
+lazy from analysis.results import Results
 
 FIGURES = Path("figures")
 log = logging.getLogger(__name__)
@@ -57,15 +56,11 @@ def run(
             sources = find_sources(home, settings.kind)
             finish = stack.enter_context(rendering(formats, sources, staged, home))
         entry = analyse(settings, archive, inputs, staged, out)
-        from analysis.output.summary import summary_text
-
         text = summary_text(entry.results, inputs, entry.tables).encode()
         (staged / SUMMARY).write_bytes(text)
         is_rerun = (out / SUMMARY).is_file() and (out / SUMMARY).read_bytes() == text
         charts = []
         if formats:
-            from analysis.output.documents import prepare
-
             log.info("Rendering the %s", " and the ".join(map(str.upper, formats)))
             prepare(entry.results, inputs, sources, home, staged / BUILD)
             charts = sorted(finish().iterdir())

@@ -1,7 +1,6 @@
 """The files about single customers."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pandas as pd
 import pyarrow as pa
@@ -10,9 +9,7 @@ import pyarrow.csv
 from analysis.archive.formulas import escape_formulas
 from analysis.archive.records import REFUSALS, SCORES, digest
 from analysis.output.team_sheet import write_team_sheet
-
-if TYPE_CHECKING:
-    from analysis.results import Results
+lazy from analysis.results import Results
 
 
 def write_tables(results: Results, folder: Path) -> dict[str, str]:

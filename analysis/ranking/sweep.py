@@ -10,7 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
+lazy from scipy import sparse
 
 from analysis.ranking.draws import Draws
 

@@ -13,6 +13,7 @@ from typing import Any
 
 from fontTools.ttLib import TTFont, TTLibError
 from matplotlib import font_manager
+lazy from fontTools.varLib.instancer import instantiateVariableFont
 
 from analysis.config.yaml_files import read_yaml
 from analysis.errors import InputError
@@ -151,8 +152,6 @@ def _faces(path: Path) -> list[TTFont]:
     """
     faces = [TTFont(path, fontNumber=0, recalcTimestamp=False)]
     if "fvar" in faces[0]:
-        from fontTools.varLib.instancer import instantiateVariableFont
-
         with faces[0] as variable:
             axes = variable["fvar"].axes
             weights = [

@@ -22,6 +22,7 @@ from threading import Event
 import psutil
 from filelock import FileLock
 from platformdirs import user_cache_path
+lazy import rattler
 
 from analysis.errors import InputError, ToolError
 from analysis.report.build import PREPARED
@@ -123,7 +124,6 @@ def _install(prefix: Path, launcher: Path) -> None:
     remedy = "Install Quarto 1.9 or later from quarto.org, and put it on PATH."
     if os.name != "posix":
         raise ToolError(f"No suitable Quarto was found. {remedy}")
-    import rattler
 
     async def fetch() -> None:
         machine = rattler.VirtualPackage.detect()

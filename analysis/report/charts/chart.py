@@ -9,6 +9,7 @@ from matplotlib.axis import Axis
 from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 from numpy.typing import ArrayLike
+lazy from matplotlib import pyplot
 
 from analysis.report.charts.labels import Label, place
 from analysis.report.colours import Colours, default_colours
@@ -39,8 +40,6 @@ class Chart:
     ) -> Axes:
         """Draw on `ax`, or on a new pyplot figure, and return the Axes."""
         if ax is None:
-            from matplotlib import pyplot
-
             ax = pyplot.subplots(figsize=(max(self.width, 5), self.height + 0.7), layout="tight")[1]
         labels = self.draw(Formatter(results), ax, colours or default_colours())
         for text in ax.findobj(Text):
