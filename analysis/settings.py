@@ -19,6 +19,7 @@ from analysis.config.phrases import Phrases, own_phrases
 from analysis.config.value_types import (
     Amount,
     Block,
+    Classifier,
     Cost,
     Count,
     Day,
@@ -172,6 +173,7 @@ class Settings(Block):
     seed: int = Field(DEFAULT_SEED, ge=0, lt=2**32)
     data: Data
     models: Names = MODELS
+    estimators: dict[Annotated[str, Field(min_length=1, max_length=40)], Classifier] | None = None
     economics: Economics
     targets: Targets = Targets()
     campaign: Campaign = Campaign()
@@ -224,6 +226,10 @@ class Settings(Block):
             files = (file for path in paths for file in files_in(path) or [path])
             found |= {f"{key}_{n}" if n > 1 else key: file for n, file in enumerate(files, start=1)}
         return found
+
+    @property
+    def trains(self) -> bool:
+        return bool(self.models or self.estimators)
 
     @property
     def by_person(self) -> bool:
@@ -304,11 +310,18 @@ class Settings(Block):
         data = self.data
         if unknown := [name for name in self.models if name not in MODELS]:
             raise ValueError(f'models: "{unknown[0]}" is unknown\n{suggest(unknown[0], MODELS)}')
-        if not (self.models or data.scores or data.orders):
+        if not (self.trains or data.scores or data.orders):
             raise ValueError("models is empty\nName a model, or a column under data.scores.")
-        names = [*self.models, *data.scores]
+        return self
+
+    @model_validator(mode="after")
+    def _each_model_has_its_own_name(self) -> Self:
+        data, own = self.data, list(self.estimators or ())
+        names = [*self.models, *data.scores, *own]
         taken = ["id", "part", "outcome", "weight", "value", *names, *(f"{n}_risk" for n in names)]
         taken += [key for key in ("person", "date") if getattr(data, key)]
+        if twice := [n for n in own if n in (*MODELS, "recency") or taken.count(n) > 1]:
+            raise ValueError(f'estimators: the name "{twice[0]}" is taken\nChoose another.')
         if twice := [name for name in data.scores if taken.count(name) > 1]:
             raise ValueError(
                 f'data.scores: scores.csv already has a column "{twice[0]}"\n'

@@ -215,6 +215,7 @@ tables:
     periods: AUC over the periods
     precision: Average precision (95% interval)
     ready_made: a ready-made score
+    own: the analyst’s own model
   rare:
     rate: "{Rate}"
     auc: AUC

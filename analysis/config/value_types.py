@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from datetime import date
 from numbers import Real
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import (
     AfterValidator,
@@ -38,6 +38,21 @@ def _file_or_frame(value: Any, info: ValidationInfo) -> Location:
             "it must be the path of a file\nFrom Python, a pandas DataFrame will do too."
         )
     return _beside_the_study(Path(value), info)
+
+
+class Factory(NamedTuple):
+    """A function in a Python file beside the study, which returns a classifier."""
+
+    file: Path
+    function: str
+
+
+def _factory_or_classifier(value: Any, info: ValidationInfo) -> Any:
+    if hasattr(value, "fit"):
+        return value
+    if not (found := re.fullmatch(r"([\w-]+)(?:\.py)?: ?(\w+)", str(value).strip())):
+        raise ValueError("it names no function\nWrite ours:make, for make() in ours.py.")
+    return Factory(_beside_the_study(Path(f"{found[1]}.py"), info), found[2])
 
 
 def _from_percent(value: Any) -> Any:
@@ -101,6 +116,11 @@ File = Annotated[Path, AfterValidator(_beside_the_study)]
 Files = Annotated[tuple[File, ...], BeforeValidator(_one_or_more)]
 Table = Annotated[Location, PlainValidator(_file_or_frame)]
 Tables = Annotated[tuple[Table, ...], BeforeValidator(_one_or_more)]
+Classifier = Annotated[
+    Any,
+    PlainValidator(_factory_or_classifier),
+    PlainSerializer(lambda e: f"{e.file.stem}:{e.function}" if isinstance(e, Factory) else repr(e)),
+]
 Names = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
 Labels = Annotated[Names, PlainSerializer(_one_or_several)]
 PartRate = Annotated[float, Field(ge=0, lt=1), BeforeValidator(_from_percent)]

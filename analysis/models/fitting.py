@@ -68,7 +68,7 @@ class Fitted:
     def _score_batch(self, features: np.ndarray) -> Scores:
         matrix = self.preparation(features)
         with on_one_core():
-            own = {name: _predict(each, matrix) for name, each in self.estimators.items()}
+            own = {name: predict(each, matrix) for name, each in self.estimators.items()}
         return {
             model.name: np.mean([own[member] for member in model.members], axis=0).round(DIGITS)
             for model in self.models
@@ -89,7 +89,7 @@ def _fit(estimator: Estimator, matrix: np.ndarray, customers: Customers) -> Esti
         return estimator.fit(matrix, customers.outcome, **{f"{step}sample_weight": weight})
 
 
-def _predict(estimator: Estimator, matrix: np.ndarray) -> np.ndarray:
+def predict(estimator: Estimator, matrix: np.ndarray) -> np.ndarray:
     if hasattr(estimator, "predict_proba"):
         return estimator.predict_proba(matrix)[:, 1]
     return estimator.decision_function(matrix)

@@ -22,7 +22,11 @@ FILES = {
     "do_not_call_again": "the refusals",
     "previous": "the period followed up",
 }
-CODE = {"inputs.code": "the product", "versions.": "library versions"}
+CODE = {
+    "inputs.code": "the product",
+    "inputs.estimators.": "your estimators",
+    "versions.": "library versions",
+}
 VERDICTS = {
     "above": "above the promise",
     "below": "below the promise",

@@ -27,7 +27,8 @@ def stated(settings: Settings) -> dict[str, Any]:
 
 
 def fingerprint(settings: Settings, archive: Archive) -> dict[str, str]:
-    hashes = {name: digest(path) for name, path in (settings.files | archive.files).items()}
+    own = {f"estimators.{name}": each.file for name, each in (settings.estimators or {}).items()}
+    hashes = {name: digest(path) for name, path in (settings.files | archive.files | own).items()}
     if refused := list(archive.refusals):  # who they are counts, and not which files held them
         hashes[REFUSALS_KEY] = _hash(refused)
     return hashes | {"settings": _hash(stated(settings)), "code": code_hash()}

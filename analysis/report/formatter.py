@@ -61,7 +61,8 @@ class Formatter:
     def model_description(self, name: str) -> str:
         if self._is_built_in(name):
             return self.say(f"models.{name}.what")
-        return self.say("tables.model_details.ready_made")
+        is_score = name in self.results.settings.data.scores
+        return self.say(f"tables.model_details.{'ready_made' if is_score else 'own'}")
 
     def point(self, name: str) -> str:
         targets = self.results.settings.targets
@@ -134,7 +135,10 @@ class Formatter:
         return key == RATE or self.results.settings.levers.get(key) in RATE_FIELDS
 
     def _is_built_in(self, name: str) -> bool:
-        return name not in self.results.settings.data.scores
+        return (
+            f"models.{name}.name" in self.say.texts
+            and name not in self.results.settings.data.scores
+        )
 
     def _signed(self, amount: float, digits: int) -> str:
         sign = self.results.settings.economics.currency

@@ -25,6 +25,7 @@ from analysis.sources.source import DataFacts, Decide, Outcomes, Panel
 from analysis.sources.typed import Dataset, ReadingNotes
 lazy from analysis.models.candidates import candidates
 lazy from analysis.models.lapse_cost import MeasuredValues
+lazy from analysis.models.own import own_models
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,8 @@ class OrderLog(Panel):
         return self.orders.log.ids
 
     def models(self) -> list[Model]:
-        return [*candidates(self.settings.models, smooth_features=True), Model(RECENCY)]
+        built_in = candidates(self.settings.models, smooth_features=True)
+        return [*built_in, *own_models(self.settings), Model(RECENCY)]
 
     def outcomes(self, lists: Sequence[IssuedList]) -> list[Outcomes]:
         if lists:
@@ -84,7 +86,9 @@ class OrderLog(Panel):
         if (usual := self.orders.as_usual()) is None:
             return ()
         chosen, period = decision.comparison.choice.chosen, self.settings.period
-        models = [each for each in self.models() if each.name in (chosen, RECENCY)]
+        models = [
+            e for e in decision.comparison.predicted.models.values() if e.name in (chosen, RECENCY)
+        ]
         again = decide(self.of(usual, self.list_days), models)
         if (change := change_between(decision.listing(period), again.listing(period))).matters:
             effect = f"Usual days in their place would change {change}"

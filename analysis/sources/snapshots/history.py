@@ -46,7 +46,7 @@ def read_history(settings: Settings, cuts: Cuts) -> History:
         table.require(name, "data.labels")
     carried = [name for name in map(table.find, settings.campaign.carry) if name]
     data = data.model_copy(update={"ignore": (*data.ignore, *carried)})
-    history = screen(table, data, amounts, settings.seed, cuts, bool(settings.models))
+    history = screen(table, data, amounts, settings.seed, cuts, settings.trains)
     history.notes.excluded |= dict.fromkeys(carried, "carried to the team's sheet")
     allowed = typed.allowed(table, data)
     _refuse_suspects(table, history.notes.suspects, allowed, amounts)
@@ -58,7 +58,7 @@ def read_history(settings: Settings, cuts: Cuts) -> History:
         history = replace(history, customers=fair)
     if data.date and table.find(data.outcome) not in allowed:
         row_dates.refuse_leaving_again(table.where(data.outcome), history.customers)
-    if settings.models and not history.customers.columns:
+    if settings.trains and not history.customers.columns:
         raise InputError(
             table.path,
             "no column is left for a model to learn from",

@@ -26,6 +26,7 @@ from analysis.sources.snapshots.history import read_history
 from analysis.sources.snapshots.maturity import known_by
 from analysis.sources.source import DataFacts, Decide, Outcomes, Panel, Source
 lazy from analysis.models.candidates import candidates
+lazy from analysis.models.own import own_models
 
 
 class Snapshot(Source):
@@ -36,7 +37,8 @@ class Snapshot(Source):
         return self.history.all_ids
 
     def models(self) -> list[Model]:
-        return [*candidates(self.settings.models), *map(Model, self.settings.data.scores)]
+        trained = [*candidates(self.settings.models), *own_models(self.settings)]
+        return [*trained, *map(Model, self.settings.data.scores)]
 
     def outcomes(self, lists: Sequence[IssuedList]) -> list[Outcomes]:
         """The history is what became of the latest list's customers."""
