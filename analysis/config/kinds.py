@@ -7,6 +7,9 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+NOTHING = "(?!)"
+"""A pattern that matches no text."""
+
 
 def share_of_column(stake: str) -> tuple[float, str]:
     """
@@ -34,13 +37,13 @@ class Kind:
     """What is done to someone on the list. It also names the list's file."""
     needs_control_group: bool
     """Whether the action may fail, so that a control group is needed to measure it."""
-    sample: str
+    sample: str = "grocer"
     """The folder of data/ that `init` copies when it is given no file."""
-    outcome_names: str
+    outcome_names: str = NOTHING
     """A pattern for the words by which `init` knows the bad outcome, in a name or a label."""
-    good_names: str
+    good_names: str = NOTHING
     """Likewise for the good one."""
-    good_labels: str
+    good_labels: str = NOTHING
     """Further words for the good one, which as a column's name would say too little."""
     column_names: str | None = None
     """A pattern for the columns that mark a file as one of this kind."""
@@ -67,7 +70,6 @@ KINDS = {
         },
         action="call",
         needs_control_group=True,
-        sample="grocer",
         outcome_names=r"churn\w*|left|leaver|exited|cancel\w*|attrit\w*|baja|abandono|lapsed|lost",
         good_names=r"retained|stay\w*|renewed",
         good_labels=r"active|activo|existing|current|loyal",

@@ -27,6 +27,11 @@ CODE = {
     "inputs.estimators.": "your estimators",
     "versions.": "library versions",
 }
+CAVEATS = {
+    "kind": "- **These are different kinds of study,** so their figures do not compare.",
+    "format": "- **The method changed,** so a figure can move though nothing else did. The "
+    "changelog says how.",
+}
 VERDICTS = {
     "above": "above the promise",
     "below": "below the promise",
@@ -54,13 +59,8 @@ def causes(old: Flat, new: Flat) -> Iterator[str]:
     if more := settings[MOST_SETTINGS:]:
         yield f"  - and {len(more)} more"
     yield f"- **Code:** {f'changed ({series(code)})' if code else 'the same'}."
-    if moved("kind"):
-        yield "- **These are different kinds of study,** so their figures do not compare."
-    elif moved("format"):
-        yield (
-            "- **The method changed,** so a figure can move though nothing else did. The "
-            "changelog says how."
-        )
+    if caveat := next(filter(moved, CAVEATS), None):
+        yield CAVEATS[caveat]
 
 
 def _is_set(key: str, summary: Flat) -> bool:

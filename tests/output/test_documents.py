@@ -21,7 +21,7 @@ from analysis import cli
 from analysis.files.shipped import ROOT, sample
 from analysis.report import quarto
 from tests.renders import rendered_sample, report
-from tests.studies import analyse, past, present, write
+from tests.studies import LENDING, analyse, past, present, write
 
 AWKWARD = ["$60K - $80K", "@home #1", "a|b \\ c ~d~", "{{< meta title >}}", "<i>x</i> & `y`"]
 
@@ -150,14 +150,16 @@ def test_a_failed_render_leaves_the_earlier_outputs(tmp_path, monkeypatch, capsy
     assert {each: each.read_bytes() for each in Path("out").glob("*.*") if each.is_file()} == before
 
 
-def test_plain_quarto_render_takes_the_study_beside_it(tmp_path):
+def test_plain_quarto_render_takes_the_study_beside_it_and_its_kinds_page(tmp_path):
     for name in ("_quarto.yml", "report.qmd", "sections", "theme"):
         (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, tmp_path / name)
-    write(tmp_path, title="Our own study")
+    write(tmp_path, title="Our own study", **LENDING)
     own = {"QUARTO_PYTHON": sys.executable, "XDG_CACHE_HOME": str(tmp_path / "cache")}
     command = [quarto.find_or_install(), "render", "--to", "typst"]
     subprocess.run(command, env=os.environ | own, check=True)
-    assert "Our own study" in pages(tmp_path / "report.pdf")[0]
+    first = pages(tmp_path / "report.pdf")[0]
+    assert "Our own study" in first and "Decline" in first and "Call" not in first
+    assert first.count("Figure") == 1
     # So `quarto preview` renders afresh, and does not serve this one after the data has changed.
     assert Path("report.pdf").stat().st_mtime < Path("report.qmd").stat().st_mtime
 
