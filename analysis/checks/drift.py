@@ -143,10 +143,8 @@ class Drift:
 
 def change_between(now: Listing, undone: Listing, bound: float = MATTERS) -> Change:
     longer = max(len(now.keys), len(undone.keys))
-    changed, gap = (
-        longer - int(np.isin(now.keys, undone.keys).sum()),
-        abs(now.profit - undone.profit),
-    )
+    changed = longer - int(np.isin(now.keys, undone.keys).sum())
+    gap = abs(now.profit - undone.profit)
     of_list = changed / max(longer, 1)
     matters = changed >= FEWEST_CHANGES and of_list > bound
     matters |= longer >= FEWEST_CHANGES and gap > bound * abs(undone.profit)

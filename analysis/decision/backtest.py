@@ -13,7 +13,7 @@ import pandas as pd
 lazy from joblib import Parallel, delayed
 
 from analysis.customers.customers import Customers
-from analysis.customers.time_split import has_enough, held_out
+from analysis.customers.split import has_enough, held_out
 from analysis.decision.choice import pick
 from analysis.decision.decision import Decision
 from analysis.decision.evaluation import Calibrated, Part

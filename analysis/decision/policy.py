@@ -68,11 +68,9 @@ class Policy:
         return min(round(population.candidates.count_from(self._floor(population)), 6), self.room)
 
     def plan(self, population: Population) -> Plan:
-        table, floor, listed = (
-            population.candidates,
-            self._floor(population),
-            self.length(population),
-        )
+        table = population.candidates
+        floor = self._floor(population)
+        listed = self.length(population)
         is_full = listed >= self.room or floor == -np.inf
         threshold = max(floor, float(table.priority_at(listed))) if is_full else floor
         threshold = threshold if listed else np.inf

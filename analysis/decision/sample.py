@@ -86,10 +86,8 @@ class GainsTable:
     def top(self, customers: float) -> ScoredSample:
         """The top `customers`, with those of the last step weighted by their share."""
         step = int(np.clip(np.searchsorted(self.customers, customers), 1, len(self.priority)))
-        top, (before, after) = (
-            self.sample.take(slice(self.ends[step])),
-            self.customers[step - 1 : step + 1],
-        )
+        top = self.sample.take(slice(self.ends[step]))
+        before, after = self.customers[step - 1 : step + 1]
         weight = top.weight.copy()
         weight[self.ends[step - 1] :] *= min((customers - before) / (after - before), 1)
         return replace(top, weight=weight)

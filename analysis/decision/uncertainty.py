@@ -102,10 +102,8 @@ def _luck(population: Population, plan: Plan) -> np.ndarray:
     Each contact ends in one of a few ways. The variance and the skew of their sum are exact, and
     the draws come from the shifted gamma distribution that has the same two.
     """
-    top, past = (
-        population.candidates.top(plan.listed),
-        population.past.top(population.depth(plan.listed)),
-    )
+    top = population.candidates.top(plan.listed)
+    past = population.past.top(population.depth(plan.listed))
     assert past.outcome is not None
     weight, payoff = top.weight * (plan.totals.contacts / plan.listed), top.payoff
     half = JEFFREYS * past.weight.mean()

@@ -43,11 +43,9 @@ def find_codes(values: np.ndarray) -> list[float]:
         end = len(distinct) - above
         if end - below <= max(below + above, 1):
             continue
-        outside, low, high = (
-            [*range(below), *range(end, len(distinct))],
-            distinct[below],
-            distinct[end - 1],
-        )
+        outside = [*range(below), *range(end, len(distinct))]
+        low = distinct[below]
+        high = distinct[end - 1]
         if all(_is_code(distinct[each], counts[each], low, high) for each in outside):
             return distinct[outside].astype(float).tolist()
     return []

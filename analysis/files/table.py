@@ -13,8 +13,7 @@ from analysis.files.formats import Request, read_cells
 from analysis.files.header import is_a_record
 from analysis.files.locations import Location
 from analysis.files.members import File
-from analysis.files.spelling import fold_name
-from analysis.files.stacking import stacked
+from analysis.files.spelling import as_text, fold_name
 
 
 @dataclass(frozen=True)
@@ -118,7 +117,7 @@ def _stacked(sources: Sequence[Location], tables: list[Table], wanted: Sequence[
             )
     return Table(
         path=sources[0] if len(sources) == 1 else f"{sources[0]} and {len(sources) - 1} more",
-        cells=stacked([each.cells for each in parts]),
+        cells=_concatenated([each.cells for each in parts]),
         decimal_point=all(each.decimal_point for each in parts),
         footer_rows=sum(each.footer_rows for each in parts),
         sheet=None,
@@ -168,3 +167,18 @@ def _trimmed(path: object, cells: pd.Series) -> pd.Series:
         return cells
     limits.check_cell(path, cells.str.len().max())
     return cells.str.strip()
+
+
+def _concatenated(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """The rows of all, under every column of any. Names agree whatever their case or order."""
+    if len(frames) == 1:
+        return frames[0]
+    spellings = {fold_name(name): name for frame in frames[::-1] for name in frame}
+    folded = [frame.rename(columns=fold_name) for frame in frames]
+    columns = {}
+    for name in dict.fromkeys(name for frame in folded for name in frame):
+        parts = [f[name] if name in f else pd.Series("", f.index, "str") for f in folded]
+        if len({each.dtype for each in parts}) > 1:
+            parts = list(map(as_text, parts))
+        columns[spellings[name]] = pd.concat(parts, ignore_index=True)
+    return pd.DataFrame(columns, copy=False)

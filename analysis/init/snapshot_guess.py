@@ -9,7 +9,7 @@ import pandas as pd
 
 from analysis.checks.oversampling import at_true_rate
 from analysis.config.kinds import KINDS
-from analysis.customers.time_split import MOST_PERIODS
+from analysis.customers.split import MOST_PERIODS
 from analysis.errors import InputError
 from analysis.files import columns
 from analysis.files.dates import without_placeholders

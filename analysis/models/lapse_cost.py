@@ -11,7 +11,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression, PoissonRegressor
 
 from analysis.customers.customers import MEASURED_VALUE, Customers
-from analysis.customers.time_split import has_enough
+from analysis.customers.split import has_enough
 from analysis.models.fitting import MOST_TRAINING_ROWS
 from analysis.models.preparation import Preparation
 from analysis.models.values import Loss, Values

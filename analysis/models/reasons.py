@@ -17,13 +17,16 @@ from analysis.files.columns import NEW_LEVEL
 from analysis.files.dates import to_date
 from analysis.models.cross_prediction import OutOfFold
 from analysis.models.final import FinalModel
-from analysis.models.relevance import relevant_columns
 from analysis.settings import Settings
 
 REASONS = 3
 SMALLEST_FALL = 0.2
 """In log odds: about 5 points at a risk of a half, and 2 points at one of 10% or 90%."""
 MOST_ROWS = 200_000
+MOST_OF_EACH = 1_500
+COLUMNS_AT_ONCE = 50
+SURE = 3.0
+"""Standard errors. A useless column seldom passes."""
 
 
 def reasons(
@@ -36,7 +39,7 @@ def reasons(
     """The columns `reason_1` to `reason_3`. Those in `leading` come before the model's own."""
     said, customers = list(leading), listed.customers
     if model.fitted and len(customers):
-        is_relevant = relevant_columns(model.name, predicted)
+        is_relevant = _relevant_columns(model.name, predicted)
         said += list(explain(customers, predicted.history, model.log_odds, is_relevant, settings).T)
     elif not said:
         say = partial(settings.phrases, "reasons.level", column=model.name)  # it is its own reason
@@ -129,3 +132,28 @@ def _phrase(say: Phrases, column: Column, value: float, typical: float, days: in
         if column.reason == "number"
         else phrase(str(column.reason), "{:,.0f}".format)
     )
+
+
+def _relevant_columns(name: str, predicted: OutOfFold) -> np.ndarray:
+    """A mask of the history's columns whose importance to that model is beyond chance.
+
+    This is permutation importance, out of fold. A flexible model also answers to a column of pure
+    noise, but shuffling that moves the scores of leavers no further down than those of stayers.
+    """
+    history, split = predicted.history, predicted.split
+    sides = (split.is_scored & each for each in (history.outcome, ~history.outcome))
+    rows = np.concatenate([np.flatnonzero(side)[:MOST_OF_EACH] for side in sides])
+    features, left = history.features[rows], history.outcome[rows]
+    shuffled, count = np.random.default_rng(0).permutation(features), features.shape[1]
+    falls = np.zeros(features.shape)
+    for fit, round_ in zip(predicted.fits, split.rounds, strict=True):
+        if (here := round_.score[rows]).any():
+            score = fit.only(name).score
+            for some in np.array_split(np.arange(count), count // COLUMNS_AT_ONCE + 1):
+                copies = np.tile(features[here], (len(some) + 1, 1, 1))
+                copies[np.arange(len(some)), :, some] = shuffled[here][:, some].T
+                scores = score(copies.reshape(-1, count))[name].reshape(len(some) + 1, -1)
+                falls[np.ix_(here, some)] = (scores[-1] - scores[:-1]).T
+    gain = falls[left].mean(axis=0) - falls[~left].mean(axis=0)
+    error = np.sqrt(sum(falls[side].var(axis=0) / side.sum() for side in (left, ~left)))
+    return gain > SURE * error

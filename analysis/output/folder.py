@@ -50,10 +50,8 @@ def _land(fresh: list[str], incoming: Path, outgoing: Path, manifest: Manifest) 
     out, earlier = manifest.folder, list(filter(manifest.is_ours, OUTPUTS))
     edited = set(filterfalse(manifest.is_untouched, earlier))
     differing = [name for name in earlier if not _same(out / name, incoming / name)]
-    list_changed, is_rerun = (
-        not set(LISTS).isdisjoint(differing),
-        _same(out / SUMMARY, incoming / SUMMARY),
-    )
+    list_changed = not set(LISTS).isdisjoint(differing)
+    is_rerun = _same(out / SUMMARY, incoming / SUMMARY)
     must_keep = list_changed or not is_rerun or edited.intersection(differing, fresh)
     _copy(earlier if must_keep else differing, out, kept := outgoing)
     landing = manifest.announce(incoming / name for name in fresh)

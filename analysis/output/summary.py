@@ -24,12 +24,10 @@ def summary_text(results: Results, inputs: dict[str, str], tables: dict[str, str
 
 
 def _of_every_study(results: Results) -> dict[str, Any]:
-    settings, data, choice, rare = (
-        results.settings,
-        results.data,
-        results.evidence.choice,
-        results.scenarios.rare,
-    )
+    settings = results.settings
+    data = results.data
+    choice = results.evidence.choice
+    rare = results.scenarios.rare
     return {
         "format": FORMAT,
         "period": settings.period,

@@ -36,10 +36,8 @@ def stability(
     # Each bin gets half a customer of the smaller sample, so that an empty one is no infinity.
     sizes = counts.sum(axis=1, keepdims=True)
     first, second = (counts / sizes + 0.5 / sizes.min()) / (1 + 0.5 * counts.shape[1] / sizes.min())
-    index, noise = (
-        float(((second - first) * np.log(second / first)).sum()),
-        float((1 / sizes).sum()),
-    )
+    index = float(((second - first) * np.log(second / first)).sum())
+    noise = float((1 / sizes).sum())
     freedom = max(len(first) - 1, 1)
     return Stability(max(index - freedom * noise, 0.0), float(chdtrc(freedom, index / noise)))
 

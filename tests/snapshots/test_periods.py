@@ -9,7 +9,7 @@ import pytest
 import analysis
 from analysis import cli
 from analysis.config.yaml_files import read_yaml
-from analysis.customers.time_split import time_split
+from analysis.customers.split import time_split
 from analysis.samples import loans
 from tests.prose import prose
 from tests.studies import BASE, LENDING, analyse, inputs, past, present, read_list, refusal, run

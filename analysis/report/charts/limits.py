@@ -83,14 +83,10 @@ def calibration(fmt: Formatter, ax: Axes, colour: Colours) -> list[Label]:
 
 @chart()
 def yes_no(fmt: Formatter, ax: Axes, colour: Colours) -> list[Label]:
-    model, hard = (
-        fmt.results.evidence.chosen,
-        fmt.results.scenarios.auc_limits.yes_no,
-    )
-    soft, corner = (
-        (model.curve["false_positive_rate"], model.curve["recall"]),
-        ([0, hard.fpr, 1], [0, hard.tpr, 1]),
-    )
+    model = fmt.results.evidence.chosen
+    hard = fmt.results.scenarios.auc_limits.yes_no
+    soft = (model.curve["false_positive_rate"], model.curve["recall"])
+    corner = ([0, hard.fpr, 1], [0, hard.tpr, 1])
     ax.plot(*soft, color=colour["primary"])
     ax.plot(*corner, marker="s", ms=4, markevery=[1], ls=DASHED, color=colour["secondary"])
     return [

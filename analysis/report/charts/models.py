@@ -48,10 +48,8 @@ def roc(fmt: Formatter, ax: Axes, colour: Colours) -> list[Label]:
     labels = []
     for number, (name, y, (role, dash)) in enumerate(zip(curves, heights, STYLES, strict=False)):
         ax.plot(x, y, color=colour[role], ls=dash)
-        text, lead = (
-            shortened(fmt.model_tag(name)),
-            np.abs(y - heights[-1 - number]) * (ROOTS > 0.05),
-        )
+        text = shortened(fmt.model_tag(name))
+        lead = np.abs(y - heights[-1 - number]) * (ROOTS > 0.05)
         if crossing:
             is_ahead = (x > crossing.false_positive_rate) == bool(number)
             ax.fill_between(

@@ -103,11 +103,9 @@ def _x_range(fmt: Formatter, thresholds: list[float]) -> tuple[float, float]:
 def gains(fmt: Formatter, ax: Axes, colour: Colours) -> list[Label]:
     """Leavers reached or, if amounts vary, the money that the list is sorted by."""
     results = fmt.results
-    curve, point, in_money = (
-        results.profit_curve,
-        results.forecast.recommended,
-        results.forecast.per_customer,
-    )
+    curve = results.profit_curve
+    point = results.forecast.recommended
+    in_money = results.forecast.per_customer
     x, y = curve["contacts"] / results.data.base, curve["saved" if in_money else "recall"]
     ax.plot(x, y, color=colour["primary"])
     ax.plot([0, x.max()], [0, y.iloc[-1]], color=colour["tertiary"], lw=0.6)

@@ -60,10 +60,8 @@ def study(fmt: Formatter, results: Results) -> Facts:
 def headline(fmt: Formatter, results: Results) -> Facts:
     """Exactly one of the first four flags is set."""
     forecast, profit = results.forecast, results.forecast.recommended.profit
-    is_sound, is_controlled = (
-        acts(results) and not results.loses_money,
-        round(forecast.controls) > 0,
-    )
+    is_sound = acts(results) and not results.loses_money
+    is_controlled = round(forecast.controls) > 0
     return {
         "is.nobody": not acts(results),
         "is.losing": acts(results) and results.loses_money,
@@ -82,10 +80,8 @@ def headline(fmt: Formatter, results: Results) -> Facts:
 @ALWAYS.facts()
 def recommendation(fmt: Formatter, results: Results) -> Facts:
     point, counts = results.forecast.recommended, whole_counts(results)
-    controls, unlimited = (
-        round(point.listed) - counts.contacts,
-        results.forecast.points["best_profit"],
-    )
+    controls = round(point.listed) - counts.contacts
+    unlimited = results.forecast.points["best_profit"]
     wasted = counts.false_positive if point.leavers >= 1 else point.contacts - point.leavers
     return {
         "listed": count(point.listed),

@@ -12,7 +12,7 @@ from analysis.archive.sequence import check_sequence
 from analysis.checks.drift import Shift, change_between
 from analysis.config.phrases import Phrases
 from analysis.customers.customers import Customers
-from analysis.customers.time_split import FEWEST, time_split
+from analysis.customers.split import FEWEST, time_split
 from analysis.decision.decision import Decision
 from analysis.errors import InputError
 from analysis.files.dates import to_date, to_day

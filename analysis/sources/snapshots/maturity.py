@@ -7,8 +7,7 @@ import numpy as np
 from scipy.special import bdtr
 
 from analysis.customers.customers import Customers
-from analysis.customers.split import Split
-from analysis.customers.time_split import FEWEST, time_split
+from analysis.customers.split import FEWEST, Split, time_split
 from analysis.errors import InputError
 from analysis.files.dates import to_date, to_day
 from analysis.settings import Data

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.customers.customers import Customers
-from analysis.customers.time_split import FEWEST, MOST_PERIODS
+from analysis.customers.split import FEWEST, MOST_PERIODS
 from analysis.errors import InputError
 
 LEEWAY = 3

@@ -57,11 +57,9 @@ class Snapshot(Source):
         """Each column is held against the history's latest period."""
         if not (self.today and decision.model):
             return ()
-        history, model, data = (
-            decision.comparison.predicted.history,
-            decision.model,
-            self.settings.data,
-        )
+        history = decision.comparison.predicted.history
+        model = decision.model
+        data = self.settings.data
         before = decision.comparison.scored.take(_sample(decision.comparison.customers))
         then, now = history.take(_sample(history)), self.today.take(_sample(self.today))
         listing = partial(decision.listing_among, period=self.settings.period)
