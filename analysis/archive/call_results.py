@@ -40,7 +40,8 @@ def count_dialling(
             raise InputError(
                 path,
                 'no result is filled in under the columns "id" and "result"',
-                "Point data.call_results to the sheet as the team saved it.",
+                "Point data.call_results to the sheet as the team saved it. A rerun of its period "
+                "moves that to superseded/.",
             )
         issued = _its_list(path, (filled.results if len(filled.results) else apart)["id"], lists)
         codes, ids = pd.factorize(sheet["id"])

@@ -45,8 +45,10 @@ class FilledSheet:
         return pd.concat([self.results["id"][self.results[RESULT] == REFUSED], self.noted])
 
 
-def read_filled_sheet(path: Location, id_: str, listed: pd.Series) -> FilledSheet:
-    """`listed` are ids by which a tab of refusals can be read, should it have no header."""
+def read_filled_sheet(path: Location, id_: str, listed: pd.DataFrame) -> FilledSheet:
+    """`listed` are the rows of the lists. By their ids a tab of refusals can be read without a
+    header, and their reasons are no notes of the team's, however they are worded."""
+    reasons = {*listed[name].dropna().unique() for name in listed.filter(like="reason_")}
     typed: list[tuple[str, str]] = []
     noted: list[str] = []
     tabs = []
@@ -55,12 +57,12 @@ def read_filled_sheet(path: Location, id_: str, listed: pd.Series) -> FilledShee
         if marks_refusals(name):
             tabs.append((where, rows))
         else:
-            tries, refusals = _typed(where, rows, id_)
+            tries, refusals = _typed(where, rows, id_, reasons)
             typed, noted = typed + tries, noted + refusals
     if "" in noted:
         raise InputError(path, "a refusal stands in a row with no id", "Put the id back.")
     results = _understood(path, pd.DataFrame(typed, columns=["id", "typed"], dtype="str"))
-    known = pd.concat([listed, results["id"]])
+    known = pd.concat([listed["id"], results["id"]])
     noted += [each for where, rows in tabs for each in _ids(where, rows, id_, known)]
     return FilledSheet(results, unescape_formulas(pd.Series(noted, dtype="str")))
 
@@ -90,7 +92,9 @@ def _header(rows: Rows, id_: str) -> tuple[list[str], int | None, Rows]:
     return header.names, place, rows if place is None else rows[header.row + 1 :]
 
 
-def _typed(where: str, rows: Rows, id_: str) -> tuple[list[tuple[str, str]], list[str]]:
+def _typed(
+    where: str, rows: Rows, id_: str, reasons: set[str]
+) -> tuple[list[tuple[str, str]], list[str]]:
     """The id and the words of each result, and the id of each refusal in another column."""
     names, place, body = _header(rows, id_)
     # A second attempt may have a column of its own.
@@ -104,11 +108,13 @@ def _typed(where: str, rows: Rows, id_: str) -> tuple[list[tuple[str, str]], lis
     body = [row for row in body if fold_name(row[place]) != fold_name(names[place])]
     others = {n: name for n, name in enumerate(names) if n != place and n not in results}
     tries = [(row[place].strip(), row[n].strip()) for row in body for n in results]
-    return tries, [row[place].strip() for row in _refusing_rows(body, others)]
+    return tries, [row[place].strip() for row in _refusing_rows(body, others, reasons)]
 
 
-def _refusing_rows(body: Rows, headings: dict[int, str]) -> Rows:
-    cells = {n: refusing_cells(name, {row[n] for row in body}) for n, name in headings.items()}
+def _refusing_rows(body: Rows, headings: dict[int, str], reasons: set[str]) -> Rows:
+    cells = {
+        n: refusing_cells(name, {row[n] for row in body} - reasons) for n, name in headings.items()
+    }
     return [row for row in body if any(row[n] in cells[n] for n in cells)]
 
 

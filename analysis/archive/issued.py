@@ -30,7 +30,7 @@ class IssuedList:
     path: Path
     record: Record
     rows: pd.DataFrame
-    """The columns id, risk, value and action, and person if that period had one."""
+    """Those of its CSV file."""
 
     @property
     def period(self) -> str:
@@ -93,8 +93,7 @@ def issued_lists(settings: Settings) -> list[IssuedList]:
     found = []
     for folder in settings.previous:
         summary, path = stated.get(folder) or _only_list(folder, runs[folder])
-        rows = read_list(path).filter(["id", "person", "risk", "value", "action"])
-        found.append(IssuedList(folder, summary, path, runs[folder][summary], rows))
+        found.append(IssuedList(folder, summary, path, runs[folder][summary], read_list(path)))
         _require_joinable(found[-1], settings.kind)
     if len({each.period for each in found}) < len(found):
         raise InputError("previous", "it names one period twice", "Keep one folder for each.")
@@ -102,10 +101,9 @@ def issued_lists(settings: Settings) -> list[IssuedList]:
 
 
 def read_list(path: Path) -> pd.DataFrame:
-    listed = pd.read_csv(path, dtype={"id": "str", "person": "str"}, keep_default_na=False)
-    return listed.assign(
-        **{n: unescape_formulas(listed[n]) for n in ("id", "person") if n in listed}
-    )
+    texts = ["id", "person", "reason_1", "reason_2", "reason_3"]
+    listed = pd.read_csv(path, dtype=dict.fromkeys(texts, "str"), keep_default_na=False)
+    return listed.assign(**{n: unescape_formulas(listed[n]) for n in texts if n in listed})
 
 
 def _require_joinable(issued: IssuedList, kind: str) -> None:

@@ -61,7 +61,7 @@ def gather_refusals(
     paths: list[Location] = [*settings.data.call_results]
     paths += [path for each in runs for path in _filled_in(each, id_, settings)]
     listed = _all_listed(runs, lists) if paths else pd.DataFrame()
-    sheets = {path: read_filled_sheet(path, id_, listed["id"]) for path in paths}
+    sheets = {path: read_filled_sheet(path, id_, listed) for path in paths}
     typed = (ids for each in sheets.values() for ids in _as_listed(each.refusals, listed))
     ids = pd.concat([nobody, *kept, *typed]).drop_duplicates().sort_values(ignore_index=True)
     _require_as_many_as_recorded(runs, len(ids))
@@ -144,12 +144,12 @@ def _can_hold_cells(path: Path) -> bool:
 
 
 def _all_listed(runs: list[Run], lists: Sequence[IssuedList]) -> pd.DataFrame:
-    """The `id`, and any `person`, of each row of every list in sight."""
+    """The rows of every list in sight."""
     recorded = (each.record.issued.find(each.period) for each in runs if each.record.issued)
     frames = {each.path.resolve(): each.rows for each in lists}
     frames |= {path: read_list(path) for path in recorded if path and path not in frames}
     none = pd.DataFrame({"id": []}, dtype="str")
-    return pd.concat([none, *frames.values()]).filter(["id", "person"])
+    return pd.concat([none, *frames.values()])
 
 
 def _as_listed(typed: pd.Series, listed: pd.DataFrame) -> Iterator[pd.Series]:
@@ -157,7 +157,9 @@ def _as_listed(typed: pd.Series, listed: pd.DataFrame) -> Iterator[pd.Series]:
     typed = typed.drop_duplicates()
     rows = locate(typed, listed["id"])
     yield typed[rows < 0]
-    yield from (each.dropna() for _, each in listed.iloc[rows[rows >= 0]].items())
+    yield from (
+        each.dropna() for _, each in listed.filter(["id", "person"]).iloc[rows[rows >= 0]].items()
+    )
 
 
 def _periods_in(folder: Path) -> list[Path]:

@@ -81,3 +81,12 @@ def test_every_kind_has_every_word_a_name_for_each_price_and_a_page_one():
         assert f"sections/{name}/_decision.qmd" in (ROOT / "sections/_decision.qmd").read_text(
             "utf-8"
         )
+
+
+def test_a_reason_is_never_read_back_as_a_refusal_but_a_note_in_its_cell_is(tmp_path):
+    reword("reasons: {number: '{column}: {value}. Do not call without reading the file'}")
+    analyse(tmp_path, past(), present())
+    sheet = read_list(tmp_path).assign(result="reached")
+    sheet.loc[0, "reason_1"] += " - she says never call again"
+    sheet.to_csv("out/call-list-back.csv", index=False)
+    assert analyse(tmp_path, past(), present())["do_not_call_again"]["ids"] == 1
