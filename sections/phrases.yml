@@ -1,7 +1,7 @@
 # The phrases of the report's tables and charts, and of the reasons on the list.
 # A copy in sections/ beside study.yml replaces those that it has, so keep only what you change.
-# What stands in braces is filled in. Any phrase may also use the words of its kind of study,
-# as {leavers} or, with a capital, {Leavers}.
+# What stands in braces is filled in. Any phrase but a word may also use the words of its kind
+# of study, as {leavers} or, with a capital, {Leavers}.
 
 kinds:
   retention:

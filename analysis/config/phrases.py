@@ -48,18 +48,37 @@ def own_phrases(home: Path, kind: str) -> dict[str, str]:
         return {}
     shipped = _shipped()
     given = dict(_flattened(read_yaml(path) or {}, shipped))
+    groups = {key[:n] for key in shipped for n, each in enumerate(key) if each == "."}
+    if unknown := [
+        key for key in given if key not in shipped and (given[key] or key not in groups)
+    ]:
+        ours = [
+            key
+            for key in shipped
+            if key.startswith(f"kinds.{kind}.") or not key.startswith("kinds.")
+        ]
+        remedy = f"{suggest(unknown[0], ours)} A phrase with a comma needs quotes."
+        raise InputError(path, f'there is no phrase "{unknown[0]}"', remedy)
     own = {key: text for key, text in given.items() if text not in ("", shipped.get(key))}
+    words = list(Phrases(kind, {}).words)
     for key, text in own.items():
-        if key not in shipped:
-            raise InputError(path, f'there is no phrase "{key}"', suggest(key, shipped))
-        if not isinstance(text, str) or len(text) > LONGEST:
-            cause = f"{key} must be text of at most {LONGEST} characters"
-            raise InputError(path, cause, "Put quotes round a phrase that starts with a brace.")
-        known = [*PLACEHOLDER.findall(shipped[key]), *Phrases(kind, {}).words]
-        if unknown := [name for name in PLACEHOLDER.findall(text) if name not in known]:
-            cause = f"{key} has {{{unknown[0]}}}, which cannot be filled in"
-            raise InputError(path, cause, suggest(unknown[0], known))
+        _require_fillable(
+            path,
+            key,
+            text,
+            [*PLACEHOLDER.findall(shipped[key]), *([] if ".words." in key else words)],
+        )
     return own
+
+
+def _require_fillable(path: Path, key: str, text: Any, known: list[str]) -> None:
+    if not isinstance(text, str) or len(text) > LONGEST:
+        cause = f"{key} must be text of at most {LONGEST} characters"
+        raise InputError(path, cause, "Put quotes round a phrase that starts with a brace.")
+    rest = PLACEHOLDER.sub(lambda name: "" if name[1] in known else name[0], text)
+    if stray := re.search(r"\{[^{}]*\}?|\}", rest):
+        remedy = suggest(stray[0].strip("{} "), known) if known else "A word can have no braces."
+        raise InputError(path, f"{key} has {stray[0]}, which cannot be filled in", remedy)
 
 
 def capital(text: str) -> str:
