@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from analysis.config import phrases
+from analysis.config.kinds import KINDS
 from analysis.config.yaml_files import read_yaml
 from analysis.errors import InputError, suggest
 from analysis.files.shipped import ROOT
@@ -22,6 +23,7 @@ SHORTCODE = re.compile(
     r"[^{}<>]*>\}\}"
 )
 CONDITION = r"(when|unless)-(meta|format|profile)"
+PAGE_OF = re.compile(r"<!-- Page one of an? (\w+) study")
 OWN_KEY = re.compile(r"(?m)^([\w-]+):")
 log = logging.getLogger(__name__)
 
@@ -31,7 +33,7 @@ def find_sources(home: Path, kind: str) -> dict[str, Path]:
     found: dict[str, Path] = {}
 
     def add(name: str, named_in: object) -> None:
-        places = [each for each in (home / name, _shipped(name, kind)) if each.is_file()]
+        places = [e for e in (_own(home / name, kind), _shipped(name, kind)) if e and e.is_file()]
         if not places or ".." in Path(name).parts or Path(name).is_absolute():
             known = (f"{SECTIONS}/{each.name}" for each in (ROOT / SECTIONS).glob("*.qmd"))
             raise InputError(
@@ -81,6 +83,16 @@ def _check_spelling(where: str, line: str) -> None:
         if not is_branch or not any(re.fullmatch(CONDITION, key) for key in keys):
             remedy = 'Write it like {.content-visible when-meta="is.paying"}.'
             raise InputError(where, f"the branch {{{attributes}}} is misspelt", remedy)
+
+
+def _own(path: Path, kind: str) -> Path | None:
+    """None for a page that was copied for another kind of study, whose words would be false."""
+    if path.name != "_decision.qmd" or not path.is_file() or path.parent.name in KINDS:
+        return path
+    if (found := PAGE_OF.search(read_source(path))) and found[1] != kind:
+        log.warning("%s is page one of a %s study, so this one has the product's.", path, found[1])
+        return None
+    return path
 
 
 def _shipped(name: str, kind: str) -> Path:

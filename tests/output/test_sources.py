@@ -58,3 +58,12 @@ def test_a_section_that_nothing_includes_is_pointed_out(tmp_path, caplog):
 def test_init_leaves_an_existing_report_alone():
     Path("report.qmd").write_text("mine")
     assert cli.main(["init"]) == 0 and Path("report.qmd").read_text() == "mine"
+
+
+def test_a_page_one_copied_for_another_kind_of_study_is_passed_over(caplog):
+    assert cli.main(["copy", "decision"]) == 0
+    pages = [
+        find_sources(Path(), kind)["sections/_decision.qmd"] for kind in ("retention", "lending")
+    ]
+    assert [each.parent.name for each in pages] == ["sections", "lending"]
+    assert "is page one of a retention study" in caplog.text
