@@ -68,7 +68,7 @@ def run(
         if not is_rerun:  # as with the documents, no chart of other figures stays
             folder.refresh(out / FIGURES, [])
         for path in folder.refresh(figures or out / FIGURES, charts) if charts else ():
-            log.warning("%s is not a chart as a run wrote it, so it was left as it is.", path)
+            log.warning("%s is not a chart as a run wrote it. Move it to get the new one.", path)
     return Outcome(entry.results, superseded)
 
 

@@ -273,7 +273,7 @@ def test_a_fact_that_does_not_apply_is_empty(tmp_path):
     retention, lending = facts(run(tmp_path)), facts(run(tmp_path, **LENDING))
     absent = "as_of first_day lapse_days mean_loss arm_called dialled record_promised n_barred"
     assert {retention[name] for name in [*absent.split(), "margin", "book_with"]} == {""}
-    assert {lending[name] for name in ("save_rate", "cost", "capacity", "extra_profit")} == {""}
+    assert {lending[name] for name in ("save_rate", "cost", "capacity", "kept", "controls")} == {""}
 
 
 @pytest.mark.parametrize("name", ["loans", "orders", "grocer-next"])

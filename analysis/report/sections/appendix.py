@@ -86,9 +86,10 @@ def today(fmt: Formatter, listed: ListFacts) -> Facts:
         "is.risks_corrected": correction > max(0.05 * forecast.by_its_risks, 1),
         "is.steady": not (results.drift or results.data.orders),
         "is.opt_outs": results.settings.campaign.do_not_call,
-        "n_barred": fmt.counted(listed.barred, "customer"),
+        "n_barred": results.settings.campaign.do_not_call
+        and fmt.counted(listed.barred, "customer"),
         "is.some_refused": listed.refused,
-        "n_refused": fmt.counted(listed.refused, "customer"),
+        "n_refused": results.effect.needs_control_group and fmt.counted(listed.refused, "customer"),
     }
 
 

@@ -82,17 +82,18 @@ def recommendation(fmt: Formatter, results: Results) -> Facts:
     point, counts = results.forecast.recommended, whole_counts(results)
     controls = round(point.listed) - counts.contacts
     unlimited = results.forecast.points["best_profit"]
+    may_fail = results.effect.needs_control_group
     wasted = counts.false_positive if point.leavers >= 1 else point.contacts - point.leavers
     return {
         "listed": count(point.listed),
         "contacts": count(counts.contacts),
         "contacts_label": fmt.words["call" if counts.contacts == 1 else "calls"],
         "n_contacted": fmt.counted(counts.contacts, "customer"),
-        "controls": count(controls),
-        "n_controls": fmt.counted(controls, "customer"),
+        "controls": may_fail and count(controls),
+        "n_controls": may_fail and fmt.counted(controls, "customer"),
         "leavers": _about(point.leavers),
         "wasted": _about(wasted),
-        "kept": _about(point.kept),
+        "kept": may_fail and _about(point.kept),
         "recall": percent(point.recall),
         "threshold": math.isfinite(point.threshold) and fmt.threshold(point.threshold),
         "profit": fmt.money(point.profit.value),
