@@ -51,7 +51,10 @@ def _factory_or_classifier(value: Any, info: ValidationInfo) -> Any:
     if hasattr(value, "fit"):
         return value
     if not (found := re.fullmatch(r"([\w-]+)(?:\.py)?: ?(\w+)", str(value).strip())):
-        raise ValueError("it names no function\nWrite ours:make, for make() in ours.py.")
+        raise ValueError(
+            "it is neither a function's name nor a classifier\nWrite ours:make, for make() in ours.py. "
+            "From Python, give the classifier itself."
+        )
     return Factory(_beside_the_study(Path(f"{found[1]}.py"), info), found[2])
 
 

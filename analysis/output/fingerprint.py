@@ -9,6 +9,7 @@ from analysis.archive.archive import Archive
 from analysis.archive.records import REFUSALS_KEY, digest
 from analysis.files.shipped import PACKAGE
 from analysis.settings import Settings
+lazy from analysis.models.own import own_estimators
 
 LIBRARIES = ("numpy", "pandas", "scikit-learn", "scipy")
 CHANGES_NO_FIGURE = ("report", "plots.py", "samples", "shipped")
@@ -48,7 +49,18 @@ def cache_key(settings: Settings, inputs: dict[str, str]) -> str:
     """The same for two runs that differ only in the wording of their documents."""
     figures_depend_on = settings.model_dump(mode="json", exclude=PATHS | WORDING)
     reasons = settings.phrases.under("reasons")
-    return _hash([inputs | {"settings": figures_depend_on}, versions(), reasons])
+    return _hash(
+        [inputs | {"settings": figures_depend_on}, versions(), reasons, _of_estimators(settings)]
+    )
+
+
+def _of_estimators(settings: Settings) -> list[str]:
+    """What else they may depend on: the files that theirs can import, and their parameters."""
+    if not settings.estimators:
+        return []
+    files = {*each.file.parent.glob("*.py") for each in settings.estimators.values()}
+    parameters = [repr(each.get_params()) for each in own_estimators(settings).values()]
+    return [*map(digest, sorted(files)), *parameters]
 
 
 def _hash(content: object) -> str:

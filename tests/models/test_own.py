@@ -6,6 +6,7 @@ from pytest import approx
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.model_selection import GridSearchCV
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -89,8 +90,38 @@ def test_a_slip_in_the_settings_is_named(tmp_path, estimators, told):
 
 
 @pytest.mark.parametrize(
-    ("estimator", "told"), [(LinearRegression(), "no classifier"), (MultinomialNB(), "Negative")]
+    ("estimator", "told"),
+    [(LinearRegression(), "neither predict_proba"), (MultinomialNB(), "Negative")],
 )
 def test_one_that_cannot_work_is_named(estimator, told):
     with pytest.raises(analysis.InputError, match=f"estimators.ours: .*{told}"):
         run({"ours": estimator})
+
+
+def test_weights_reach_the_learner_inside_a_grid_search():
+    learner = make_pipeline(LogisticRegression(solver="newton-cholesky"))
+    search = GridSearchCV(learner, {"logisticregression__fit_intercept": [True]}, cv=2)
+    scores = run({"search": search}, ["logistic"], true_rate=0.05, current=None).scores
+    assert list(scores["search"]) == list(scores["logistic"])
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "depth"),
+    [
+        ("deep.py", "DEPTH = {}", "__import__('deep').DEPTH"),
+        ("deep.json", "{}", "int(Path('deep.json').read_text())"),
+    ],
+)
+def test_editing_a_file_that_it_reads_refits_too(tmp_path, file, text, depth):
+    (tmp_path / "ours.py").write_text("from pathlib import Path\n" + OURS.format(depth))
+    aucs = []
+    for each in (1, 4):
+        (tmp_path / file).write_text(text.format(each))
+        summary = analyse(tmp_path, models=[], estimators={"stump": "ours:make"})
+        aucs.append(summary["models"]["stump"]["validation"]["auc"])
+    assert aucs[0] < aucs[1] and not (tmp_path / "__pycache__").exists()
+
+
+def test_a_fault_in_its_code_is_told_with_its_line(tmp_path):
+    (tmp_path / "ours.py").write_text(OURS.format("deep"))
+    assert "(ours.py, line 4)" in refusal(tmp_path, estimators={"stump": "ours:make"})
