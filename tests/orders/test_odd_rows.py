@@ -39,7 +39,7 @@ def test_an_id_for_all_guests_stops_the_run():
 def test_card_numbers_that_lost_their_last_digit_stop_the_run(kind):
     cards = 6340040000000000 + 3 * NUMBER
     assert "last digits" in stop(CLEAN.assign(customer_id=(cards // 10 * 10).astype(kind)))
-    assert read(CLEAN.assign(customer_id=cards.astype(kind))).base == read(CLEAN).base
+    assert read(CLEAN.assign(customer_id=cards.astype(kind))).facts.base == read(CLEAN).facts.base
 
 
 def swapped(day):
@@ -70,7 +70,7 @@ def bills(yearly_share):
 def test_bills_with_a_longer_cycle_than_a_lapse_point_to_snapshots():
     assert "snapshots" in stop(bills(0.2), lapse_days=42)
     assert "snapshots" in stop(bills(0), lapse_days=28)
-    assert read(bills(0), lapse_days=42).base > 200
+    assert read(bills(0), lapse_days=42).facts.base > 200
 
 
 def test_the_models_see_a_slip_at_the_ceiling_and_the_accounts_in_full():
@@ -78,4 +78,4 @@ def test_the_models_see_a_slip_at_the_ceiling_and_the_accounts_in_full():
     found = read(pd.concat([CLEAN, slip]))
     seen = found.today.frame.set_index("id").loc["slip", "feature.spend_in_28_days"]
     assert seen == approx(50 * CLEAN["total"].quantile(0.95), rel=0.01)
-    assert found.data.orders.notes.totals.sales == approx(CLEAN["total"].sum() + 19_000)
+    assert found.facts.orders.notes.totals.sales == approx(CLEAN["total"].sum() + 19_000)

@@ -40,7 +40,7 @@ def test_repeats_stop_the_run_until_the_order_id_is_named(fault):
     assert 'data.order_id to "order_id"' in stop(REPEATS[fault])
     found = read(REPEATS[fault], order_id="order_id")
     assert_same_customers(found)
-    totals = found.data.orders.notes.totals
+    totals = found.facts.orders.notes.totals
     assert (totals.orders, totals.sales) == (len(CLEAN), approx(CLEAN["total"].sum()))
 
 
@@ -74,7 +74,7 @@ def test_a_shop_with_one_price_may_sell_twice_in_a_day():
 def test_a_refund_under_its_orders_id_is_no_repeat():
     refunds = CLEAN[::20].assign(total=lambda f: -f["total"], status="refunded")
     found = read(pd.concat([CLEAN.assign(status="paid"), refunds]), order_id="order_id")
-    assert found.data.orders.notes.totals.sales == approx(
+    assert found.facts.orders.notes.totals.sales == approx(
         CLEAN["total"].sum() + refunds["total"].sum()
     )
 
@@ -157,7 +157,7 @@ def test_an_order_shipped_in_parts_counts_in_full():
     first = CLEAN[AGO >= 2][::5].assign(total=lambda f: f["total"] / 4)
     rest = first.assign(total=3 * first["total"], ordered_at=first["ordered_at"] + 2 * DAY)
     found = read(pd.concat([CLEAN.drop(first.index), first, rest]), order_id="order_id")
-    assert found.data.orders.notes.totals.sales == approx(CLEAN["total"].sum())
+    assert found.facts.orders.notes.totals.sales == approx(CLEAN["total"].sum())
 
 
 def test_the_file_that_ends_later_has_an_orders_amended_total():
@@ -186,7 +186,7 @@ def test_a_standing_order_counts_each_week():
     weeks = pd.date_range(end=CLEAN["ordered_at"].max(), periods=20, freq="7D")
     box = pd.DataFrame({"customer_id": "box", "ordered_at": weeks, "total": 30.0, "order_id": 1})
     found = read(pd.concat([CLEAN, box]), order_id="order_id")
-    assert found.data.orders.notes.totals.sales == approx(CLEAN["total"].sum() + 600)
+    assert found.facts.orders.notes.totals.sales == approx(CLEAN["total"].sum() + 600)
 
 
 @pytest.mark.parametrize("data", [{}, {"order_id": "order_id"}])
