@@ -52,8 +52,8 @@ def _factory_or_classifier(value: Any, info: ValidationInfo) -> Any:
         return value
     if not (found := re.fullmatch(r"([\w-]+)(?:\.py)?: ?(\w+)", str(value).strip())):
         raise ValueError(
-            "it is neither a function's name nor a classifier\nWrite ours:make, for make() in ours.py. "
-            "From Python, give the classifier itself."
+            "it is neither a function's name nor a classifier\n"
+            "Write ours:make, for make() in ours.py. From Python, give the classifier itself."
         )
     return Factory(_beside_the_study(Path(f"{found[1]}.py"), info), found[2])
 

@@ -87,12 +87,9 @@ def _blamed_on(name: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # the analyst's code may raise anything
-        last = traceback.extract_tb(error.__traceback__)[-1]
-        place = (
-            ""
-            if last.filename == __file__
-            else f" ({Path(last.filename).name}, line {last.lineno})"
-        )
+        *_, (frame, line) = traceback.walk_tb(error.__traceback__)
+        file = frame.f_code.co_filename
+        place = "" if file == __file__ else f" ({Path(file).name}, line {line})"
         raise InputError(
             f"estimators.{name}", f"{type(error).__name__}: {error}{place}", REMEDY
         ) from error
