@@ -284,3 +284,9 @@ def test_page_one_as_release_2_1_wrote_it_still_says_the_same(name):
     ours = prose(results, "sections/_decision.qmd")
     assert re.findall(r"\d[\d,.]*\d|\d", copied) == re.findall(r"\d[\d,.]*\d|\d", ours)
     assert set(facts(results)) == set(facts(run(Path("plain"))))
+
+
+def test_page_one_does_not_vouch_for_how_a_ready_made_score_was_fitted(tmp_path):
+    claim = "No model saw what it was tested on"
+    assert claim in prose(run(tmp_path / "fitted", models=["logistic"]))
+    assert claim not in prose(run(tmp_path / "ready", **scored(theirs=2)))
