@@ -78,6 +78,10 @@ class Formatter:
         is_whole = abs(amount - round(amount)) < 0.005 or abs(amount) >= 100
         return self._signed(amount, 0 if is_whole else 2)
 
+    def ceiling(self, amount: float) -> str:
+        """The most that may be paid, so it is never rounded up."""
+        return self.price(math.floor(amount) if amount >= 100 else math.floor(100 * amount) / 100)
+
     def tick(self, amount: float) -> str:
         if abs(amount) < MILLION:
             return self.price(amount)

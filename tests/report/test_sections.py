@@ -290,3 +290,9 @@ def test_page_one_does_not_vouch_for_how_a_ready_made_score_was_fitted(tmp_path)
     claim = "No model saw what it was tested on"
     assert claim in prose(run(tmp_path / "fitted", models=["logistic"]))
     assert claim not in prose(run(tmp_path / "ready", **scored(theirs=2)))
+
+
+def test_large_amounts_keep_their_digits_and_a_ceiling_is_never_rounded_up(tmp_path):
+    fmt = Formatter(run(tmp_path, models=["logistic"]))
+    assert (fmt.money(1_240_000, -4), fmt.money(1_240_000, -5)) == ("€1.24m", "€1.2m")
+    assert (fmt.ceiling(269.51), fmt.ceiling(2.699)) == ("€269", "€2.69")

@@ -121,7 +121,7 @@ def prices(fmt: Formatter, results: Results) -> Facts:
         "is.save_rate_can_pay": zero >= 0,
         "is.save_rate_has_margin": zero >= 0 and profit > 0,
         "break_even_save_rate": zero >= 0 and percent(zero),
-        "paying_cost": edge >= 0.01 and fmt.price(math.floor(100 * edge) / 100),
+        "paying_cost": edge >= 0.01 and fmt.ceiling(edge),
     }
 
 
