@@ -164,7 +164,7 @@ tables:
     profit: "{Profit}"
     promised: Promised
     outcome_rate: "{Rate}, with no {calls}"
-    ranking: "Ranking: share of the list who would {leave}"
+    ranking: "Ranking: share of the list who would {leave}, and their value"
     save_rate: Save rate
     spending: Spent on {calls} and offers
     realised: Realised
