@@ -70,7 +70,7 @@ class Split:
     rounds: tuple[Round, ...]
     """No row is scored in two. The last round learns from the most, or from the latest."""
     is_test: np.ndarray
-    """The holdout, which has no say in any choice."""
+    """The holdout. No model is chosen or calibrated on its rows."""
     final: np.ndarray
     """The training rows of the model that scores today's customers."""
     is_rolling: bool = False
