@@ -23,11 +23,15 @@ from analysis.sources.source import Source
 def decide(
     source: Source, archive: Archive, models: Sequence[Model]
 ) -> tuple[Decision, Review, Exclusions]:
-    """Review the earlier lists, compare the models out of fold, and apply the policy."""
+    """Review the earlier lists, compare the models out of fold, and apply the policy.
+
+    `Decision.of` estimates an experiment's save rates, which may change the chosen model. Then it
+    refits that model, scores today's customers, and sizes the list.
+    """
     settings, earlier = source.settings, source.outcomes(archive.lists)
     action = Action.of(settings, source.history, archive.rates_for(source.today or source.history))
     exclusions = Exclusions.of(source, archive.refusals, earlier)
-    review, history = review_lists(earlier, source, archive, action)
+    review, history = review_lists(earlier, source, archive, action)  # as if nobody were called
     values = source.values(history)
     predicted = cross_predict(values.assign(history), source.split, models, settings.seed)
     comparison = Comparison.of(predicted, action.payoff, Policy.of(settings), source.facts.base)
@@ -41,7 +45,7 @@ def run_study(source: Source, archive: Archive) -> Results:
     with side_by_side():
         decision, review, exclusions = decide(source, archive, models)
         too_good = source.check_leakage(decision.comparison)
-        drift = source.check_drift(decision, lambda other, some: decide(other, archive, some)[0])
+        drift = source.check_drift(decision, lambda altered, few: decide(altered, archive, few)[0])
         forecast = Forecast.of(decision, settings.targets)
         call_list = draw_up(decision, exclusions, source)
         return Results(

@@ -184,10 +184,10 @@ def follow_up(
     )
     if (observed := action.effect.observed(joined.trial, followed.calls)) is None:
         return followed
-    return replace(followed, result=_result(followed, observed, _prices_met(joined, action)))
+    return replace(followed, result=_result(followed, observed, _realised_prices(joined, action)))
 
 
-def _prices_met(joined: ListOutcomes, action: Action) -> Payoff:
+def _realised_prices(joined: ListOutcomes, action: Action) -> Payoff:
     """The list's prices, with the mean value of its leavers and the mean margin of its stayers."""
     customers, left = joined.customers, joined.customers.outcome[joined.rows]
     margins = np.broadcast_to(action.price("margin", customers), len(customers))[joined.rows]
@@ -210,7 +210,7 @@ def _result(followed: FollowUp, observed: Observed, prices: Payoff) -> Result:
     realised, if_no_effect, at_stake = priced, profit(precision, 0), prices.value - prices.offer
     if followed.spent is not None:
         realised, if_no_effect, at_stake = saved - followed.spent, -followed.spent, prices.value
-    below, above = observed.margins
+    below, above = observed.half_widths
     estimate = Estimate.of(realised, realised + np.array([-below, above]) * calls * at_stake, 1)
     from_ranking = as_assumed - followed.promised.value - from_rate
     gap = Gap(from_rate, from_ranking, priced - as_assumed, realised - priced)

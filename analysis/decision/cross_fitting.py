@@ -56,7 +56,7 @@ class CrossFittedUplift:
         size = round(listed * len(risk))
         return cls(rows, payoff, fold, rate, effect, size, min(propensity, 1 - propensity))
 
-    def shrinkage(self, rates: GroupRates) -> tuple[float, float]:
+    def optimism_correction(self, rates: GroupRates) -> tuple[float, float]:
         """The list's cross-fitted effect over its fitted one, and the relative error of that.
 
         `rates` are those fitted to the whole experiment.

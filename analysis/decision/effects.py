@@ -24,7 +24,7 @@ class Observed:
     save_rate: Estimate
     precision: float
     """The share of those acted on who would otherwise have left."""
-    margins: tuple[float, float]
+    half_widths: tuple[float, float]
     """How far below and above its estimate the share who were kept may lie."""
 
 
@@ -148,6 +148,6 @@ class ByGroup(Effect):
         gain = uplift.gain(self.experiment.save_rate.value, self.scale, contacts)
         if self.stated is not None:  # a stated rate is taken as given
             return population, gain
-        ratio, error = uplift.shrinkage(self.rates)
+        ratio, error = uplift.optimism_correction(self.rates)
         ratio = min(ratio, 1 / max(float(np.max(candidates.sample.payoff.save_rate)), 1e-9))
-        return replace(population, shrinkage=ratio, relative_error=(error, error)), gain
+        return replace(population, optimism_correction=ratio, relative_error=(error, error)), gain

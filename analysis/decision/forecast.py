@@ -11,7 +11,7 @@ from analysis.decision.decision import Decision
 from analysis.decision.payoff import Payoff
 from analysis.decision.points import OperatingPoint, alternatives, operating_points, profit_curve
 from analysis.decision.population import Population
-from analysis.decision.save_rate import foresee
+from analysis.decision.save_rate import anticipated_interval
 from analysis.decision.uncertainty import profit_range
 from analysis.ranking.draws import Estimate
 from analysis.settings import Targets
@@ -75,7 +75,7 @@ class Forecast:
     @property
     def foreseen_save_rate(self) -> Estimate | None:
         point = self.recommended
-        return foresee(point.contacts, self.controls, point.precision, float(self.prices.save_rate))
+        return anticipated_interval(point.contacts, self.controls, point.precision, float(self.prices.save_rate))
 
     def profit_at(self, save_rate: float) -> float:
         """What the list as it stands would earn at another save rate."""

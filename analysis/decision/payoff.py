@@ -57,8 +57,8 @@ class Payoff:
         """The priority from which acting pays."""
         if self.per_customer:
             return 0.0
-        swing = self.gain(1) - self.gain(0)
-        return float(-self.gain(0) / swing) if swing > 0 else np.inf
+        slope = self.gain(1) - self.gain(0)
+        return float(-self.gain(0) / slope) if slope > 0 else np.inf
 
     def priority(self, risk: np.ndarray) -> np.ndarray:
         """What the list is sorted by: expected profit, for which risk stands if all are alike."""

@@ -39,14 +39,15 @@ class Totals:
 
 @dataclass(frozen=True)
 class Population:
-    """Today's risks say how many of a list should leave. The past says how true such risks were.
+    """The customers from whom a list is drawn, with the past ones who recalibrate its forecast.
 
-    A forecast is the first, corrected by the second at the same depth of the ranking. With no
+    A forecast sums today's risks over the top of the ranking. It multiplies their odds by the
+    observed over expected odds of the out-of-fold predictions, in the same top fraction. With no
     current file the past stands in for today, and a forecast is simply what happened to it.
     """
 
     past: GainsTable
-    """Customers who were scored blind, with their outcomes."""
+    """Out-of-fold predictions, with their outcomes."""
     current: GainsTable | None
     """Today's customers, less those who must not be called."""
     barred: ScoredSample | None
@@ -55,7 +56,7 @@ class Population:
     """Sort by risk even where amounts differ, as the usual recipe does."""
     relative_error: tuple[float, float] = (0.0, 0.0)
     """The relative standard error, below and above, of measured values or save rates."""
-    shrinkage: float = 1.0
+    optimism_correction: float = 1.0
     """The cross-fitted effect of a list over its fitted one. Where customers are chosen by
     estimated save rates, this corrects the optimism of that choice."""
 
@@ -86,15 +87,15 @@ class Population:
         return float(self._corrected(expected / self.base, self.base, None))
 
     def expect(self, listed: Any) -> Totals:
-        """The top `listed` by their risks alone, which is how the list's length is settled."""
+        """Totals of the top `listed` before recalibration. They settle the list's length."""
         return self._totals(listed, lambda share, amount, sign: share)
 
     def forecast(self, listed: Any) -> Totals:
-        """The top `listed`, if every one of them is acted on."""
+        """Recalibrated totals of the top `listed`, if every one of them is acted on."""
         depth = self.depth(listed)
         totals = self._totals(listed, lambda share, *amount: self._corrected(share, depth, *amount))
         return replace(
-            totals, kept=totals.kept * self.shrinkage, saved=totals.saved * self.shrinkage
+            totals, kept=totals.kept * self.optimism_correction, saved=totals.saved * self.optimism_correction
         )
 
     def depth(self, listed: Any) -> Any:

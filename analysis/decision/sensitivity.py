@@ -11,7 +11,7 @@ from analysis.decision.payoff import Payoff
 from analysis.decision.policy import Policy
 from analysis.decision.population import Population
 
-SWING = 0.25
+STEP = 0.25
 RATE = "outcome_rate"
 RATE_FIELDS = ("save_rate", "take_up")
 RATES = (1e-5, 0.99)
@@ -54,8 +54,8 @@ def sensitivity(
     rows = {
         key: {
             "now": value,
-            "lower": policy.plan(moved(population, key, value * (1 - SWING))).totals.profit,
-            "higher": policy.plan(moved(population, key, value * (1 + SWING))).totals.profit,
+            "lower": policy.plan(moved(population, key, value * (1 - STEP))).totals.profit,
+            "higher": policy.plan(moved(population, key, value * (1 + STEP))).totals.profit,
             "edge": tipping(key, last_gain)
             if population.candidates.size and policy.capacity
             else np.nan,
@@ -70,11 +70,11 @@ def sensitivity(
             name: replace(policy, capacity=round(policy.capacity * each))
             .plan(population)
             .totals.profit
-            for name, each in (("lower", 1 - SWING), ("higher", 1 + SWING))
+            for name, each in (("lower", 1 - STEP), ("higher", 1 + STEP))
         }
     frame = pd.DataFrame.from_dict(rows, orient="index").rename_axis("assumption")
-    swing = (frame["higher"] - frame["lower"]).abs().round(6)
-    return frame.iloc[np.argsort(-swing.to_numpy(), kind="stable")]
+    spread = (frame["higher"] - frame["lower"]).abs().round(6)
+    return frame.iloc[np.argsort(-spread.to_numpy(), kind="stable")]
 
 
 def _root(measure: Callable[[float], float], low: float, now: float, high: float) -> float:

@@ -1,4 +1,4 @@
-"""How far the next period may differ from the past ones, beyond luck.
+"""The swing: a random effect of the period, by which the next may differ from the past ones.
 
 In each past period, the top of the ranking left more or less than its risks said. Those errors,
 on the scale of log odds, are luck plus a swing. A swing may be one period's own, or last for months
@@ -14,12 +14,12 @@ from analysis.decision.population import Population
 from analysis.decision.sample import ScoredSample
 from analysis.ranking.draws import RESAMPLES
 
-TYPICAL, DOUBT = 0.2, 0.8
+PRIOR_MEDIAN, PRIOR_LOG_SD = 0.2, 0.8
 """The prior of the size is lognormal: its median, and the standard deviation of its logarithm."""
 SIZES = np.geomspace(0.02, 2, 30)
 LENGTHS = np.array([1, 60, 180])
-"""Days, over which the likeness of two swings falls to 1/e. Each is as likely beforehand."""
-LEVEL = 3.0
+"""Length scales in days, over which the correlation falls to 1/e. Their prior is uniform."""
+INTERCEPT_SD = 3.0
 """How far the errors' mean may be from zero: in effect, anywhere."""
 FEWEST = 2000
 """Of each period, at least this many are looked at. In a short list, luck would hide the swing."""
@@ -70,13 +70,13 @@ def _next_error(days: np.ndarray, errors: np.ndarray, luck: np.ndarray) -> tuple
     resamples have that mean's luck, so both are taken out.
     """
     count, days = len(errors), np.concatenate([days, [0]])
-    likeness = np.exp(-np.abs(days[:, None] - days) / LENGTHS[:, None, None])
-    covariance = (SIZES[:, None, None, None] ** 2 * likeness).reshape(-1, count + 1, count + 1)
-    covariance += LEVEL**2
+    kernel = np.exp(-np.abs(days[:, None] - days) / LENGTHS[:, None, None])
+    covariance = (SIZES[:, None, None, None] ** 2 * kernel).reshape(-1, count + 1, count + 1)
+    covariance += INTERCEPT_SD**2
     seen, ahead = covariance[:, :-1, :-1] + np.diag(luck), covariance[:, :-1, -1]
     inverse = np.linalg.inv(seen)
     misfit = inverse @ errors @ errors + np.linalg.slogdet(seen)[1]
-    misfit += np.repeat((np.log(SIZES / TYPICAL) / DOUBT) ** 2, len(LENGTHS))
+    misfit += np.repeat((np.log(SIZES / PRIOR_MEDIAN) / PRIOR_LOG_SD) ** 2, len(LENGTHS))
     chance, weights = np.exp((misfit.min() - misfit) / 2), np.matvec(inverse, ahead)
     variance = covariance[:, -1, -1] - np.vecdot(weights, ahead) - luck.mean() / count
     return chance / chance.sum(), weights @ errors - errors.mean(), np.sqrt(np.maximum(variance, 0))

@@ -23,9 +23,9 @@ def profit_range(population: Population, plan: Plan) -> Estimate:
     profit = plan.totals.profit
     if not plan.totals.contacts:
         return Estimate(0.0, 0.0, 0.0)
-    campaigns = profit + forecast_errors(population, plan) + _luck(population, plan)
+    campaigns = profit + forecast_errors(population, plan) + _campaign_noise(population, plan)
     top = population.candidates.top(plan.listed)
-    gains = np.concatenate([np.ravel(gain) for _, gain in _endings(top.payoff, top.risk)])
+    gains = np.concatenate([np.ravel(gain) for _, gain in _gain_distribution(top.payoff, top.risk)])
     worst, best = gains.min() * plan.totals.contacts, gains.max() * plan.totals.contacts
     if any(population.relative_error):  # then not even these are sure
         worst, best = -np.inf, np.inf
@@ -48,8 +48,8 @@ def forecast_errors(population: Population, plan: Plan) -> np.ndarray:
 
     # With today's customers known, all that is in doubt is how outcomes differ from risks.
     baseline = payoff.gain(top.risk) if population.current else np.zeros(len(top.risk))
-    surprise = payoff.gain(top.outcome.astype(float)) - baseline
-    total, count = resampled(surprise), resampled(1.0)
+    residual = payoff.gain(top.outcome.astype(float)) - baseline
+    total, count = resampled(residual), resampled(1.0)
     # Half a customer of each outcome is added, as in a Jeffreys prior. Without it, a handful of
     # past customers who all left would promise certainty.
     past = population.past.sample
@@ -59,10 +59,10 @@ def forecast_errors(population: Population, plan: Plan) -> np.ndarray:
         total = total + half * np.average(payoff.gain(outcome) - baseline, weights=top.weight)
         extra = extra + half
     errors = plan.totals.contacts * (
-        total / (count + extra) - np.average(surprise, weights=top.weight)
+        total / (count + extra) - np.average(residual, weights=top.weight)
     )
     if not population.current:  # more or fewer such customers push the last ones out or in
-        errors += _above_the_last(population, plan) * (count / size - 1)
+        errors += _surplus_over_the_marginal(population, plan) * (count / size - 1)
     if top.weight_error is not None and top.outcome.any():
         error = np.average(top.weight_error, weights=top.weight * top.outcome + 1e-300)
         errors += plan.totals.saved * np.expm1(error * random.standard_normal(RESAMPLES))
@@ -75,7 +75,7 @@ def _typical_weight(sample: ScoredSample, outcome: bool) -> float:
     return float(sample.weight[sample.outcome == outcome].mean())
 
 
-def _above_the_last(population: Population, plan: Plan) -> float:
+def _surplus_over_the_marginal(population: Population, plan: Plan) -> float:
     """What the list earns beyond as many customers like the last on it, or at least nothing."""
     top, last = population.candidates.top(plan.listed), plan.threshold
     if population.by_risk or not top.payoff.per_customer:  # then the threshold is a risk
@@ -84,7 +84,7 @@ def _above_the_last(population: Population, plan: Plan) -> float:
     return max(plan.totals.profit - last * plan.totals.contacts, 0.0)
 
 
-def _endings(payoff: Payoff, risk: np.ndarray) -> list[tuple[Amount, Amount]]:
+def _gain_distribution(payoff: Payoff, risk: np.ndarray) -> list[tuple[Amount, Amount]]:
     """The chance and the gain of each way in which a contact can end."""
     works, cost = np.abs(payoff.save_rate), payoff.cost
     sign = np.where(np.less(payoff.save_rate, 0), -1, 1)
@@ -96,7 +96,7 @@ def _endings(payoff: Payoff, risk: np.ndarray) -> list[tuple[Amount, Amount]]:
     ]
 
 
-def _luck(population: Population, plan: Plan) -> np.ndarray:
+def _campaign_noise(population: Population, plan: Plan) -> np.ndarray:
     """Draws of one campaign's profit less its mean.
 
     Each contact ends in one of a few ways. The variance and the skew of their sum are exact, and
@@ -109,10 +109,10 @@ def _luck(population: Population, plan: Plan) -> np.ndarray:
     half = JEFFREYS * past.weight.mean()
     observed = ((past.weight * past.outcome).sum() + half) / (past.weight.sum() + 2 * half)
     risk = shift_odds(top.risk, np.average(past.risk, weights=past.weight), observed)
-    endings = _endings(payoff, risk)
+    distribution = _gain_distribution(payoff, risk)
     mean = payoff.gain(risk)
     variance, third = (
-        float((weight * sum(chance * (gain - mean) ** power for chance, gain in endings)).sum())
+        float((weight * sum(chance * (gain - mean) ** power for chance, gain in distribution)).sum())
         for power in (2, 3)
     )
     between = float((weight * (mean - np.average(mean, weights=weight)) ** 2).sum())
@@ -120,7 +120,7 @@ def _luck(population: Population, plan: Plan) -> np.ndarray:
         variance += between * plan.controls / plan.listed
     else:
         share = plan.listed / population.base
-        variance += between + _above_the_last(population, plan) ** 2 * (1 - share) / plan.listed
+        variance += between + _surplus_over_the_marginal(population, plan) ** 2 * (1 - share) / plan.listed
     shape = (CAMPAIGNS_PER_RESAMPLE, RESAMPLES)
     if variance <= 0:
         return np.zeros(shape)

@@ -1,4 +1,4 @@
-"""Out-of-fold scores, as scikit-learn's `cross_val_predict` gives them, for several models."""
+"""Out-of-fold scores, for several models: on the folds, the holdout and any rolling origins."""
 
 import logging
 from collections.abc import Sequence

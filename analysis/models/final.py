@@ -31,7 +31,7 @@ class FinalModel:
     def fit(
         cls, name: str, predicted: OutOfFold, calibration: Calibration, today: Customers
     ) -> Self:
-        """A refit on more rows is equated to the folds' models. A rolling one needs no equating."""
+        """Refit, and quantile-map its scores to the fold models'. A split by time needs no map."""
         model, split, fitted = predicted.models[name], predicted.split, None
         if model.members:
             fitted = Fitted.to(predicted.history, split.final, [model], predicted.seed)

@@ -1,7 +1,8 @@
 """What a lapse costs: the margin that similar customers brought in, less what the leavers did.
 
-It is a comparison, and no experiment. Stayers are weighted by their odds of lapsing, so that they
-resemble the leavers, and a regression removes what difference is left (a doubly robust estimate).
+It is a doubly robust estimate of the average effect on the treated, where lapsing is the treatment,
+and no experiment. Stayers are weighted by their odds of lapsing, so that they resemble the leavers,
+and a regression removes what difference is left.
 """
 
 from dataclasses import dataclass, replace
@@ -26,7 +27,7 @@ FAR, LARGE = 5, 0.99
 
 
 @dataclass(frozen=True)
-class Likeness:
+class Covariates:
     """The three measures by which customers are alike: spend, orders and the log odds of lapsing.
 
     With more, a regression on a short log runs wild for a customer who is unlike any in it.
@@ -55,7 +56,7 @@ class Likeness:
 @dataclass(frozen=True)
 class LapseCost:
     loss: Loss
-    likeness: Likeness
+    covariates: Covariates
     spend: PoissonRegressor
     """A customer's sales if they do not lapse, in units of the average."""
     recovered: PoissonRegressor | None
@@ -76,30 +77,31 @@ class LapseCost:
         sales = past.frame["later_spend"].to_numpy(float).clip(0, most["later_spend"] or None)
         if not has_enough(left) or not sales[~left].any():
             return None
-        likeness = Likeness.fit(past)
-        rows = likeness(past)
+        covariates = Covariates.fit(past)
+        rows = covariates(past)
         weight = past.weight * np.where(left, 1, np.exp(rows[:, -1]))
         weight[~left] *= weight[left].sum() / weight[~left].sum()
         unit = np.average(sales[~left], weights=weight[~left])
         spend = _poisson(rows[~left], sales[~left] / unit, weight[~left])
         usual = spend.predict(rows)
-        surplus = weight * (sales - unit * usual) * np.where(left, -1, 1)
-        lost = max(surplus.sum() / weight[left].sum(), 0)
-        # A customer who is in many snapshots counts once.
-        spread = np.linalg.norm(np.bincount(past.person, surplus - lost * weight * left))
-        error = min(spread / weight[left].sum() / lost, 1) if lost else 0
+        residual = weight * (sales - unit * usual) * np.where(left, -1, 1)
+        lost = max(residual.sum() / weight[left].sum(), 0)
+        # The standard error is clustered by customer, since one may be in many snapshots.
+        clustered = np.linalg.norm(np.bincount(past.person, residual - lost * weight * left))
+        error = min(clustered / weight[left].sum() / lost, 1) if lost else 0
         actual, recovered = float(np.average(sales[left], weights=weight[left])), None
         if actual:
             recovered = _poisson(rows[left], (sales / unit / usual)[left], (weight * usual)[left])
         loss = Loss(actual + lost, actual, margin * lost, float(error))
-        fitted = cls(loss, likeness, spend, recovered)
+        fitted = cls(loss, covariates, spend, recovered)
         shape = fitted._lost(rows[left])
         ceiling = float(np.quantile(shape, TOP))
         mean = np.average(np.minimum(shape, ceiling), weights=weight[left])
+        # Values are scaled to the mean loss, but nobody loses more than their predicted sales.
         return replace(fitted, scale=min(lost / (mean or 1), unit) * margin, ceiling=ceiling)
 
     def __call__(self, customers: Customers) -> np.ndarray:
-        lost = self._lost(self.likeness(customers))
+        lost = self._lost(self.covariates(customers))
         return (self.scale * np.minimum(lost, self.ceiling)).round(2)
 
     def _lost(self, rows: np.ndarray) -> np.ndarray:

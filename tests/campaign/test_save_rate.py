@@ -6,7 +6,7 @@ from scipy.optimize import minimize_scalar
 from scipy.stats import binom
 from statsmodels.stats.proportion import confint_proportions_2indep
 
-from analysis.decision.save_rate import Trial, estimate_save_rate, foresee, risk_difference_margins
+from analysis.decision.save_rate import Trial, estimate_save_rate, anticipated_interval, risk_difference_margins
 from tests.studies import public
 
 
@@ -50,7 +50,7 @@ def test_extreme_counts():
 
 
 def test_what_sixty_controls_can_measure():
-    reading = foresee(600, 60, precision=0.85, save_rate=0.3)
+    reading = anticipated_interval(600, 60, precision=0.85, save_rate=0.3)
     assert (reading.low, reading.high) == approx((0.22, 0.37), abs=0.01)
 
 

@@ -90,7 +90,7 @@ def test_rare_churn_by_reweighting():
 
 
 def test_a_list_that_keeps_half_of_what_its_rates_say_earns_half_and_pays_for_every_call():
-    customers = replace(population([0.9] * 10, [1] * 10), shrinkage=0.5)
+    customers = replace(population([0.9] * 10, [1] * 10), optimism_correction=0.5)
     totals = Policy().plan(customers).totals
     assert (totals.kept, totals.profit) == approx((1.5, 450 - 150))
 

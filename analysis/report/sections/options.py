@@ -56,8 +56,8 @@ def order(fmt: Formatter, by_risk: Alternative) -> Facts:
 @ALWAYS.facts()
 def assumptions(fmt: Formatter, results: Results) -> Facts:
     table, first = results.sensitivity, results.sensitivity.iloc[0]
-    swing = (table["higher"] - table["lower"]).abs()
-    names = [f"the {fmt.say.assumption(key)}" for key in table.index[swing >= 0.97 * swing.max()]]
+    spread = (table["higher"] - table["lower"]).abs()
+    names = [f"the {fmt.say.assumption(key)}" for key in table.index[spread >= 0.97 * spread.max()]]
     return {
         "is.sensitive": first["lower"] != first["higher"],
         "top_lever": names[0],

@@ -152,7 +152,7 @@ class Orders:
         )
 
     def at(self, active: dict[int, np.ndarray]) -> Customers:
-        """The snapshots of these customers on these ticks of the calendar, as one table."""
+        """The snapshots of these customers as one table. Day numbers omit skipped days."""
         parts = [self._snapshot(day, customers) for day, customers in active.items()]
         order = np.argsort(np.concatenate(list(active.values())), kind="stable")
         who = np.concatenate(list(active.values()))[order]
@@ -223,7 +223,7 @@ class Orders:
         return [day for day in fitting if self._is_usual(day)] or [day]
 
     def _is_usual(self, day: int) -> bool:
-        """Whether a snapshot may teach: no unusual day settles who is in it, or who then left."""
+        """Whether a snapshot is fit for training: no unusual day settles its rows or outcomes."""
         start, end = (self.log.calendar.day(day + n * self.lapse_days) for n in (-1, 1))
         unlearnt = (each for each in self.screened.found if each.fate == "unlearnt")
         return not any(to_day(each.first) <= end and start < to_day(each.last) for each in unlearnt)

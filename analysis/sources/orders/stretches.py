@@ -1,4 +1,4 @@
-"""What becomes of a log's unusual stretches: none teaches a model, and some stop the run."""
+"""What becomes of a log's unusual stretches: no model trains on one, and some stop the run."""
 
 from dataclasses import dataclass
 from datetime import date

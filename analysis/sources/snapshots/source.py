@@ -23,7 +23,7 @@ from analysis.models.fitting import Model
 from analysis.settings import Settings
 from analysis.sources.snapshots.current import read_current
 from analysis.sources.snapshots.history import read_history
-from analysis.sources.snapshots.maturity import known_by
+from analysis.sources.snapshots.maturity import drop_open_windows_and_split
 from analysis.sources.source import DataFacts, Decide, Outcomes, Panel, Source
 lazy from analysis.models.candidates import candidates
 lazy from analysis.models.own import own_models
@@ -107,7 +107,7 @@ def open_snapshots(settings: Settings, cuts: Cuts) -> Snapshot:
     present = read_current(settings, past)
     as_of = data.as_of or (present.notes.snapshot if present else None)
     if past.customers.is_dated:
-        past, by_time = known_by(as_of, past, data)
+        past, by_time = drop_open_windows_and_split(as_of, past, data)
     history, today = past.customers, present.customers if present else None
     facts = DataFacts.of(settings, past, present)
     if by_time is None:
