@@ -75,7 +75,9 @@ class Forecast:
     @property
     def foreseen_save_rate(self) -> Estimate | None:
         point = self.recommended
-        return anticipated_interval(point.contacts, self.controls, point.precision, float(self.prices.save_rate))
+        return anticipated_interval(
+            point.contacts, self.controls, point.precision, float(self.prices.save_rate)
+        )
 
     def profit_at(self, save_rate: float) -> float:
         """What the list as it stands would earn at another save rate."""

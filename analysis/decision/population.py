@@ -95,7 +95,9 @@ class Population:
         depth = self.depth(listed)
         totals = self._totals(listed, lambda share, *amount: self._corrected(share, depth, *amount))
         return replace(
-            totals, kept=totals.kept * self.optimism_correction, saved=totals.saved * self.optimism_correction
+            totals,
+            kept=totals.kept * self.optimism_correction,
+            saved=totals.saved * self.optimism_correction,
         )
 
     def depth(self, listed: Any) -> Any:

@@ -59,7 +59,9 @@ def estimate_save_rate(trials: Sequence[Trial]) -> Estimate | None:
     return Estimate(1 - float(ratio), rate_where(-Z), rate_where(Z))
 
 
-def anticipated_interval(calls: float, controls: float, precision: float, save_rate: float) -> Estimate | None:
+def anticipated_interval(
+    calls: float, controls: float, precision: float, save_rate: float
+) -> Estimate | None:
     """How a true save rate is likely to read from one period's groups."""
     reached, controls_left = calls * precision, controls * precision
     if min(reached * (1 - save_rate), controls_left) < 1:

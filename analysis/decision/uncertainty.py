@@ -112,7 +112,9 @@ def _campaign_noise(population: Population, plan: Plan) -> np.ndarray:
     distribution = _gain_distribution(payoff, risk)
     mean = payoff.gain(risk)
     variance, third = (
-        float((weight * sum(chance * (gain - mean) ** power for chance, gain in distribution)).sum())
+        float(
+            (weight * sum(chance * (gain - mean) ** power for chance, gain in distribution)).sum()
+        )
         for power in (2, 3)
     )
     between = float((weight * (mean - np.average(mean, weights=weight)) ** 2).sum())
@@ -120,7 +122,9 @@ def _campaign_noise(population: Population, plan: Plan) -> np.ndarray:
         variance += between * plan.controls / plan.listed
     else:
         share = plan.listed / population.base
-        variance += between + _surplus_over_the_marginal(population, plan) ** 2 * (1 - share) / plan.listed
+        variance += (
+            between + _surplus_over_the_marginal(population, plan) ** 2 * (1 - share) / plan.listed
+        )
     shape = (CAMPAIGNS_PER_RESAMPLE, RESAMPLES)
     if variance <= 0:
         return np.zeros(shape)

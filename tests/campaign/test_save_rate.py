@@ -6,7 +6,12 @@ from scipy.optimize import minimize_scalar
 from scipy.stats import binom
 from statsmodels.stats.proportion import confint_proportions_2indep
 
-from analysis.decision.save_rate import Trial, estimate_save_rate, anticipated_interval, risk_difference_margins
+from analysis.decision.save_rate import (
+    Trial,
+    anticipated_interval,
+    estimate_save_rate,
+    risk_difference_margins,
+)
 from tests.studies import public
 
 

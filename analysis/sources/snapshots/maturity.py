@@ -16,7 +16,9 @@ from analysis.sources.snapshots.history import History
 BY_CHANCE = 0.001
 
 
-def drop_open_windows_and_split(today: date | None, past: History, data: Data) -> tuple[History, Split | None]:
+def drop_open_windows_and_split(
+    today: date | None, past: History, data: Data
+) -> tuple[History, Split | None]:
     """The history as it can be tested, and its split by time. A single date has no such split."""
     history, days = past.customers, past.customers.period
     if today:
