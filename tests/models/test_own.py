@@ -56,10 +56,10 @@ def test_it_is_seeded_left_unfitted_and_cannot_change_what_other_models_see():
 
 
 def test_it_is_compared_on_a_log_of_orders():
-    study = of_orders(shop_orders(), estimators={"ours": LinearDiscriminantAnalysis()})
+    study = of_orders(shop_orders(), estimators={"ours": LogisticRegression()})
     aucs = analysis.run(study).models["validation"]["auc"]
     assert list(aucs.index) == ["logistic", "ours", "recency"]
-    assert aucs["ours"] == approx(aucs["logistic"], abs=0.02)  # both are linear
+    assert aucs["ours"] == approx(aucs["logistic"], abs=0.001)
 
 
 def test_editing_its_file_refits_and_shows_in_the_diff(tmp_path, capsys):
