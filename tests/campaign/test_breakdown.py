@@ -127,3 +127,18 @@ def test_a_level_whose_people_have_more_rows_leaves_false_alarms_at_one_in_twent
         return chance_of_gap(level[person], left, np.ones(len(person)), person)
 
     assert 0.035 < np.mean([chance() < 0.05 for _ in range(2000)]) < 0.065
+
+
+def test_a_level_s_profit_is_that_of_its_customers_counted_one_by_one(tmp_path):
+    history, prices = with_value(past()), {"customer_value": "worth"}
+    changes = {"data": {"segments": ["region"]}, "campaign": {"control_share": 0}}
+    results = run(tmp_path, history, economics=prices, models=["logistic"], **changes)
+    rows = results.scores.merge(history, left_on="id", right_on="customer_id")
+    hoped = rows["logistic_risk"] * rows["worth"]
+    called = rows.loc[hoped.nlargest(round(results.forecast.recommended.contacts)).index]
+    earned = (
+        (0.3 * called["worth"] * called["outcome"] - 15)
+        .groupby(called["region"].fillna("(blank)"))
+        .sum()
+    )
+    assert results.segments["region"]["profit"].to_dict() == approx(earned.to_dict(), abs=1)

@@ -6,6 +6,8 @@ from pytest import approx
 
 import analysis
 from analysis.decision.payoff import Payoff
+from analysis.decision.uncertainty import _gain_distribution
+from analysis.report.facts import facts
 from tests.prose import prose
 from tests.studies import LENDING, past, present, run, with_value
 
@@ -50,3 +52,21 @@ def test_a_share_of_a_column_is_as_a_column_of_those_shares(tmp_path):
     assert points("45% of worth", "8 % of WORTH").to_numpy() == approx(
         points("loss", "gain").to_numpy()
     )
+
+
+def test_a_declined_loan_s_expected_profit_allows_for_the_margin_given_up(tmp_path):
+    listed = run(tmp_path, past(), present(), models=["logistic"], **LENDING).call_list
+    avoided, given_up = 5000 * listed["risk"], 1000 * (1 - listed["risk"])
+    assert list(listed["expected_profit"]) == approx(list(avoided - given_up), abs=0.5)
+
+
+def test_page_one_s_average_value_is_before_the_offer(tmp_path):
+    history, prices = past(), OFFER | {"customer_value": "worth", "offer_cost": 120}
+    history["worth"] = 300 + history.index % 2 / 100
+    assert facts(run(tmp_path, history, economics=prices, models=["logistic"]))["value"] == "€300"
+
+
+def test_the_ways_in_which_a_call_ends_are_those_worked_by_hand():
+    call = Payoff(value=300, save_rate=0.3, cost=5, offer=20, take_up=0.5)
+    found = np.array(_gain_distribution(call, np.float64(0.5)), dtype=float)
+    assert found == approx(np.array([(0.15, 275), (0.35, -5), (0.25, -5), (0.25, -25)]))

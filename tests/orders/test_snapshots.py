@@ -8,6 +8,9 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import analysis
+from analysis.models.lapse_cost import MeasuredValues
+from analysis.models.values import Loss
+from analysis.report.facts import facts
 from analysis.samples.orders import Shop
 from analysis.settings import validate
 from analysis.sources.orders import snapshots
@@ -90,16 +93,18 @@ def test_a_past_promise_is_that_of_a_run_on_its_day_and_is_priced_by_who_left(re
     assert row["auc"] == pytest.approx(roc_auc_score(scored["outcome"], scored[row["model"]]))
 
 
-def test_the_recency_rule_makes_as_many_calls_to_those_away_longest():
+@pytest.mark.parametrize(("control_share", "listed"), [(0, 60), (0.1, 67)])
+def test_the_recency_rule_makes_as_many_calls_to_those_away_longest(control_share, listed):
     prices = {"margin": None, "customer_value": 200}
-    results = analysis.run(of_orders(ORDERS, economics=prices, campaign={"control_share": 0}))
+    campaign = {"control_share": control_share}
+    results = analysis.run(of_orders(ORDERS, economics=prices, campaign=campaign))
     row, last = results.backtest.iloc[-1], results.scores.query("part == 'test'")
-    edge = last["recency"].nlargest(int(row["contacts"])).min()
+    edge = last["recency"].nlargest(listed).min()
     above, tied = (
         last["outcome"][each] for each in (last["recency"] > edge, last["recency"] == edge)
     )
-    leavers = above.sum() + tied.mean() * (row["contacts"] - len(above))
-    assert row["recency_rule_profit"] == pytest.approx(60 * leavers - 2 * row["contacts"])
+    leavers = above.sum() + tied.mean() * (listed - len(above))
+    assert row["recency_rule_profit"] == pytest.approx((60 * leavers / listed - 2) * 60)
 
 
 def test_a_promise_that_could_not_have_been_made_is_null(tmp_path):
@@ -192,3 +197,16 @@ def test_a_weekly_buyer_is_worth_the_margin_on_the_baskets_of_the_horizon():
     orders = pd.DataFrame({"customer_id": who + 1000, "ordered_at": dates, "total": 40})
     results = analysis.run(of_orders(orders))
     assert results.scores["value"].mean() == pytest.approx(115, rel=0.02)
+
+
+def test_doubt_about_the_loss_widens_the_range_and_is_printed(monkeypatch):
+    def with_error(error):
+        monkeypatch.setattr(MeasuredValues, "loss", Loss(500, 100, 100, error))
+        return analysis.run(of_orders(ORDERS))
+
+    sure, unsure = with_error(0), with_error(0.3)
+    ranges = [each.forecast.recommended.profit for each in (sure, unsure)]
+    narrow, wide = ((each.high - each.low) / 3.29 for each in ranges)
+    saved = ranges[0].value + 2 * sure.forecast.recommended.contacts
+    assert np.sqrt(wide**2 - narrow**2) == pytest.approx(0.3 * saved, rel=0.2)
+    assert facts(unsure)["mean_loss_range"] == "€51 to €149"

@@ -296,3 +296,12 @@ def test_large_amounts_keep_their_digits_and_a_ceiling_is_never_rounded_up(tmp_p
     fmt = Formatter(run(tmp_path, models=["logistic"]))
     assert (fmt.money(1_240_000, -4), fmt.money(1_240_000, -5)) == ("€1.24m", "€1.2m")
     assert (fmt.ceiling(269.51), fmt.ceiling(2.699)) == ("€269", "€2.69")
+
+
+def test_the_profit_of_more_capacity_is_what_a_rerun_adds(tmp_path):
+    now, doubled = (
+        run(tmp_path, past(10_000), economics={"capacity": each}, models=["logistic"])
+        for each in (600, 1200)
+    )
+    added = doubled.forecast.recommended.profit.value - now.forecast.recommended.profit.value
+    assert facts(now)["extra_profit"] == Formatter(now).money(added)
