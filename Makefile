@@ -16,9 +16,15 @@ lint: .venv/tools
 	$(BIN)/mypy
 
 BENCH ?= euros regret honesty crossings loop orders exports backtest persuasion speed preparation scale
-bench: setup
+bench: setup $(if $(filter speed,$(BENCH)),.venv/rapid/installed)
 	$(BIN)/pip install --quiet -r benchmarks/requirements.txt
 	for each in $(BENCH); do $(BIN)/python -m benchmarks.$$each || exit; done
+
+# rapidstats has no build for Python 3.15, and is several times slower on polars 2.
+.venv/rapid/installed: | .venv/installed
+	python3.14 -m venv .venv/rapid
+	.venv/rapid/bin/pip install --quiet numpy pyarrow polars==1.35.2 rapidstats==0.4.2
+	touch $@
 
 samples: .venv/installed
 	$(BIN)/python -m analysis.samples

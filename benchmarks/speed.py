@@ -1,5 +1,6 @@
 """Each interface against its baseline, in one run. Every time is the median of three."""
 
+import subprocess
 import sys
 import tempfile
 import time
@@ -7,7 +8,6 @@ from pathlib import Path
 from statistics import median
 
 import numpy as np
-import rapidstats
 
 from analysis.ranking.draws import Draws
 from analysis.ranking.intervals import bootstrap_intervals
@@ -16,6 +16,7 @@ from analysis.report import quarto
 from benchmarks.harness import COMMAND, public, show, timed, timed_afresh, write_study
 from benchmarks.plain_script import bootstrap
 
+RAPID = [".venv/rapid/bin/python", "-P", "benchmarks/rapid.py"]
 EMPTY_DOCUMENT = "---\nformat: {html: default, typst: default}\n---\n\n```{python}\n1\n```\n"
 
 
@@ -76,21 +77,18 @@ def intervals(rows):
         bootstrap_intervals(ranking.sweep, ranking.resample(Draws.of(np.arange(rows), 0)))
 
     def rapidstats_way(resamples):
-        # Its Poisson sampling crashes the interpreter on the benchmark machine.
-        resampler = rapidstats.Bootstrap(
-            resamples, method="percentile", sampling_method="multinomial", seed=0
-        )
-        resampler.roc_auc(left, score)
-        resampler.average_precision(left, score)
+        with tempfile.NamedTemporaryFile(suffix=".npz") as file:
+            np.savez(file.name, left=left, score=score)
+            return float(subprocess.check_output([*RAPID, file.name, str(resamples)]))
 
-    def for_a_thousand(task):
+    def for_a_thousand(seconds_for):
         """From a few resamples and twice as many, so that fixed costs count only once."""
         few = max(4, 10**6 // rows)
-        short, long = seconds(lambda: task(few)), seconds(lambda: task(2 * few))
+        short, long = seconds_for(few), seconds_for(2 * few)
         return short + (long - short) * (1000 - few) / few
 
     own = seconds(ours)
-    loop = for_a_thousand(lambda resamples: bootstrap(left, score, resamples))
+    loop = for_a_thousand(lambda resamples: seconds(lambda: bootstrap(left, score, resamples)))
     rapid = for_a_thousand(rapidstats_way)
     return {
         "rows": f"{rows:,}",
