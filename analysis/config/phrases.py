@@ -48,17 +48,7 @@ def own_phrases(home: Path, kind: str) -> dict[str, str]:
         return {}
     shipped = _shipped()
     given = dict(_flattened(read_yaml(path) or {}, shipped))
-    groups = {key[:n] for key in shipped for n, each in enumerate(key) if each == "."}
-    if unknown := [
-        key for key in given if key not in shipped and (given[key] or key not in groups)
-    ]:
-        ours = [
-            key
-            for key in shipped
-            if key.startswith(f"kinds.{kind}.") or not key.startswith("kinds.")
-        ]
-        remedy = f"{suggest(unknown[0], ours)} A phrase with a comma needs quotes."
-        raise InputError(path, f'there is no phrase "{unknown[0]}"', remedy)
+    _require_known_keys(path, given, kind)
     own = {key: text for key, text in given.items() if text not in ("", shipped.get(key))}
     words = list(Phrases(kind, {}).words)
     for key, text in own.items():
@@ -69,6 +59,17 @@ def own_phrases(home: Path, kind: str) -> dict[str, str]:
             [*PLACEHOLDER.findall(shipped[key]), *([] if ".words." in key else words)],
         )
     return own
+
+
+def _require_known_keys(path: Path, given: dict[str, Any], kind: str) -> None:
+    """A group's heading may stand with nothing under it."""
+    shipped = _shipped()
+    groups = {key[:n] for key in shipped for n, each in enumerate(key) if each == "."}
+    for key, text in given.items():
+        if key not in shipped and (text or key not in groups):
+            ours = [e for e in shipped if e.startswith(f"kinds.{kind}.") or e[:6] != "kinds."]
+            remedy = f"{suggest(key, ours)} A phrase with a comma needs quotes."
+            raise InputError(path, f'there is no phrase "{key}"', remedy)
 
 
 def _require_fillable(path: Path, key: str, text: Any, known: list[str]) -> None:
