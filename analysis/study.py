@@ -25,7 +25,7 @@ def decide(
 ) -> tuple[Decision, Review, Exclusions]:
     """Review the earlier lists, compare the models out of fold, and apply the policy.
 
-    `Decision.of` estimates an experiment's save rates, which may change the chosen model. Then it
+    `Decision.of` fits the action's effect, which may change the chosen model. Then it
     refits that model, scores today's customers, and sizes the list.
     """
     settings, earlier = source.settings, source.outcomes(archive.lists)
