@@ -12,7 +12,7 @@ from hatchling.builders.wheel import WheelBuilder
 
 from analysis.files.shipped import ROOT
 from analysis.report import quarto
-from tests.publish.test_documents import pages, visible
+from tests.output.test_documents import pages, visible
 
 
 @pytest.fixture(scope="module")

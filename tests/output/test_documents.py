@@ -76,7 +76,7 @@ def test_the_documents_can_be_mailed_and_read(rendered):
 def test_one_core_gives_the_same_bytes(rendered, tmp_path):
     study = sample("grocer-next") / "study.yml"
     again = report(tmp_path, study, "--to", "html", LOKY_MAX_CPU_COUNT="1", OMP_NUM_THREADS="1")
-    charts = [f"figures/{each.name}" for each in (rendered / "figures").iterdir()]
+    charts = [f"figures/{each.name}" for each in (rendered / "figures").glob("[!.]*")]
     assert len(charts) > 10 and not (again / "report.pdf").exists()
     for name in ["summary.json", "scores.csv", "call-list.csv", "call-list.xlsx", *charts]:
         assert (again / name).read_bytes() == (rendered / name).read_bytes(), name
