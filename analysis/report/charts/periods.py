@@ -59,12 +59,10 @@ def track_record(fmt: Formatter, made: pd.DataFrame, ax: Axes, colour: Colours) 
             label=fmt.say("charts.recency_rule"),
             **style,
         )
-    ax.axhline(0, color=colour["tertiary"], lw=0.6)
-    name_places(ax, [f"{each.day} {each:%b}\n{each.year}" for each in made.index])
-    ax.set_ylabel(fmt.say("charts.profit"))
+    _profit_by_period(
+        fmt, ax, colour, [f"{each.day} {each:%b}\n{each.year}" for each in made.index]
+    )
     ax.use_sticky_edges = False
-    ticks(ax.yaxis, fmt.tick)
-    legend_above(ax)
     return []
 
 
@@ -85,15 +83,20 @@ def trend(fmt: Formatter, last: FollowUp, ax: Axes, colour: Colours) -> list[Lab
         ax.plot(
             x, value, marker=marker, color=colour[role], lw=0.8, label=fmt.say(f"charts.{name}")
         )
-    ax.axhline(0, color=colour["tertiary"], lw=0.6)
     rates = (fmt.say("charts.share_left", share=f"{each:.1%}") for each in rows["outcome_rate"])
-    name_places(
-        ax, [f"{shortened(n)}\n{rate}" for n, rate in zip(rows["period"], rates, strict=True)]
-    )
-    ax.set(ylabel=fmt.say("charts.profit"), xlabel=fmt.say("charts.bars_are_ranges"))
+    names = [f"{shortened(n)}\n{rate}" for n, rate in zip(rows["period"], rates, strict=True)]
+    ax.set_xlabel(fmt.say("charts.bars_are_ranges"))
+    _profit_by_period(fmt, ax, colour, names)
+    return []
+
+
+def _profit_by_period(fmt: Formatter, ax: Axes, colour: Colours, names: list[str]) -> None:
+    """Finish a chart of profit with its zero line, its axes and its legend."""
+    ax.axhline(0, color=colour["tertiary"], lw=0.6)
+    name_places(ax, names)
+    ax.set_ylabel(fmt.say("charts.profit"))
     ticks(ax.yaxis, fmt.tick)
     legend_above(ax)
-    return []
 
 
 @chart(HALF, 2.0)
