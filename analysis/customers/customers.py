@@ -50,10 +50,10 @@ class Customers:
     - In an experiment: `called`, which is False for the control group.
     - With several snapshots, in days since 1970: the row's `date`, the first day of its `period`,
       and the day from which its outcome was `known`.
-    - From orders: `orders_seen`, `usual_gap`, `usual_orders` and `usual_spend` over the longest
-      span; `days_away`, which counts skipped days too; and up to the day `horizon`, `later_spend`
-      and `came_back`, which are NaN until it has passed. With a margin, `measured_value` is what
-      a lapse of theirs would cost.
+    - From orders: the customer's `number` in the log; `orders_seen` and `usual_gap` over the
+      longest span; `days_away`, which counts skipped days too; and `came_back`, which is NaN until
+      the horizon has passed. With amounts, there are the columns of `habits`. With a margin,
+      `measured_value` is what a lapse of theirs would cost.
 
     Any further column travels with its rows. Rows are sorted by `key`, never in the file's order.
     So one person's rows are adjacent, and the first rows are a random sample of all.

@@ -1,8 +1,9 @@
-"""What a lapse costs: the margin that similar customers brought in, less what the leavers did.
+"""What a lapse costs in sales, by a matched difference in differences on the scale of ratios.
 
-It is a doubly robust estimate of the average effect on the treated, where lapsing is the treatment,
-and no experiment. Stayers are weighted by their odds of lapsing, so that they resemble the leavers,
-and a regression removes what difference is left.
+Leavers are matched with stayers on their recent orders. They were slower buyers than those show, so
+the same comparison is made over an earlier span, where the lapse can have had no effect. The ratio
+that it finds is taken off what the stayers went on to spend. Each comparison is doubly robust:
+stayers are weighted by their odds of lapsing, and a regression removes what difference is left.
 """
 
 from dataclasses import dataclass, replace
@@ -11,124 +12,145 @@ from typing import Self
 import numpy as np
 from sklearn.linear_model import LogisticRegression, PoissonRegressor
 
-from analysis.customers.customers import MEASURED_VALUE, Customers
+from analysis.customers.customers import Customers
 from analysis.customers.split import has_enough
-from analysis.models.fitting import MOST_TRAINING_ROWS
-from analysis.models.preparation import Preparation
-from analysis.models.values import Loss, Values
 
 LOG_ODDS = (-6, 3)
 FLOOR = 0.05
+"""No spend counts as less than this quantile, or a few full refunds would flatten every slope."""
 TOP = 0.995
 """No value exceeds this quantile of the leavers', since few so large were ever seen to lapse."""
 PENALTY = 0.01
 FAR, LARGE = 5, 0.99
-"""A customer who spends over this many times that quantile would settle the average alone."""
+"""An amount of over this many times that quantile would settle an average alone."""
 
 
 @dataclass(frozen=True)
 class Covariates:
     """The three measures by which customers are alike: spend, orders and the log odds of lapsing.
 
-    With more, a regression on a short log runs wild for a customer who is unlike any in it.
+    None may know of the earlier span, or no gap would show there.
     """
 
-    preparation: Preparation
     odds: LogisticRegression
     floor: float
-    """Added to spend, so that a refund of everything is not infinitely little."""
 
     @classmethod
     def fit(cls, past: Customers) -> Self:
-        preparation = Preparation.fit(past)
+        spend = past.frame["recent_spend"]
+        floor = float(spend[spend > 0].quantile(FLOOR)) if spend.any() else 1.0
         odds = LogisticRegression(solver="newton-cholesky")
-        odds.fit(preparation(past.features), past.outcome, past.weight)
-        return cls(preparation, odds, FLOOR * float(past.frame["usual_spend"].median()) or 1)
+        return cls(odds.fit(_measures(past, floor), past.outcome, past.weight), floor)
 
     def __call__(self, customers: Customers) -> np.ndarray:
-        batches = np.array_split(customers.features, len(customers) // MOST_TRAINING_ROWS + 1)
-        odds = np.concatenate([self.odds.decision_function(self.preparation(e)) for e in batches])
-        spend, orders = customers.frame[["usual_spend", "usual_orders"]].to_numpy(float).T
-        sizes = np.log1p(spend / self.floor), np.log(orders)
-        return np.column_stack([*sizes, np.clip(odds, *LOG_ODDS)])
+        rows = _measures(customers, self.floor)
+        return np.column_stack([rows[:, :2], np.clip(self.odds.decision_function(rows), *LOG_ODDS)])
+
+
+def _measures(customers: Customers, floor: float) -> np.ndarray:
+    names = ["recent_spend", "recent_orders", "window_orders", "supplied.recency"]
+    spend, orders, latest, away = customers.frame[names].to_numpy(float).T
+    return np.column_stack(
+        [np.log(np.maximum(spend / floor, 1)), np.log(orders), np.log(latest), np.sqrt(away)]
+    )
+
+
+@dataclass(frozen=True)
+class Matched:
+    """The sales of leavers over one span, against those of the stayers who resemble them."""
+
+    stayers: float
+    leavers: float
+    influence: np.ndarray
+    """Two rows: what each customer, by their number in the log, adds to the error of each mean."""
+    expected: PoissonRegressor
+    """A stayer's sales, in units of `stayers`."""
+    share: PoissonRegressor | None
+    """The share of those that a leaver has. None if no leaver has any."""
+
+    @classmethod
+    def of(cls, past: Customers, rows: np.ndarray, sales: np.ndarray, size: int) -> Self | None:
+        """`rows` are the covariates. None if either group is too small, or no stayer has sales."""
+        left, sales = past.outcome, sales.clip(0, _far(sales) or None)
+        if not has_enough(left) or not sales[~left].any():
+            return None
+        weight = past.weight * np.where(left, 1, np.exp(rows[:, -1]))
+        weight /= np.bincount(left, weight)[left.astype(int)]
+        unit = weight[~left] @ sales[~left]
+        expected = _poisson(rows[~left], sales[~left] / unit, weight[~left])
+        usual = unit * expected.predict(rows)
+        parts = weight * np.array([np.where(left, usual, sales - usual), left * sales])
+        stayers, leavers = means = parts.sum(axis=1)
+        errors = parts - np.outer(means, weight * left)
+        influence = np.array([np.bincount(past.frame["number"], each, size) for each in errors])
+        share = None
+        if leavers:
+            share = _poisson(rows[left], (sales / usual)[left], (weight * usual)[left])
+        return cls(float(stayers), float(leavers), influence, expected, share)
+
+    @property
+    def ratio(self) -> float:
+        return self.leavers / self.stayers
+
+    def shares(self, rows: np.ndarray) -> np.ndarray:
+        return np.zeros(len(rows)) if self.share is None else self.share.predict(rows)
 
 
 @dataclass(frozen=True)
 class LapseCost:
-    loss: Loss
-    covariates: Covariates
-    spend: PoissonRegressor
-    """A customer's sales if they do not lapse, in units of the average."""
-    recovered: PoissonRegressor | None
-    """The share of those that a leaver still brings. None if no leaver came back."""
+    """The sales that a lapse loses over one span after the day of a list."""
+
+    later: Matched
+    earlier: Matched | None
+    """None if the log has no earlier span to compare, which leaves the plain comparison."""
     scale: float = 1.0
     ceiling: float = np.inf
 
     @classmethod
-    def measure(cls, history: Customers, day: int, margin: float) -> Self | None:
-        """From the snapshots whose horizon had passed by that day. None if they are too few."""
-        seen = np.flatnonzero(history.days("horizon") <= day)[:MOST_TRAINING_ROWS]
-        past = history.take(seen)
-        if not len(past):
-            return None
-        most = FAR * past.frame[["usual_spend", "later_spend"]].quantile(LARGE).astype(float)
-        past = past.take((past.frame["usual_spend"] <= most["usual_spend"]).to_numpy())
-        left = past.outcome
-        sales = past.frame["later_spend"].to_numpy(float).clip(0, most["later_spend"] or None)
-        if not has_enough(left) or not sales[~left].any():
-            return None
-        covariates = Covariates.fit(past)
-        rows = covariates(past)
-        weight = past.weight * np.where(left, 1, np.exp(rows[:, -1]))
-        weight[~left] *= weight[left].sum() / weight[~left].sum()
-        unit = np.average(sales[~left], weights=weight[~left])
-        spend = _poisson(rows[~left], sales[~left] / unit, weight[~left])
-        usual = spend.predict(rows)
-        residual = weight * (sales - unit * usual) * np.where(left, -1, 1)
-        lost = max(residual.sum() / weight[left].sum(), 0)
-        # The standard error is clustered by customer, since one may be in many snapshots.
-        clustered = np.linalg.norm(np.bincount(past.person, residual - lost * weight * left))
-        error = min(clustered / weight[left].sum() / lost, 1) if lost else 0
-        actual, recovered = float(np.average(sales[left], weights=weight[left])), None
-        if actual:
-            recovered = _poisson(rows[left], (sales / unit / usual)[left], (weight * usual)[left])
-        loss = Loss(actual + lost, actual, margin * lost, float(error))
-        fitted = cls(loss, covariates, spend, recovered)
-        shape = fitted._lost(rows[left])
+    def of(
+        cls, later: Matched, earlier: Matched | None, rows: np.ndarray, weight: np.ndarray
+    ) -> Self:
+        """Scaled so that the leavers, whose covariates and weights these are, average the loss."""
+        cost = cls(later, earlier)
+        shape = cost(rows)
         ceiling = float(np.quantile(shape, TOP))
-        mean = np.average(np.minimum(shape, ceiling), weights=weight[left])
-        # Values are scaled to the mean loss, but nobody loses more than their predicted sales.
-        return replace(fitted, scale=min(lost / (mean or 1), unit) * margin, ceiling=ceiling)
-
-    def __call__(self, customers: Customers) -> np.ndarray:
-        lost = self._lost(self.covariates(customers))
-        return (self.scale * np.minimum(lost, self.ceiling)).round(2)
-
-    def _lost(self, rows: np.ndarray) -> np.ndarray:
-        back = 0 if self.recovered is None else self.recovered.predict(rows)
-        return self.spend.predict(rows) * np.maximum(1 - back, 0)
-
-
-@dataclass(frozen=True)
-class MeasuredValues(Values):
-    history: Customers
-    margin: float
-    cost: LapseCost | None = None
-    """None while too few lapses have been seen through. Every value is then nothing."""
+        mean = np.average(np.minimum(shape, ceiling), weights=weight)
+        # Nobody loses more than their predicted sales.
+        return replace(cost, scale=min(cost.lost / (mean or 1), 1), ceiling=ceiling)
 
     @property
-    def is_known(self) -> bool:
-        return self.cost is not None
+    def ratio(self) -> float:
+        """What leavers would have spent, as a share of what the matched stayers did."""
+        return min(self.earlier.ratio, 1) if self.earlier else 1
 
     @property
-    def loss(self) -> Loss | None:
-        return self.cost.loss if self.cost else None
+    def lost(self) -> float:
+        """On average over leavers."""
+        return max(self.ratio * self.later.stayers - self.later.leavers, 0)
 
-    def assign(self, customers: Customers) -> Customers:
-        return customers.assign(**{MEASURED_VALUE: self.cost(customers) if self.cost else 0.0})
+    @property
+    def error(self) -> float:
+        """The standard error of `lost`, by the delta method and clustered by customer."""
+        influence = [self.ratio, -1] @ self.later.influence
+        if earlier := self.earlier:
+            influence += [-self.ratio, 1] @ earlier.influence * self.later.stayers / earlier.stayers
+        return float(np.linalg.norm(influence))
 
-    def as_of(self, day: int) -> Values:
-        return replace(self, cost=LapseCost.measure(self.history, day, self.margin))
+    def __call__(self, rows: np.ndarray) -> np.ndarray:
+        """Each customer's loss, from their covariates."""
+        before = np.minimum(self.earlier.shares(rows), 1) if self.earlier else 1
+        share = np.maximum(before - self.later.shares(rows), 0)
+        lost = self.later.stayers * self.later.expected.predict(rows) * share
+        return self.scale * np.minimum(lost, self.ceiling)
+
+
+def without_giants(past: Customers) -> Customers:
+    spend = past.frame["recent_spend"].to_numpy()
+    return past.take(spend <= _far(spend))
+
+
+def _far(amounts: np.ndarray) -> float:
+    return FAR * float(np.quantile(amounts, LARGE)) if len(amounts) else 0
 
 
 def _poisson(rows: np.ndarray, amount: np.ndarray, weight: np.ndarray) -> PoissonRegressor:

@@ -10,15 +10,18 @@ class Loss:
     """What a lapse costs: averages over leavers, for the horizon."""
 
     sales_if_stayed: float
+    """Those of matched stayers, less the gap that was there before the lapse."""
+    earlier_gap: float
+    """By what share leavers had been spending less than those stayers."""
     sales: float
     margin: float
-    """The margin on the difference."""
+    """The margin on the difference in sales."""
     error: float
     """Its standard error, as a share of it."""
 
 
 class Values:
-    """The values that the settings state. `lapse_cost.MeasuredValues` measures them instead."""
+    """The values that the settings state. From orders, `MeasuredValues` measures them."""
 
     @property
     def is_known(self) -> bool:

@@ -8,13 +8,13 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import analysis
-from analysis.models.lapse_cost import MeasuredValues
 from analysis.models.values import Loss
 from analysis.report.facts import facts
 from analysis.samples.orders import Shop
 from analysis.settings import validate
 from analysis.sources.orders import snapshots
-from benchmarks.backtest import true_loss
+from analysis.sources.orders.values import MeasuredValues
+from benchmarks.shops import true_loss
 from tests.prose import prose
 from tests.studies import analyse_dict, figures_of, of_orders, public, shop_orders, source_of
 
@@ -201,7 +201,7 @@ def test_a_weekly_buyer_is_worth_the_margin_on_the_baskets_of_the_horizon():
 
 def test_doubt_about_the_loss_widens_the_range_and_is_printed(monkeypatch):
     def with_error(error):
-        monkeypatch.setattr(MeasuredValues, "loss", Loss(500, 100, 100, error))
+        monkeypatch.setattr(MeasuredValues, "loss", Loss(500, 0, 100, 100, error))
         return analysis.run(of_orders(ORDERS))
 
     sure, unsure = with_error(0), with_error(0.3)

@@ -64,7 +64,7 @@ def last_month(fmt: Formatter, month: Month) -> Facts:
 
 @LOSS.facts(
     """is.loss_measured is.lapse_costs sales_if_stayed sales_if_lapsed sales_lost sales_margin
-    mean_loss mean_loss_range"""
+    mean_loss mean_loss_range is.gap_removed earlier_gap"""
 )
 def lapse_cost(fmt: Formatter, loss: Loss) -> Facts:
     def price(amount: float) -> str:
@@ -75,6 +75,8 @@ def lapse_cost(fmt: Formatter, loss: Loss) -> Facts:
     return {
         "is.loss_measured": True,
         "is.lapse_costs": mean,
+        "is.gap_removed": loss.earlier_gap >= 0.005,
+        "earlier_gap": percent(loss.earlier_gap),
         "sales_if_stayed": fmt.price(stayed),
         "sales_if_lapsed": fmt.price(lapsed),
         "sales_lost": fmt.price(stayed - lapsed),

@@ -15,6 +15,8 @@ DAYS = 1 << 17
 UNITS = 10_000
 """Money is summed in whole ten-thousandths, so that no total depends on any other customer's."""
 LARGEST = 1e12
+type Day = int | np.ndarray
+"""One day for all customers, or one for each."""
 
 
 @dataclass(frozen=True)
@@ -65,21 +67,21 @@ class Log:
             ids.iloc[by_key].reset_index(drop=True), key[by_key], orders, payments, paid, *span
         )
 
-    def after(self, customers: np.ndarray, day: int) -> np.ndarray:
+    def after(self, customers: np.ndarray, day: Day) -> np.ndarray:
         """For each customer, the index in `orders` that follows their orders up to that day."""
-        return np.searchsorted(self.orders, customers * DAYS + max(day, 0), "right")
+        return np.searchsorted(self.orders, customers * DAYS + np.maximum(day, 0), "right")
 
     def day(self, index: np.ndarray) -> np.ndarray:
         return self.orders[index] % DAYS
 
-    def count(self, customers: np.ndarray, start: int, end: int) -> np.ndarray:
+    def count(self, customers: np.ndarray, start: Day, end: Day) -> np.ndarray:
         """Orders after the day `start`, up to and with the day `end`."""
         return self.after(customers, end) - self.after(customers, start)
 
-    def spend(self, customers: np.ndarray, start: int, end: int) -> np.ndarray:
+    def spend(self, customers: np.ndarray, start: Day, end: Day) -> np.ndarray:
         """Likewise their amounts, less refunds."""
         low, high = (
-            np.searchsorted(self.payments, customers * DAYS + max(day, 0), "right")
+            np.searchsorted(self.payments, customers * DAYS + np.maximum(day, 0), "right")
             for day in (start, end)
         )
         return (self.paid[high] - self.paid[low]) / UNITS

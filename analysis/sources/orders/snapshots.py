@@ -18,6 +18,7 @@ from analysis.files.spelling import fold_name
 from analysis.settings import Settings
 from analysis.sources.orders.attributes import Attributes, read_attributes
 from analysis.sources.orders.features import GAP, LONGEST, SINCE, features, reason_phrases
+from analysis.sources.orders.habits import habits
 from analysis.sources.orders.log import Log
 from analysis.sources.orders.reading import LogNotes, read_log
 from analysis.sources.orders.stretches import ACCEPTED, Screened, Unusual
@@ -194,20 +195,20 @@ class Orders:
     def _snapshot(self, day: int, customers: np.ndarray) -> tuple[dict[str, np.ndarray], ...]:
         """The features, and then the columns that no model sees."""
         log, end, span = self.log, day + self.horizon, LONGEST * self.lapse_days
-        found = features(log, customers, day, self.lapse_days, bool(self.settings.data.amount))
+        has_amounts = bool(self.settings.data.amount)
+        found = features(log, customers, day, self.lapse_days, has_amounts)
         is_known = np.float32(1 if end <= log.last else np.nan)
-        days = {"date": day, "known": day + self.lapse_days, "horizon": end}
+        days = {"date": day, "known": day + self.lapse_days}
         latest = log.calendar.day(day - found[SINCE])
         return {name: each.astype(np.float32) for name, each in found.items()}, {
             **{n: np.full(len(customers), log.calendar.day(e), np.int32) for n, e in days.items()},
             "days_away": (log.calendar.day(day) - latest).astype(np.int32),
             "outcome": log.count(customers, day, day + self.lapse_days) == 0,
             "came_back": (log.count(customers, day, end) > 0) * is_known,
-            "later_spend": log.spend(customers, day, end) * is_known,
             "usual_gap": found[GAP].astype(np.float32),
             "orders_seen": log.count(customers, day - span, day).astype(np.int32),
-            "usual_orders": found[f"orders_in_{span}_days"].astype(np.float32),
-            "usual_spend": found.get(f"spend_in_{span}_days", 0 * customers).astype(np.float32),
+            "number": customers.astype(np.int32),
+            **(habits(log, customers, day, self.lapse_days) if has_amounts else {}),
         }
 
     def _days(self, list_days: Sequence[int]) -> list[int]:

@@ -24,8 +24,8 @@ from analysis.sources.orders.stretches import ACCEPTED, unusual_end
 from analysis.sources.source import DataFacts, Decide, Outcomes, Panel
 from analysis.sources.typed import Dataset, ReadingNotes
 lazy from analysis.models.candidates import candidates
-lazy from analysis.models.lapse_cost import MeasuredValues
 lazy from analysis.models.own import own_models
+lazy from analysis.sources.orders.values import MeasuredValues
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,9 @@ class OrderLog(Panel):
     def values(self, history: Customers) -> Values:
         if (margin := self.settings.economics.margin) is None:
             return Values()
-        values = MeasuredValues(history, margin).as_of(to_day(self.orders.as_of))
+        orders = self.orders
+        values = MeasuredValues(orders.log, history, margin, orders.lapse_days, orders.horizon)
+        values = values.as_of(to_day(orders.as_of))
         if not values.is_known:
             raise InputError(
                 self.settings.data.source,
