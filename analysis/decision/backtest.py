@@ -66,8 +66,7 @@ class Backtest:
             past, now = values.assign(past), values.assign(now)
             validation = self._part(past, size, ~is_test)
             models = {
-                name: Calibrated.of(s[known], validation.ranking(s[known]), validation, policy)
-                for name, s in scores.items()
+                name: Calibrated.of(s[known], validation, policy) for name, s in scores.items()
             }
             name, _ = pick(models)
             if values.is_known:

@@ -26,14 +26,14 @@ class Choice:
 
 
 def pick(models: Mapping[str, Calibrated]) -> tuple[str, tuple[str, ...]]:
-    """The chosen model, and all that are too close to call. The best average precision decides.
+    """The chosen model, and all that are too close to call. The least log loss decides a tie.
 
-    Picking the best of many noisy profits gives some of the gain back. Average precision leans
-    to the top of the list, as profit does, but rests on every leaver and so is steadier.
+    Picking the best of many noisy profits gives some of the gain back. Log loss is the profit
+    forgone, summed over every break-even risk (Schervish 1989), so no price can move it.
     """
     leader = max(models.values(), key=lambda each: round(each.profit, 6))
     tied = tuple(name for name, each in models.items() if _gap(leader, each).low <= NOISE)
-    return max(tied, key=lambda name: models[name].average_precision), tied
+    return min(tied, key=lambda name: models[name].log_loss), tied
 
 
 def _gap(first: Calibrated, second: Calibrated) -> Estimate:

@@ -102,18 +102,20 @@ class Calibrated:
     calibration: Calibration
     profit: float
     profit_errors: np.ndarray
-    average_precision: float
+    log_loss: float
 
     @classmethod
-    def of(cls, score: np.ndarray, ranking: Ranking, validation: Part, policy: Policy) -> Self:
+    def of(cls, score: np.ndarray, validation: Part, policy: Policy) -> Self:
         weight = validation.weight / validation.weight.mean()
         calibration = Calibration.fit(score[validation.rows], validation.outcome, weight)
         risk = calibration(score).round(RISK_DIGITS)
         # Models are compared on the same periods, so the swing between those is no part of a gap.
         seen = replace(validation, period=None).population(risk)
-        plan, precision = policy.plan(seen), float(ranking.sweep.average_precision)
+        plan, own = policy.plan(seen), risk[validation.rows]
+        chance = np.where(validation.outcome, own, 1 - own).clip(10.0**-RISK_DIGITS)
+        log_loss = float(np.average(-np.log(chance), weights=weight))
         errors = forecast_errors(seen, plan)
-        return cls(score, risk, calibration, plan.totals.profit, errors, precision)
+        return cls(score, risk, calibration, plan.totals.profit, errors, log_loss)
 
 
 @dataclass(frozen=True)
@@ -131,7 +133,7 @@ def evaluate(
 ) -> Evaluation:
     """`folds` are masks over the validation part."""
     ranking = validation.ranking(score)
-    model = Calibrated.of(score, ranking, validation, policy)
+    model = Calibrated.of(score, validation, policy)
     resampled, on_test = ranking.resample(validation.draws), test.population(model.risk)
     metrics = ModelMetrics(
         validation=Metrics.of(ranking.sweep, model.profit),

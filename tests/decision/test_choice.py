@@ -1,7 +1,13 @@
 """The choice of model, and its tie-break."""
 
 import numpy as np
+import pytest
+from sklearn.metrics import log_loss
 
+import analysis
+from analysis.config.yaml_files import read_yaml
+from analysis.files.shipped import sample
+from analysis.settings import validate
 from tests.studies import past, run
 
 
@@ -10,7 +16,7 @@ def choice_between(tmp_path, **scores):
     return run(tmp_path, past(4000).assign(**scores), **changes)
 
 
-def test_a_tie_goes_to_the_best_average_precision_and_a_clear_lead_does_not(tmp_path):
+def test_a_tie_goes_to_the_least_log_loss_and_a_clear_lead_does_not(tmp_path):
     left, random = (past(4000)["churned"] == "yes").to_numpy(), np.random.default_rng(0)
     thorough = 1.2 * left + random.standard_normal(4000)
     # The same top of the list, with a few more leavers in it, and nothing below it.
@@ -28,5 +34,18 @@ def test_a_tie_goes_to_the_best_average_precision_and_a_clear_lead_does_not(tmp_
 
     sharp = np.where(left & (random.random(4000) < 0.28), 1, random.random(4000))
     clear = choice_between(tmp_path, sharp=sharp, thorough=thorough)
-    precision = clear.models["validation"]["average_precision"]
-    assert precision["thorough"] > precision["sharp"] and clear.evidence.choice.chosen == "sharp"
+    rows = clear.scores.query("part == 'validation'")
+    loss = {name: log_loss(rows["outcome"], rows[f"{name}_risk"]) for name in ("sharp", "thorough")}
+    assert loss["thorough"] < loss["sharp"] and clear.evidence.choice.chosen == "sharp"
+
+
+@pytest.mark.parametrize("price", ["default_loss", "good_margin"])
+def test_a_fifth_more_or_less_of_a_price_does_not_upset_the_lending_sample(price):
+    study = read_yaml(sample("loans") / "study.yml") | {"models": ["logistic", "forest", "blend"]}
+
+    def chosen(factor):
+        prices = study["economics"] | {price: factor * float(study["economics"][price])}
+        results = analysis.run(validate(study | {"economics": prices}, "loans", sample("loans")))
+        return results.evidence.choice.chosen
+
+    assert {chosen(factor) for factor in (0.8, 1, 1.2)} == {"logistic"}
