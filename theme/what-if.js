@@ -45,7 +45,8 @@ document.addEventListener("DOMContentLoaded", () => {
           (prices.margin + prices.take_up * prices.offer) * table[`${prefix}forgone`][row],
       );
     const [expected, curve] = [profits("expected_"), profits("")];
-    const calls = Math.min(table.contacts[expected.indexOf(Math.max(...expected))], capacity);
+    const byRule = Math.min(table.contacts[expected.indexOf(Math.max(...expected))], capacity);
+    const calls = lookUp(byRule, table.contacts, curve) > 0 ? byRule : 0;
     const [profit, leavers, listed] = [curve, table.leavers, table.listed].map((ys) => lookUp(calls, table.contacts, ys));
     return { calls, controls: listed - calls, profit, leavers, curve };
   }

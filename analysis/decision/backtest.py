@@ -88,7 +88,7 @@ class Backtest:
         """The forecast from the evidence for one period's customers, and what became of them."""
         policy = self.decision.policy
         population = evidence.with_today(replace(actual.sample(risk), outcome=None))
-        plan = policy.plan(population)
+        plan = policy.recommend(population)
         promised = profit_range(population.with_sure_saves(), plan)
         delivered = policy.net(actual.population(risk).forecast(plan.listed))
         found = {

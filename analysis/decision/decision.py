@@ -57,7 +57,7 @@ class Decision:
             population = population.with_today(action.sample(model.today), is_barred)
         payoff = action.payoff(comparison.units.history)
         population, uplift = action.effect.adjusted(population, comparison, payoff)
-        plan = comparison.policy.plan(population)
+        plan = comparison.policy.recommend(population)
         return cls(comparison, action, values, model, is_barred, population, plan, uplift)
 
     @property
@@ -65,10 +65,12 @@ class Decision:
         return self.comparison.policy
 
     def listing(self, period: str) -> Listing:
+        """The rule's list, even where its forecast is a loss."""
         assert self.model is not None
-        today, most = self.model.today, round(self.plan.listed)
+        plan = self.policy.plan(self.population)
+        today, most = self.model.today, round(plan.listed)
         rows = best_first(today, self.action.sample(today).payoff, self.is_barred, most, period)
-        return Listing(today.customers.key[rows], self.plan.totals.profit)
+        return Listing(today.customers.key[rows], plan.totals.profit)
 
     def listing_among(self, others: Scored, period: str) -> Listing:
         """What the policy would do if these customers, scaled to a whole campaign, were today's."""

@@ -10,6 +10,7 @@ import pandas as pd
 from analysis.decision.decision import Decision
 from analysis.decision.payoff import Payoff
 from analysis.decision.points import OperatingPoint, alternatives, operating_points, profit_curve
+from analysis.decision.policy import Plan
 from analysis.decision.population import Population
 from analysis.decision.save_rate import anticipated_interval
 from analysis.decision.uncertainty import profit_range
@@ -37,6 +38,10 @@ class Forecast:
     curve: pd.DataFrame
     """Profit against threshold."""
     uplift: Estimate | None
+    binds: bool
+    """Whether more customers would pay than capacity allows."""
+    unprofitable: Plan | None
+    """The list that the risks alone would give, where its forecast rules it out."""
 
     @classmethod
     def of(cls, decision: Decision, targets: Targets) -> Self:
@@ -46,6 +51,10 @@ class Forecast:
         points = operating_points(alternatives(policy, validation.past, targets), population)
         on_test = replace(population, past=test.past, draws=test.draws)
         payoff = decision.comparison.everyone.payoff
+        by_rule, unlimited = (
+            e.plan(population) for e in (policy, replace(policy, capacity=np.inf))
+        )
+        is_sound = by_rule.listed == decision.plan.listed
         return cls(
             rate=population.rate,
             prices=average_prices(population, decision.plan.listed),
@@ -57,6 +66,8 @@ class Forecast:
             by_its_risks=float(policy.net(population.expect(decision.plan.listed)).leavers),
             curve=profit_curve(policy, population, [each.listed for each in points.values()]),
             uplift=decision.uplift,
+            binds=is_sound and unlimited.totals.contacts > by_rule.totals.contacts,
+            unprofitable=None if is_sound else by_rule,
         )
 
     @property
@@ -66,11 +77,6 @@ class Forecast:
     @property
     def controls(self) -> float:
         return self.recommended.listed - self.recommended.contacts
-
-    @property
-    def binds(self) -> bool:
-        """Whether more customers would pay than capacity allows."""
-        return self.points["best_profit"].contacts > self.recommended.contacts
 
     @property
     def foreseen_save_rate(self) -> Estimate | None:

@@ -32,7 +32,7 @@ class OperatingPoint:
 
     @classmethod
     def of(cls, policy: Policy, population: Population) -> Self:
-        plan, rate = policy.plan(population), population.rate
+        plan, rate = policy.recommend(population), population.rate
         confusion = Confusion.of(plan.totals.contacts, plan.totals.leavers, population.base, rate)
         threshold = round_down(plan.threshold)
         return cls(

@@ -1,6 +1,6 @@
 """The rule for whom to act on. Every count and sum of money in a study comes through it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -78,6 +78,16 @@ class Policy:
         return Plan(
             listed, threshold, Totals(*(round(float(each), 9) for each in vars(totals).values()))
         )
+
+    def recommend(self, population: Population) -> Plan:
+        """The plan, or a list of nobody if the rule's own list is not forecast to earn anything.
+
+        A model is judged by `plan`: on past outcomes, this would hide its losses by hindsight.
+        """
+        plan = self.plan(population)
+        if self.threshold is None and plan.listed and plan.totals.profit <= 0:
+            return replace(self, threshold=np.inf).plan(population)
+        return plan
 
     def _floor(self, population: Population) -> float:
         break_even = population.candidates.sample.payoff.break_even

@@ -115,7 +115,9 @@ class Scenarios:
 
 def compare(policy: Policy, population: Population) -> Alternatives:
     ours, by_risk = (policy, population), population.sorted_by_risk()
-    as_many = replace(policy, capacity=policy.plan(population).totals.contacts, threshold=-np.inf)
+    as_many = replace(
+        policy, capacity=policy.recommend(population).totals.contacts, threshold=-np.inf
+    )
     return Alternatives(
         Alternative.of((replace(policy, capacity=2 * policy.capacity), population), ours),
         Alternative.of((replace(policy, control_share=0.0), population), ours),
@@ -132,7 +134,9 @@ def rare(policy: Policy, population: Population, validation: Population, targets
     policies = alternatives(policy, seen.past, targets)
     points = operating_points(policies, population.at_rate(rate))
     # The weights follow the outcomes, so only validation may say where capacity cuts.
-    for name in {"recommended", "capacity"}.intersection(points):
+    for name in (each for each in ("recommended", "capacity") if each in points):
+        if not points[name].listed:
+            continue
         points[name] = replace(
             points[name], threshold=round_down(policies[name].plan(seen).threshold)
         )

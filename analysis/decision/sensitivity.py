@@ -33,7 +33,7 @@ def sensitivity(
     - `zero`: its value when a list of this length earns nothing.
     """
     now = {key: getattr(prices, field) for key, field in fields.items()} | {RATE: population.rate}
-    plan, sample = policy.plan(population), population.thinned(MOST_ROWS)
+    plan, sample = policy.recommend(population), population.thinned(MOST_ROWS)
     fixed = replace(policy, capacity=plan.totals.contacts, threshold=-np.inf)
 
     def moved(customers: Population, key: str, value: float) -> Population:
@@ -44,7 +44,9 @@ def sensitivity(
     def last_gain(customers: Population) -> float:
         table = customers.candidates
         last = float(table.priority_at(max(plan.listed, 1)))
-        return last if table.sample.payoff.per_customer else table.sample.payoff.gain(last)
+        gain = last if table.sample.payoff.per_customer else table.sample.payoff.gain(last)
+        # Before anyone is listed, the list's forecast must show a profit too.
+        return gain if plan.listed or gain < 0 else policy.plan(customers).totals.profit
 
     def tipping(key: str, measure: Callable[[Population], float]) -> float:
         highest = 1.0 if fields.get(key) in RATE_FIELDS else HIGHEST_MULTIPLE * (now[key] or 1)
@@ -54,8 +56,8 @@ def sensitivity(
     rows = {
         key: {
             "now": value,
-            "lower": policy.plan(moved(population, key, value * (1 - STEP))).totals.profit,
-            "higher": policy.plan(moved(population, key, value * (1 + STEP))).totals.profit,
+            "lower": policy.recommend(moved(population, key, value * (1 - STEP))).totals.profit,
+            "higher": policy.recommend(moved(population, key, value * (1 + STEP))).totals.profit,
             "edge": tipping(key, last_gain)
             if population.candidates.size and policy.capacity
             else np.nan,
@@ -68,7 +70,7 @@ def sensitivity(
     if policy.capacity < np.inf:
         rows["capacity"] = {"now": policy.capacity} | {
             name: replace(policy, capacity=round(policy.capacity * each))
-            .plan(population)
+            .recommend(population)
             .totals.profit
             for name, each in (("lower", 1 - STEP), ("higher", 1 + STEP))
         }

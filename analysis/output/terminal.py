@@ -19,7 +19,6 @@ LINES = {
     "nobody": "{word.Call} nobody: no {word.call} is both possible and expected to pay.",
     "cheaper_would_pay": "The first calls should pay at a cost below {paying_cost} each.",
     "losing": "Stop and review: the evidence says that the {word.calls} lose money.",
-    "unprofitable": "The model lists {n_contacted}, but the past shows no profit in that.",
     "paying": "{word.Call} {n_contacted}, for a {word.profit} of about {profit} "
     "(likely {profit_range}).",
     "controlled": "Hold {controls} more back at random, to measure the effect.",

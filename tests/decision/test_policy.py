@@ -153,3 +153,11 @@ def test_one_past_leaver_does_not_make_a_list_of_one_certain():
     risk = np.linspace(0.5, 0.49, 100)
     customers = population(risk, [1, 0] * 50, today=ScoredSample(risk, CALL, np.ones(100)))
     assert Policy(1).plan(customers).totals.leavers == approx(0.5, abs=0.01)
+
+
+def test_a_list_that_is_forecast_to_earn_nothing_is_not_recommended():
+    # Six are called for 90. One leaver brings back just that, and two bring twice as much.
+    even, ahead = (population([0.5] * 6, [1] * n + [0] * (6 - n)) for n in (1, 2))
+    assert (Policy().plan(even).listed, Policy().recommend(even).listed) == (6, 0)
+    assert Policy().recommend(ahead).totals.profit == approx(90)
+    assert Policy(threshold=0.3).recommend(even).listed == 6  # an option is priced as it is

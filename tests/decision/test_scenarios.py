@@ -10,6 +10,7 @@ from analysis.decision import comparison
 from analysis.files.shipped import SAMPLES, sample
 from analysis.models.fitting import Fitted
 from analysis.settings import load
+from tests.prose import prose
 from tests.studies import LENDING, past, present, run, with_value
 
 
@@ -160,3 +161,23 @@ def test_the_gain_from_sorting_by_value_has_the_range_of_a_plain_bootstrap(tmp_p
     )
     ours = found.scenarios.alternatives.sorted_by_risk.difference
     assert ours.high - ours.low == approx(high - low, rel=0.15)
+
+
+def test_nobody_is_listed_where_the_past_shows_a_loss_at_the_top(tmp_path):
+    history, random = past(4000), np.random.default_rng(0)
+    left = (history["churned"] == "yes").to_numpy()
+    score = 1.5 * left + random.standard_normal(4000)
+    score[np.flatnonzero(~left)[:60]] = 6  # the very top is all loyal
+    today = present(4000).assign(score=random.permutation(score))
+
+    def at(cost):
+        prices = {"capacity": 50, "contact_cost": cost}
+        changes = {"models": [], "data": {"scores": ["score"]}, "economics": prices}
+        return run(tmp_path, history.assign(score=score), today, **changes)
+
+    found = at(15)
+    assert found.call_list.empty and found.operating_points["profit"]["recommended"] == 0
+    assert found.models["validation"]["profit"]["score"] < 0
+    assert (found.sensitivity[["lower", "higher"]] >= 0).all(axis=None)
+    text = prose(found)
+    assert "Call nobody" in text and "the past shows no profit" in text and "Call 50" not in text

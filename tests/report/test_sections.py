@@ -245,7 +245,7 @@ def test_every_fact_and_flag_is_documented_and_used(tmp_path):
     reference = (ROOT / "docs" / "facts.md").read_text(encoding="utf-8")
     assert set(re.findall(r"`((?:is\.)?\w+)`", reference.partition("## Words")[0])) == known
     used = set(re.findall(r"""meta[ =]["']?([\w.]+)""", source("report.qmd")))
-    assert known - used == {"title", "period", "is.synthetic"}
+    assert known - used == {"title", "period", "is.synthetic", "is.unprofitable"}
 
 
 def test_a_frame_of_your_own_is_rounded_and_stays_text():

@@ -58,15 +58,14 @@ def study(fmt: Formatter, results: Results) -> Facts:
 
 @ALWAYS.facts()
 def headline(fmt: Formatter, results: Results) -> Facts:
-    """Exactly one of the first four flags is set."""
+    """Exactly one of the first three flags is set."""
     forecast, profit = results.forecast, results.forecast.recommended.profit
-    is_sound = acts(results) and not results.loses_money
     is_controlled = round(forecast.controls) > 0
     return {
         "is.nobody": not acts(results),
         "is.losing": acts(results) and results.loses_money,
-        "is.unprofitable": is_sound and profit.value <= 0,
-        "is.paying": is_sound and profit.value > 0,
+        "is.paying": acts(results) and not results.loses_money,
+        "is.unprofitable": False,  # a copy of page one may still ask
         "is.loss_possible": profit.low < 0 < profit.value,
         "is.controlled": acts(results) and is_controlled,
         "is.uncontrolled": acts(results)
@@ -154,15 +153,21 @@ def ceiling(fmt: Formatter, capacity: int) -> Facts:
     }
 
 
-@NOBODY.facts("is.never_pays is.too_little_risk is.too_little_value is.cheaper_would_pay")
+@NOBODY.facts(
+    """is.never_pays is.too_little_risk is.too_little_value is.cheaper_would_pay is.no_past_profit
+    n_unprofitable"""
+)
 def why_nobody(fmt: Formatter, forecast: Forecast) -> Facts:
     if fmt.results.settings.economics.capacity == 0:
         return {}
-    return {
+    cheaper = {"is.cheaper_would_pay": fmt.results.tipping("cost", "edge") >= 0.01}
+    if plan := forecast.unprofitable:
+        listed = fmt.counted(plan.totals.contacts, "customer")
+        return cheaper | {"is.no_past_profit": True, "n_unprofitable": listed}
+    return cheaper | {
         "is.never_pays": forecast.break_even >= 1,
         "is.too_little_risk": not forecast.per_customer and forecast.break_even < 1,
         "is.too_little_value": forecast.per_customer,
-        "is.cheaper_would_pay": fmt.results.tipping("cost", "edge") >= 0.01,
     }
 
 
