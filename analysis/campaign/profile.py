@@ -34,17 +34,9 @@ class Selection:
         """The same top share of the past as the list is of its candidates."""
         population, plan, comparison = decision.population, decision.plan, decision.comparison
         customers, sample = comparison.customers, comparison.everyone.sample(comparison.chosen.risk)
-        table, priority = population.past, sample.payoff.priority(sample.risk)
-        depth = plan.listed * table.size / (population.candidates.size or 1)
-        is_above, is_last = (
-            test(priority, table.priority_at(depth)) for test in (np.greater, np.equal)
-        )
-        rest = (depth - sample.weight[is_above].sum()) / (sample.weight[is_last].sum() or 1)
-        return cls(
-            customers,
-            sample,
-            (is_above + is_last * rest) * plan.totals.contacts / (plan.listed or 1),
-        )
+        depth = plan.listed * population.past.size / (population.candidates.size or 1)
+        share = population.past.share_in_top(sample, depth)
+        return cls(customers, sample, share * plan.totals.contacts / (plan.listed or 1))
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from analysis.customers.customers import Scored
 from analysis.customers.split import rehash
 from analysis.decision.payoff import Payoff
 from analysis.decision.save_rate import Z
+from analysis.decision.uncertainty import gain_moment
 from analysis.decision.uplift import Covariates, GroupRates, most_significant_grouping
 from analysis.ranking.draws import Estimate
 
@@ -72,13 +73,19 @@ class CrossFittedUplift:
         return float(ratio), float(np.linalg.norm(noise) / abs(ratio * fitted or 1))
 
     def gain(self, common_rate: float, scale: float, contacts: float) -> Estimate:
-        """What so many calls earn beyond a list at one rate. `scale` multiplies all the rates."""
+        """What so many calls earn beyond a list at one rate. `scale` multiplies all the rates.
+
+        The range has the error of the experiment, and the luck of the next campaign.
+        """
         swapped = np.zeros(len(self.rate))
         swapped[self._ranking(self.rate)[: self.size]] += 1
         swapped[self._ranking(max(common_rate, 1e-6))[: self.size]] -= 1
         net = scale * self.effect - (1 - self.rows.risk) * self.payoff.waste
-        each = swapped * net * contacts / max(self.size, 1)
-        gain, margin = float(each.sum()), Z * float(np.linalg.norm(each))
+        each = contacts / max(self.size, 1)
+        payoff = replace(self.payoff, save_rate=np.clip(scale * self.rate, -1, 1))
+        luck = each * np.abs(swapped) @ gain_moment(payoff, self.rows.risk, 2)
+        error = each * np.linalg.norm(swapped * net)
+        gain, margin = float(each * swapped @ net), Z * float(np.sqrt(error**2 + luck))
         return Estimate(gain, gain - margin, gain + margin)
 
     def _ranking(self, rates: np.ndarray | float) -> np.ndarray:

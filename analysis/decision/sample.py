@@ -56,7 +56,8 @@ class GainsTable:
     """
 
     def __init__(self, sample: ScoredSample, by_risk: bool = False) -> None:
-        priority = sample.risk if by_risk else sample.payoff.priority(sample.risk)
+        self.by_risk = by_risk
+        priority = self._priority_of(sample)
         # A scenario starts from a sorted sample, and most leave its order as it is.
         if (priority[1:] > priority[:-1]).any():
             order = np.argsort(-priority)
@@ -92,6 +93,13 @@ class GainsTable:
         weight[self.ends[step - 1] :] *= min((customers - before) / (after - before), 1)
         return replace(top, weight=weight)
 
+    def share_in_top(self, sample: ScoredSample, customers: float) -> np.ndarray:
+        """How much of each is among the top `customers`. `sample` is this one, in any order."""
+        priority, last = self._priority_of(sample), self.priority_at(customers)
+        is_above, is_last = priority > last, priority == last
+        rest = (customers - sample.weight[is_above].sum()) / (sample.weight[is_last].sum() or 1)
+        return is_above + is_last * rest
+
     def total(
         self, customers: Any, amount: str | None = None, times: str | None = None, sign: int = 1
     ) -> Any:
@@ -112,6 +120,9 @@ class GainsTable:
             is_mixed = (getattr(self.sample.payoff, amount) < 0).any()
             self._signs[amount] = (1, -1) if is_mixed else (1,)
         return self._signs[amount]
+
+    def _priority_of(self, sample: ScoredSample) -> np.ndarray:
+        return sample.risk if self.by_risk else sample.payoff.priority(sample.risk)
 
     def _running(self, amount: Amount) -> np.ndarray:
         return np.append(0, np.cumsum(self.sample.weight * amount))[self.ends]

@@ -19,7 +19,7 @@ from analysis.decision.policy import Plan, Policy
 from analysis.decision.population import Population
 from analysis.decision.sample import ScoredSample
 from analysis.decision.sensitivity import sensitivity
-from analysis.decision.uncertainty import forecast_errors
+from analysis.decision.uncertainty import difference_range
 from analysis.decision.what_if import WhatIf, what_if
 from analysis.ranking.confusion import Confusion
 from analysis.ranking.draws import Estimate
@@ -43,17 +43,9 @@ class Alternative:
     def of(
         cls, other: tuple[Policy, Population], recommended: tuple[Policy, Population]
     ) -> Alternative:
-        """The range covers the error of the forecast, and not one campaign's luck."""
-        pairs = [
-            (population, policy.plan(population)) for policy, population in (other, recommended)
-        ]
-        theirs, ours = (plan.totals for _, plan in pairs)
-        difference, errors = theirs.profit - ours.profit, [forecast_errors(*each) for each in pairs]
-        return cls(
-            theirs.contacts,
-            theirs.profit,
-            Estimate.of(difference, difference + errors[0] - errors[1]),
-        )
+        theirs, ours = ((each, policy.plan(each)) for policy, each in (other, recommended))
+        totals = theirs[1].totals
+        return cls(totals.contacts, totals.profit, difference_range(theirs, ours))
 
 
 @dataclass(frozen=True)

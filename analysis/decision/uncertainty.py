@@ -32,6 +32,30 @@ def profit_range(population: Population, plan: Plan) -> Estimate:
     return Estimate.of(profit, np.clip(campaigns, worst, best))
 
 
+def difference_range(other: tuple[Population, Plan], ours: tuple[Population, Plan]) -> Estimate:
+    """What another plan earns beyond ours in the same campaign, with its 90% range.
+
+    Luck counts only for those on whom just one of the two plans acts.
+    """
+    population, plan = ours
+    sample = population.candidates.sample
+    theirs, own = (
+        each.candidates.share_in_top(sample, its.listed) * its.totals.contacts / (its.listed or 1)
+        for each, its in (other, ours)
+    )
+    # Which customers those are is luck too: by the lottery or, with no current file, altogether.
+    unknown = plan.controls / (plan.listed or 1) if population.current else 1
+    mean, variance = sample.payoff.gain(sample.risk), 0.0
+    for side in (sample.weight * np.maximum(sign * (theirs - own), 0) for sign in (1, -1)):
+        between = (mean - np.average(mean, weights=side)) ** 2 if side.any() else 0
+        variance += (side * (gain_moment(sample.payoff, sample.risk, 2) + unknown * between)).sum()
+    random = np.random.default_rng([population.draws.seed, 3])
+    luck = random.normal(0, np.sqrt(variance), (CAMPAIGNS_PER_RESAMPLE, RESAMPLES))
+    difference = other[1].totals.profit - plan.totals.profit
+    errors = forecast_errors(*other) - forecast_errors(*ours)
+    return Estimate.of(difference, difference + errors + luck)
+
+
 def forecast_errors(population: Population, plan: Plan) -> np.ndarray:
     """How the forecast moves when the past is resampled: a figure for each resample.
 
@@ -96,6 +120,12 @@ def _gain_distribution(payoff: Payoff, risk: np.ndarray) -> list[tuple[Amount, A
     ]
 
 
+def gain_moment(payoff: Payoff, risk: np.ndarray, power: int) -> np.ndarray:
+    """A central moment of what each contact gains."""
+    ends, mean = _gain_distribution(payoff, risk), payoff.gain(risk)
+    return np.sum([chance * (gain - mean) ** power for chance, gain in ends], axis=0)
+
+
 def _campaign_noise(population: Population, plan: Plan) -> np.ndarray:
     """Draws of one campaign's profit less its mean.
 
@@ -109,14 +139,8 @@ def _campaign_noise(population: Population, plan: Plan) -> np.ndarray:
     half = JEFFREYS * past.weight.mean()
     observed = ((past.weight * past.outcome).sum() + half) / (past.weight.sum() + 2 * half)
     risk = shift_odds(top.risk, np.average(past.risk, weights=past.weight), observed)
-    distribution = _gain_distribution(payoff, risk)
     mean = payoff.gain(risk)
-    variance, third = (
-        float(
-            (weight * sum(chance * (gain - mean) ** power for chance, gain in distribution)).sum()
-        )
-        for power in (2, 3)
-    )
+    variance, third = (float((weight * gain_moment(payoff, risk, n)).sum()) for n in (2, 3))
     between = float((weight * (mean - np.average(mean, weights=weight)) ** 2).sum())
     if population.current:  # the lottery for the control group picks among known customers
         variance += between * plan.controls / plan.listed

@@ -110,7 +110,11 @@ class Formatter:
         return self._signed(round(amount, digits), 2 if digits > 0 and amount else 0)
 
     def span(self, estimate: Estimate) -> str:
+        """A range, rounded so that it holds its figure as `money` prints that."""
         digits = self.digits(max(abs(estimate.value), (estimate.high - estimate.low) / 2))
+        low, high = (round(each, digits) for each in (estimate.low, estimate.high))
+        if not low <= self.shown(estimate.value) <= high:
+            digits = self.digits(estimate.value)
         return f"{self.money(estimate.low, digits)} to {self.money(estimate.high, digits)}"
 
     def shown(self, amount: float) -> float:

@@ -10,6 +10,7 @@ from analysis.decision.payoff import Payoff
 from analysis.decision.policy import Policy
 from analysis.decision.population import Population
 from analysis.decision.sample import ScoredSample
+from analysis.decision.scenarios import Alternative
 from analysis.decision.uncertainty import profit_range
 from analysis.ranking.draws import Draws
 
@@ -161,3 +162,27 @@ def test_a_list_that_is_forecast_to_earn_nothing_is_not_recommended():
     assert (Policy().plan(even).listed, Policy().recommend(even).listed) == (6, 0)
     assert Policy().recommend(ahead).totals.profit == approx(90)
     assert Policy(threshold=0.3).recommend(even).listed == 6  # an option is priced as it is
+
+
+@pytest.mark.parametrize("knows_today", [True, False])
+@pytest.mark.parametrize("change", ["twice the capacity", "sorted by risk"])
+def test_the_range_of_a_difference_holds_the_next_campaign_nine_times_in_ten(knows_today, change):
+    def draw(random):
+        risk, value = random.beta(1, 4, 2000), 300 * random.lognormal(0, 0.8, 2000)
+        return risk, random.random(2000) < risk, replace(CALL, value=value)
+
+    held, policy = [], Policy(120)
+    for seed in range(300):
+        random = np.random.default_rng(seed)
+        past, (risk, left, payoff) = draw(random), draw(random)
+        today = ScoredSample(risk, payoff, np.ones(2000)) if knows_today else None
+        ours = population(*past, today=today)
+        other, top = (Policy(240), ours), np.argsort(-risk * payoff.value)
+        theirs = top[:240]
+        if change == "sorted by risk":
+            other = Policy(120, threshold=-np.inf), ours.sorted_by_risk()
+            theirs = np.argsort(-risk)[:120]
+        earned = left * (random.random(2000) < 0.3) * payoff.value - 15
+        forecast = Alternative.of(other, (policy, ours)).difference
+        held.append(forecast.holds(earned[theirs].sum() - earned[top[:120]].sum()))
+    assert 0.85 <= np.mean(held) <= 0.95

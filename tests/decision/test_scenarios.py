@@ -145,24 +145,6 @@ def test_the_figure_for_each_change_is_what_a_rerun_gives(name, monkeypatch):
     assert everyone.profit.value == approx(first.scenarios.alternatives.no_control_group.profit)
 
 
-def test_the_gain_from_sorting_by_value_has_the_range_of_a_plain_bootstrap(tmp_path):
-    prices = {"customer_value": "worth", "capacity": 1000}
-    changes = {"economics": prices, "campaign": {"control_share": 0}}
-    found = run(tmp_path, with_value(past(4000)), models=["logistic"], **changes)
-    risk, value, left = found.scores[["logistic_risk", "value", "outcome"]].to_numpy(float).T
-    gain, random = 0.3 * value * left - 15, np.random.default_rng(0)
-
-    def gap(rows):
-        tops = (rows[np.argsort(-each[rows])[:1000]] for each in (risk, risk * value))
-        return np.subtract(*(gain[each].sum() for each in tops))
-
-    low, high = np.quantile(
-        [gap(random.integers(4000, size=4000)) for _ in range(500)], [0.05, 0.95]
-    )
-    ours = found.scenarios.alternatives.sorted_by_risk.difference
-    assert ours.high - ours.low == approx(high - low, rel=0.15)
-
-
 def test_nobody_is_listed_where_the_past_shows_a_loss_at_the_top(tmp_path):
     history, random = past(4000), np.random.default_rng(0)
     left = (history["churned"] == "yes").to_numpy()

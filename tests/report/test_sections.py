@@ -245,7 +245,7 @@ def test_every_fact_and_flag_is_documented_and_used(tmp_path):
     reference = (ROOT / "docs" / "facts.md").read_text(encoding="utf-8")
     assert set(re.findall(r"`((?:is\.)?\w+)`", reference.partition("## Words")[0])) == known
     used = set(re.findall(r"""meta[ =]["']?([\w.]+)""", source("report.qmd")))
-    assert known - used == {"title", "period", "is.synthetic", "is.unprofitable"}
+    assert known - used == {"title", "period", "is.synthetic", "is.unprofitable", "profit_by_risk"}
 
 
 def test_a_frame_of_your_own_is_rounded_and_stays_text():
@@ -305,3 +305,10 @@ def test_the_profit_of_more_capacity_is_what_a_rerun_adds(tmp_path):
     )
     added = doubled.forecast.recommended.profit.value - now.forecast.recommended.profit.value
     assert facts(now)["extra_profit"] == Formatter(now).money(added)
+
+
+def test_a_figure_as_printed_lies_in_its_range_as_printed(tmp_path):
+    fmt, random = Formatter(run(tmp_path, models=["logistic"])), np.random.default_rng(0)
+    for value, below, above in random.lognormal(6, 2, (2000, 3)):
+        ends = fmt.span(Estimate(value, value - below, value + above)).split(" to ")
+        assert number(ends[0]) <= number(fmt.money(value)) <= number(ends[1])

@@ -43,12 +43,12 @@ def rule(fmt: Formatter, results: Results) -> Facts:
 
 @BY_RISK.facts("is.order_compared is.order_helps profit_by_risk order_gain order_gain_range")
 def order(fmt: Formatter, by_risk: Alternative) -> Facts:
-    loss, profit = by_risk.difference, fmt.results.forecast.recommended.profit.value
+    loss = by_risk.difference
     return {
         "is.order_compared": fmt.results.effect.rates is None,
         "is.order_helps": loss.high < 0,
         "profit_by_risk": fmt.money(by_risk.profit),
-        "order_gain": fmt.exactly(fmt.shown(profit) - fmt.shown(by_risk.profit)),
+        "order_gain": fmt.money(-loss.value),
         "order_gain_range": fmt.span(Estimate(-loss.value, -loss.high, -loss.low)),
     }
 
