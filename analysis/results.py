@@ -136,12 +136,7 @@ class Results:
     def loses_money(self) -> bool:
         """Whether the list would lose even at the top of that interval."""
         measured = self.measured_save_rate
-        return measured is not None and self.profit_if_measured(measured.high) < 0
-
-    def profit_if_measured(self, save_rate: float) -> float:
-        """A list of the persuadable keeps more than everyone does, by the same factor."""
-        factor = self.forecast.prices.save_rate / (self.assumed_save_rate or np.inf) or 1
-        return self.forecast.profit_at(save_rate * float(factor))
+        return measured is not None and self.forecast.profit_at(measured.high) < 0
 
 
 def points_frame(points: dict[str, OperatingPoint]) -> pd.DataFrame:

@@ -287,7 +287,7 @@ class Settings(Block):
 
     @model_validator(mode="after")
     def _has_every_price(self) -> Self:
-        """An experiment measures the save rate, and a log with a margin the value."""
+        """An experiment, perhaps an earlier one, measures the save rate, and a log the value."""
         keys, stakes = {field: key for key, field in self.rules.levers.items()}, self.stakes
         has_margin = self.economics.margin is not None
         if has_margin and stakes["value"]:
@@ -297,7 +297,7 @@ class Settings(Block):
             )
         if "offer" in stakes or "take_up" in stakes:  # each needs the other
             stakes = stakes | {each: stakes.get(each) for each in ("offer", "take_up")}
-        is_measured = {"save_rate": self.data.experiment, "value": has_margin}
+        is_measured = {"save_rate": self.data.experiment or self.previous, "value": has_margin}
         keys |= {"value": "margin"} if self.data.amount else {}
         unset = [keys[f] for f, each in stakes.items() if each is None and not is_measured.get(f)]
         if unset:

@@ -29,7 +29,7 @@ def decide(
     refits that model, scores today's customers, and sizes the list.
     """
     settings, earlier = source.settings, source.outcomes(archive.lists)
-    action = Action.of(settings, source.history, archive.rates_for(source.today or source.history))
+    action = Action.of(settings, source.history, archive.effect_for(source.today or source.history))
     exclusions = Exclusions.of(source, archive.refusals, earlier)
     review, history = review_lists(earlier, source, archive, action)  # as if nobody were called
     values = source.values(history)

@@ -7,12 +7,12 @@ from typing import Self
 import pandas as pd
 
 from analysis.archive.call_results import Dialling, count_dialling
-from analysis.archive.carried import CarriedRates
+from analysis.archive.carried import CarriedRates, carried_measure
 from analysis.archive.issued import IssuedList, issued_lists
 from analysis.archive.refusals import gather_refusals
 from analysis.customers.customers import Customers
 from analysis.customers.segments import Cuts
-from analysis.decision.uplift import GroupRates
+from analysis.decision.effects import ByGroup, Effect, Measure
 from analysis.settings import Settings
 
 
@@ -27,6 +27,7 @@ class Archive:
     refusals: pd.Series
     """The ids of all who have told the team not to call again."""
     carried: CarriedRates | None
+    measure: Measure | None
 
     @classmethod
     def open(cls, settings: Settings, home: Path = Path(), out: Path | None = None) -> Self:
@@ -41,13 +42,16 @@ class Archive:
         dialling = count_dialling(
             {each: sheets[each] for each in settings.data.call_results}, lists
         )
-        return cls(lists, files, dialling, refusals, CarriedRates.of(lists, settings))
+        carried = CarriedRates.of(lists, settings), carried_measure(lists, settings)
+        return cls(lists, files, dialling, refusals, *carried)
 
     @property
     def cuts(self) -> Cuts:
         """The segments whose bands must stay as they were."""
         return self.carried.cuts if self.carried else {}
 
-    def rates_for(self, customers: Customers) -> GroupRates | None:
-        """Any save rates by group that the latest list was ranked with."""
-        return self.carried.rates_for(customers) if self.carried else None
+    def effect_for(self, customers: Customers) -> Effect | None:
+        """What an experiment measured, as the latest list carried it."""
+        if self.carried:
+            return ByGroup(None, measure=self.measure, rates=self.carried.rates_for(customers))
+        return Effect(None, measure=self.measure) if self.measure else None

@@ -1,4 +1,4 @@
-"""An experiment's save rates by group, as a later period takes them over."""
+"""An experiment's save rates, as a later period takes them over."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,6 +7,7 @@ from typing import Self
 from analysis.archive.issued import IssuedList
 from analysis.customers.customers import SEGMENT, Customers
 from analysis.customers.segments import BLANK, cuts_of
+from analysis.decision.effects import Measure
 from analysis.decision.uplift import GroupRates
 from analysis.errors import InputError, listing
 from analysis.files.spelling import fold_label
@@ -14,6 +15,21 @@ from analysis.settings import Settings
 
 ONE_RATE = "set campaign.one_save_rate: true"
 FEWEST_IN_A_NEW_LEVEL = 0.01
+
+
+def carried_measure(lists: Sequence[IssuedList], settings: Settings) -> Measure | None:
+    """It stops if the save rate is left empty, and no experiment has measured one."""
+    if not lists or settings.data.experiment:
+        return None
+    if stored := lists[-1].record.measured_rate:
+        if settings.campaign.one_save_rate:  # the correction is for choosing among groups
+            return Measure(stored.overall, stored.error)
+        return Measure(**dict(stored))
+    for key, field in settings.levers.items():
+        if field == "save_rate" and settings.stakes[field] is None:
+            cause = f"no value for economics.{key}, and that period has none from an experiment"
+            raise InputError(lists[-1].where, cause, "Fill in your own figure.")
+    return None
 
 
 @dataclass(frozen=True)

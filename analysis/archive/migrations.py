@@ -1,11 +1,18 @@
 """All that exists for the sake of what an earlier release stored. It is applied on reading."""
 
 import json
+import math
 from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
+from dataclasses import asdict
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
+
+lazy import pandas as pd
+
+from analysis.ranking.draws import Estimate
+lazy from analysis.decision.effects import Measure
 
 type Summary = dict[str, Any]
 SIGNS = {
@@ -18,16 +25,35 @@ CHART_MARK, SEAL = b"Drawn by mercafresh", b"<!-- mercafresh seal "
 
 
 def migrated(summary: Summary) -> Summary:
-    """Format 1 has no count of leavers, and holds the result of the last list alone."""
-    if summary["format"] > 1:
-        return summary
-    with suppress(KeyError, TypeError):  # a garbled summary is refused by whatever needs the key
-        summary.setdefault("leavers", round(summary["outcome_rate"] * summary["customers"]))
-        if last := summary.get("follow_up"):
-            money = {key: last[key] for key in last if key.startswith(("promised_", "realised_"))}
-            row = {"period": last["period"], "outcome_rate": summary["outcome_rate"], **money}
-            last.setdefault("periods", [row])
+    for step in (_from_format_1, _from_format_2)[summary["format"] - 1 :]:
+        # A garbled summary is refused by whatever needs the key.
+        with suppress(KeyError, TypeError):
+            step(summary)
     return summary
+
+
+def _from_format_1(summary: Summary) -> None:
+    """It has no count of leavers, and holds the result of the last list alone."""
+    summary.setdefault("leavers", round(summary["outcome_rate"] * summary["customers"]))
+    if last := summary.get("follow_up"):
+        money = {key: last[key] for key in last if key.startswith(("promised_", "realised_"))}
+        row = {"period": last["period"], "outcome_rate": summary["outcome_rate"], **money}
+        last.setdefault("periods", [row])
+
+
+def _from_format_2(summary: Summary) -> None:
+    """It has no `measured_rate`."""
+    if experiment := summary.get("experiment"):
+        rate = Estimate(*(experiment[f"save_rate{end}"] for end in ("", "_low", "_high")))
+        summary["measured_rate"] = asdict(Measure.of(rate))
+    elif rates := summary.get("save_rates"):
+        levels = pd.DataFrame(rates["levels"].values()).astype(float).dropna()
+        weight = (leavers := levels["customers"] * levels["middle"]) / leavers.sum()
+        value = float(weight @ levels["shrunk"])
+        margin = math.hypot(*weight * (levels["high"] - levels["low"]) / 2)
+        summary["measured_rate"] = asdict(
+            Measure.of(Estimate(value, value - margin, value + margin))
+        )
 
 
 def manifest_of(

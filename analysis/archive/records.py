@@ -14,7 +14,7 @@ from analysis.archive.migrations import migrated
 from analysis.errors import InputError
 from analysis.files.limits import check_file
 
-FORMAT = 2
+FORMAT = 3
 SUMMARY, SCORES = "summary.json", "scores.csv"
 REFUSALS = "do-not-call-again.csv"
 """All who have told the team so, in any period up to this one."""
@@ -53,6 +53,12 @@ class Promise(BaseModel):
     precision: float
 
 
+class MeasuredRate(BaseModel):
+    overall: float
+    error: tuple[float, float]
+    optimism_correction: float = 1.0
+
+
 class ListResult(BaseModel):
     """A list that has been followed up: a row of `follow_up.periods`."""
 
@@ -86,6 +92,7 @@ class Record(BaseModel):
     save_rate: float | None = _at("list.save_rate", default=None)
     """The list's own, if it was measured or varied by group."""
     save_rates: dict[str, Any] | None = None
+    measured_rate: MeasuredRate | None = None
     segments: dict[str, dict[str, Any]] = {}
     refusals: FileRecord | None = _at(REFUSALS_KEY, default=None)
     refusal_count: int = _at(f"{REFUSALS_KEY}.ids", default=0)

@@ -6,12 +6,10 @@ from typing import Any, Self
 
 from analysis.config.kinds import share_of_column
 from analysis.customers.customers import MEASURED_VALUE, Customers, Scored
-from analysis.decision.comparison import Comparison
-from analysis.decision.effects import ByGroup, Certain, Effect, Measured
+from analysis.decision.effects import Certain, Effect, Measure, Measured
 from analysis.decision.experiment import Experiment
 from analysis.decision.payoff import Amount, Payoff
 from analysis.decision.sample import ScoredSample
-from analysis.decision.uplift import GroupRates
 from analysis.settings import Settings
 
 
@@ -24,23 +22,18 @@ class Action:
     effect: Effect
 
     @classmethod
-    def of(cls, settings: Settings, history: Customers, carried: GroupRates | None) -> Self:
-        """`carried` are the save rates by group that an earlier period ranked with."""
+    def of(cls, settings: Settings, history: Customers, carried: Effect | None) -> Self:
+        """`carried` is what an earlier period's experiment measured."""
         prices = settings.stakes
         stated = prices.pop("save_rate", None)
         if not settings.rules.needs_control_group:
             effect: Effect = Certain(None)
         elif history.is_experiment:
-            effect = Measured(stated, Experiment.of(history.units()))
+            experiment = Experiment.of(history.units())
+            effect = Measured(stated, experiment, Measure.of(experiment.save_rate))
         else:
-            effect = ByGroup(stated, rates=carried) if carried else Effect(stated)
+            effect = replace(carried, stated=stated) if carried else Effect(stated)
         return cls(settings.rules.action, prices, effect)
-
-    def fitted(self, comparison: Comparison) -> tuple[Self, Comparison]:
-        """The action with all that the history shows of its effect, and the history so priced."""
-        effect, comparison = self.effect.fitted(comparison)
-        action = replace(self, effect=effect)
-        return action, comparison.priced(action.sample(comparison.scored).payoff)
 
     def price(self, field: str, customers: Customers) -> Amount:
         price = self.prices.get(field, 0.0)

@@ -45,20 +45,37 @@ class Decision:
         is_barred: np.ndarray,
     ) -> Self:
         """`is_barred` marks those of today's units who may not be listed."""
-        action, comparison = action.fitted(comparison)
-        name, chosen, model = comparison.choice.chosen, comparison.chosen, None
-        error = values.loss.error if values.loss else 0.0
-        population = comparison.everyone.population(chosen.risk)
-        population = replace(population, relative_error=(error, error))
+        effect, comparison = action.effect.fitted(comparison)
+        action, model = replace(action, effect=effect), None
         if today:
             log.info("Ranking today's customers")
-            today = values.assign(today)
-            model = FinalModel.fit(name, comparison.predicted, chosen.calibration, today)
-            population = population.with_today(action.sample(model.today), is_barred)
+            name, calibration = comparison.choice.chosen, comparison.chosen.calibration
+            model = FinalModel.fit(name, comparison.predicted, calibration, values.assign(today))
+        scored = model.today if model else None
+        population = _population(comparison, comparison.scored, scored, action, is_barred)
+        if (effect := effect.scaled(population, comparison.policy)) is not action.effect:
+            action = replace(action, effect=effect)
+            population = _population(comparison, comparison.scored, scored, action, is_barred)
+        comparison = comparison.priced(action.sample(comparison.scored).payoff)
         payoff = action.payoff(comparison.units.history)
-        population, uplift = action.effect.adjusted(population, comparison, payoff)
-        plan = comparison.policy.recommend(population)
+        effect, uplift = effect.cross_fitted(population, comparison, payoff)
+        error = values.loss.error if values.loss else 0.0
+        population = effect.adjusted(replace(population, relative_error=(error, error)))
+        plan, action = comparison.policy.recommend(population), replace(action, effect=effect)
         return cls(comparison, action, values, model, is_barred, population, plan, uplift)
+
+    def profit_with(self, values: Values) -> float:
+        """What the policy would earn if the same customers had these values."""
+
+        def valued(scored: Scored) -> Scored:
+            return replace(scored, customers=values.assign(scored.customers))
+
+        past, today = (
+            valued(self.comparison.scored),
+            valued(self.model.today) if self.model else None,
+        )
+        population = _population(self.comparison, past, today, self.action, self.is_barred)
+        return self.policy.recommend(self.action.effect.adjusted(population)).totals.profit
 
     @property
     def policy(self) -> Policy:
@@ -80,6 +97,19 @@ class Decision:
         most = round(plan.listed * count / base)
         rows = best_first(others, sample.payoff, np.zeros(count, bool), most, period)
         return Listing(others.customers.key[rows], plan.totals.profit)
+
+
+def _population(
+    comparison: Comparison,
+    past: Scored,
+    today: Scored | None,
+    action: Action,
+    is_barred: np.ndarray,
+) -> Population:
+    population = replace(comparison.everyone, payoff=action.sample(past).payoff).population(
+        past.risk
+    )
+    return population.with_today(action.sample(today), is_barred) if today else population
 
 
 def best_first(

@@ -9,6 +9,7 @@ from analysis.decision.comparison import Comparison
 from analysis.decision.cross_fitting import CrossFittedUplift
 from analysis.decision.experiment import Experiment
 from analysis.decision.payoff import Amount, Payoff
+from analysis.decision.policy import Policy
 from analysis.decision.population import Population
 from analysis.decision.save_rate import Trial, Z, estimate_save_rate, risk_difference_margins
 from analysis.decision.uplift import Covariates, GroupRates, most_significant_grouping
@@ -29,11 +30,32 @@ class Observed:
 
 
 @dataclass(frozen=True)
+class Measure:
+    """What an experiment showed of the save rate. Later periods carry it on."""
+
+    overall: float
+    error: tuple[float, float]
+    """The relative standard error of a list's rate, below and above."""
+    optimism_correction: float = 1.0
+
+    @classmethod
+    def of(cls, rate: Estimate) -> Measure:
+        if rate.value <= 0:
+            return cls(0.0, (0.0, 0.0))
+        below, above = (abs(end / rate.value - 1) / Z for end in (rate.low, rate.high))
+        return cls(rate.value, (below, above))
+
+
+@dataclass(frozen=True)
 class Effect:
-    """One save rate for all, which the analyst has stated. The subclasses know more."""
+    """One save rate for all: the stated one or, failing that, the one that was measured.
+
+    A stated rate is always that of the list: the share of its leavers that calls keep.
+    """
 
     stated: float | None
     experiment: Experiment | None = None
+    measure: Measure | None = None
     rates: GroupRates | None = None
 
     needs_control_group = True
@@ -43,7 +65,7 @@ class Effect:
         """The one rate for all at which models are compared, and past periods are replayed."""
         if self.stated is not None:
             return self.stated
-        return max(self.experiment.save_rate.value, 0.0) if self.experiment else 1.0
+        return self.measure.overall if self.measure else 1.0
 
     @property
     def check_of_stated(self) -> Estimate | None:
@@ -57,14 +79,26 @@ class Effect:
     def save_rates(self, scored: Scored) -> Amount:
         return self.common_rate
 
-    def adjusted(
+    def scaled(self, population: Population, policy: Policy) -> Effect:
+        """The effect at which the policy's list has the stated rate."""
+        return self
+
+    def cross_fitted(
         self, population: Population, comparison: Comparison, payoff: Payoff
-    ) -> tuple[Population, Estimate | None]:
-        """The population with the effect's error and bias, and any gain from ranking by it.
+    ) -> tuple[Effect, Estimate | None]:
+        """The effect with the bias and the error of its list, and any gain from ranking by it.
 
         `payoff` is that of all the comparison's units, at the common rate.
         """
-        return population, None
+        return self, None
+
+    def adjusted(self, population: Population) -> Population:
+        """The population with the measure's bias and error. A stated rate is taken as given."""
+        if self.measure is None or self.stated is not None:
+            return population
+        below, above = np.hypot(population.relative_error, self.measure.error)
+        correction = self.measure.optimism_correction
+        return replace(population, relative_error=(below, above), optimism_correction=correction)
 
     def observed(self, trial: Trial, listed: int) -> Observed | None:
         """From a list's own two groups. A pooled rate would credit it with earlier successes."""
@@ -101,17 +135,7 @@ class Measured(Effect):
             return self, comparison
         if rates.grouping.by is None:
             comparison = comparison.choosing(comparison.choice.best_auc)
-        return ByGroup(self.stated, self.experiment, rates=rates).fitted(comparison)
-
-    def adjusted(
-        self, population: Population, comparison: Comparison, payoff: Payoff
-    ) -> tuple[Population, Estimate | None]:
-        assert self.experiment is not None
-        rate = self.experiment.save_rate
-        if self.stated is not None or rate.value <= 0:
-            return population, None
-        below, above = (abs(end / rate.value - 1) / Z for end in (rate.low, rate.high))
-        return replace(population, relative_error=(below, above)), None
+        return ByGroup(self.stated, self.experiment, self.measure, rates=rates), comparison
 
 
 @dataclass(frozen=True)
@@ -119,35 +143,49 @@ class ByGroup(Effect):
     """A save rate for each group, from this study's experiment or from an earlier period's."""
 
     rates: GroupRates = field(kw_only=True)
-    scale: float = 1.0
-    """The factor by which a stated rate has moved them all."""
+    list_rate: float = 0.0
+    """Where a rate is stated: that of the list which the measured rates would give."""
+
+    @property
+    def scale(self) -> float:
+        """The factor by which a stated rate has moved them all."""
+        return self.stated / self.list_rate if self.stated is not None and self.list_rate else 1.0
 
     @property
     def check_of_stated(self) -> Estimate | None:
-        """A stated rate is of those whom calls help, so it cannot be held against everyone's."""
-        return super().check_of_stated if (self.rates.table["shrunk"] > 0).all() else None
-
-    def fitted(self, comparison: Comparison) -> tuple[Effect, Comparison]:
-        rows = Covariates.of(comparison.scored)
-        scale = 1.0 if self.stated is None else self.rates.scale_to(self.stated, rows)
-        return replace(self, rates=self.rates.times(scale), scale=scale), comparison
+        if not (self.experiment and self.measure and self.list_rate):
+            return None
+        rate, (below, above) = self.list_rate * self.measure.optimism_correction, self.measure.error
+        return Estimate(
+            min(rate, 1), min(rate * (1 - Z * below), 1), min(rate * (1 + Z * above), 1)
+        )
 
     def save_rates(self, scored: Scored) -> Amount:
         return self.rates(Covariates.of(scored))
 
-    def adjusted(
+    def scaled(self, population: Population, policy: Policy) -> Effect:
+        """The rates are scaled once, on the list that is drawn at the measured ones.
+
+        If no call pays at those, the list is of all whom calls help, within capacity.
+        """
+        if self.stated is None:
+            return self
+        sample = population.candidates.sample
+        helped = min(sample.weight @ np.greater(sample.payoff.save_rate, 0), policy.room)
+        totals = population.forecast(policy.length(population) or helped)
+        rate = max(float(totals.kept / (totals.leavers or 1)), 0)
+        scaled = replace(self, list_rate=rate)
+        return replace(scaled, rates=self.rates.times(scaled.scale))
+
+    def cross_fitted(
         self, population: Population, comparison: Comparison, payoff: Payoff
-    ) -> tuple[Population, Estimate | None]:
+    ) -> tuple[Effect, Estimate | None]:
         if self.experiment is None:
-            return population, None
-        policy, candidates = comparison.policy, population.candidates
-        listed = policy.length(population)
-        rows = comparison.both_arms(comparison.choice.chosen)
-        uplift = CrossFittedUplift.of(rows, payoff, listed / (candidates.size or 1))
-        contacts = float(policy.contacts(listed))
-        gain = uplift.gain(self.experiment.save_rate.value, self.scale, contacts)
-        if self.stated is not None:  # a stated rate is taken as given
-            return population, gain
-        ratio, error = uplift.optimism_correction(self.rates)
-        ratio = min(ratio, 1 / max(float(np.max(candidates.sample.payoff.save_rate)), 1e-9))
-        return replace(population, optimism_correction=ratio, relative_error=(error, error)), gain
+            return self, None
+        policy, overall = comparison.policy, self.experiment.save_rate.value
+        listed, rows = policy.length(population), comparison.both_arms(comparison.choice.chosen)
+        uplift = CrossFittedUplift.of(rows, payoff, listed / (population.candidates.size or 1))
+        ratio, error = uplift.optimism_correction(self.rates.times(1))
+        ratio = min(ratio, 1 / max(float(self.rates.table["shrunk"].max()), 1e-9))
+        gain = uplift.gain(overall, self.scale, float(policy.contacts(listed)))
+        return replace(self, measure=Measure(max(overall, 0), (error, error), ratio)), gain

@@ -121,12 +121,6 @@ class GroupRates:
         used = np.clip(self.table["shrunk"] * factor, -1, 1)
         return replace(self, table=self.table.assign(used=used))
 
-    def scale_to(self, save_rate: float, rows: Covariates) -> float:
-        """The factor that gives this rate to the leavers whom calls can help."""
-        own = self(rows)
-        helped = rows.risk * (own > 0)
-        return save_rate / np.average(own, weights=helped) if helped.any() else 1.0
-
     def stored(self) -> dict[str, Any]:
         """For summary.json, so that later periods can rank with it."""
         columns = self.table.assign(middle=self.middles).round(RATE_DIGITS)

@@ -72,7 +72,7 @@ def _of_the_list(results: Results, tables: dict[str, str]) -> dict[str, Any]:
     record |= {key: getattr(facts, key) for key in ("contacts", "controls", "reserves")}
     if today and today.snapshot and results.settings.data.date:
         record["date"] = today.snapshot.isoformat()
-    if results.effect.experiment or results.effect.rates:
+    if results.effect.measure:
         record["save_rate"] = rounded(float(results.forecast.prices.save_rate))
     return {"list": record, "drift": list(map(_shift, results.drift))}
 
@@ -85,6 +85,12 @@ def _of_the_source(results: Results) -> dict[str, Any]:
         summary["experiment"] = _experiment(results.effect.experiment, results)
     if results.effect.rates:
         summary["save_rates"] = results.effect.rates.stored()
+    if measure := results.effect.measure:
+        summary["measured_rate"] = {
+            "overall": rounded(measure.overall),
+            "error": list(map(rounded, measure.error)),
+            "optimism_correction": rounded(measure.optimism_correction),
+        }
     if orders := results.data.orders:
         summary["orders"] = {
             "as_of": orders.as_of.isoformat(),

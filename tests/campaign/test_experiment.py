@@ -239,3 +239,49 @@ def test_where_nearly_all_have_the_outcome_a_fair_column_is_no_leak(tmp_path):
     history["churned"], data = np.where(left, "yes", "no"), DATA | {"segments": "tier"}
     summary = analyse(tmp_path, history, **STUDY | {"data": data})
     assert summary["experiment"]["varies_by"] == "tier"
+
+
+def varied(frame, risk):
+    return np.where(frame["region"] == "North", 0.6, 0.1)
+
+
+def test_page_one_s_save_rate_gives_page_one_again_and_half_of_it_keeps_half(tmp_path):
+    history, current = campaign(varied, 30_000), today()[0]
+
+    def at(rate):
+        prices = {"save_rate": rate, "capacity": 100, "contact_cost": 1}
+        return run(tmp_path, history, current, **STUDY | {"economics": prices})
+
+    measured = at(None)
+    rate, point = measured.forecast.prices.save_rate, measured.forecast.recommended
+    assert rate > 2 * measured.effect.experiment.save_rate.value
+    same, half = at(rate), at(rate / 2)
+    assert same.forecast.recommended.profit.value == approx(point.profit.value)
+    assert half.forecast.recommended.kept == approx(point.kept / 2)
+    assert (same.rejected_save_rate, half.rejected_save_rate) == (False, True)
+
+
+@pytest.mark.parametrize("truth", [varied, lambda *_: 0.3])
+def test_left_empty_the_measured_rates_carry_on_and_page_one_s_means_the_same(tmp_path, truth):
+    current, risk = today()
+    prices = {"save_rate": None, "capacity": 100}
+    study = STUDY | {"economics": prices, "campaign": {"control_share": 0}}
+    first = analyse(tmp_path / "1", campaign(truth, 30_000), current, **study)
+
+    def later(number, rate):
+        history = past(8000, seed=number, pocket=0)
+        changes = {"period": f"Q{number}", "previous": f"../{number - 1}/out"}
+        changes |= {"data": {"segments": ["region"]}, "economics": prices | {"save_rate": rate}}
+        return analyse(tmp_path / str(number), history, current, **study | changes)
+
+    rate = first["list"]["save_rate"]
+    assert later(2, rate)["list"]["save_rate"] == approx(rate, abs=1e-4)
+    third = later(3, None)
+    assert third["list"]["save_rate"] == approx(rate, rel=0.1)
+    assert third["measured_rate"] == first["measured_rate"]
+
+
+def test_an_empty_save_rate_stops_where_no_experiment_measured_one(tmp_path):
+    analyse(tmp_path, past(), present())
+    changes = {"period": "Q2", "previous": "../out", "economics": {"save_rate": None}}
+    assert "economics.save_rate" in refusal(tmp_path / "next", past(seed=2), **changes)

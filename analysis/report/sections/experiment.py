@@ -1,5 +1,6 @@
 """An experiment's save rate, and the rates by group that it found."""
 
+from analysis.decision.effects import Measure
 from analysis.decision.experiment import Experiment
 from analysis.decision.uplift import RISK, GroupRates
 from analysis.ranking.draws import Estimate
@@ -11,12 +12,13 @@ from analysis.report.section import Facts, Section
 EXPERIMENT = Section(lambda results: results.effect.experiment)
 BY_GROUP = Section(lambda results: results.effect.rates)
 UPLIFT = Section(lambda results: results.forecast.uplift)
+MEASURED = Section(lambda results: results.effect.measure)
 STATED = Section(lambda results: results.effect.stated)
 
 
 @EXPERIMENT.facts(
     """is.experiment arm_called arm_called_rate arm_control arm_control_rate experiment_save_rate
-    experiment_save_rate_range is.save_rate_from_experiment tested_groupings is.one_save_rate
+    experiment_save_rate_range tested_groupings is.one_save_rate
     difference_sought controls_needed is.enough_controls"""
 )
 def arms(fmt: Formatter, experiment: Experiment) -> Facts:
@@ -29,13 +31,17 @@ def arms(fmt: Formatter, experiment: Experiment) -> Facts:
         "arm_control_rate": percent(trial.controls_left / trial.controls),
         "experiment_save_rate": percent(experiment.save_rate.value),
         "experiment_save_rate_range": percent_range(experiment.save_rate),
-        "is.save_rate_from_experiment": effect.stated is None,
         "tested_groupings": series([RISK, *(quoted(fmt.column(n)) for n in fmt.results.segments)]),
         "is.one_save_rate": effect.rates is None,
         "difference_sought": count(100 * experiment.difference),
         "controls_needed": count(experiment.controls_needed),
         "is.enough_controls": trial.controls >= experiment.controls_needed,
     }
+
+
+@MEASURED.facts("is.save_rate_from_experiment")
+def measured(fmt: Formatter, measure: Measure) -> Facts:
+    return {"is.save_rate_from_experiment": fmt.results.effect.stated is None}
 
 
 @STATED.facts("stated_save_rate")

@@ -116,7 +116,7 @@ def save_rate(fmt: Formatter, rate: Estimate) -> Facts:
     results = fmt.results
     return {
         "measured_save_rate": f"{percent(rate.value)} (likely {percent_range(rate)})",
-        "profit_at_measured_rate": fmt.money(results.profit_if_measured(rate.value)),
+        "profit_at_measured_rate": fmt.money(results.forecast.profit_at(rate.value)),
         "is.save_rate_rejected": results.rejected_save_rate,
         "is.loses_money": results.loses_money,
         "is.save_rate_doubted": results.rejected_save_rate or results.loses_money,

@@ -78,14 +78,15 @@ class MeasuredValues(Values):
             sales = compared.frame["earlier_spend"].to_numpy(float)
             earlier = Matched.of(compared, covariates(compared), sales, len(self.log.key))
         cost = self._cost(past, covariates(past), earlier, self.horizon)
-        return replace(self, fit=cost and Fit(day, past, covariates, cost))
+        return replace(self, fit=Fit(day, past, covariates, cost) if cost else None)
 
     def _cost(
         self, past: Customers, rows: np.ndarray, earlier: Matched | None, days: int
     ) -> LapseCost | None:
         who, tick = self._places(past)
         later = Matched.of(past, rows, self.log.spend(who, tick, tick + days), len(self.log.key))
-        return later and LapseCost.of(later, earlier, rows[past.outcome], past.weight[past.outcome])
+        left = past.outcome
+        return LapseCost.of(later, earlier, rows[left], past.weight[left]) if later else None
 
     def _places(self, customers: Customers) -> tuple[np.ndarray, np.ndarray]:
         """Each row's customer and day, as the log numbers them."""
