@@ -36,6 +36,7 @@ kinds:
       take_up: take-up by loyal customers
       outcome_rate: churn rate
       capacity: capacity
+      horizon_days: span over which a lapse is counted
   lending:
     words:
       customer: applicant

@@ -96,7 +96,7 @@ class Scenarios:
         policy, population = decision.policy, decision.population
         validation, test = decision.comparison.populations
         return cls(
-            sensitivity(policy, population, prices, settings.levers),
+            sensitivity(decision, prices, settings.levers),
             cut_offs(policy, population),
             compare(policy, population),
             auc_limits(policy, population, validation.past.sample, test),

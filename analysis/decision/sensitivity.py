@@ -7,12 +7,14 @@ import numpy as np
 import pandas as pd
 lazy from scipy.optimize import brentq
 
+from analysis.decision.decision import Decision
 from analysis.decision.payoff import Payoff
 from analysis.decision.policy import Policy
 from analysis.decision.population import Population
 
-STEP = 0.25
-RATE = "outcome_rate"
+type Rows = dict[str, dict[str, float]]
+MOVES = {"lower": 0.75, "higher": 1.25}
+RATE, HORIZON = "outcome_rate", "horizon_days"
 RATE_FIELDS = ("save_rate", "take_up")
 RATES = (1e-5, 0.99)
 HIGHEST_MULTIPLE = 1e4
@@ -20,9 +22,7 @@ MOST_ROWS = 100_000
 """A tipping value is shown to two digits, so a sample this large is enough to find it."""
 
 
-def sensitivity(
-    policy: Policy, population: Population, prices: Payoff, fields: Mapping[str, str]
-) -> pd.DataFrame:
+def sensitivity(decision: Decision, prices: Payoff, fields: Mapping[str, str]) -> pd.DataFrame:
     """A row for each assumption, the one that moves the profit most first.
 
     `fields` gives the payoff's field for each key of `economics`. The columns are:
@@ -32,6 +32,7 @@ def sensitivity(
     - `edge`: its value when the last customer listed stops paying, or the first starts to.
     - `zero`: its value when a list of this length earns nothing.
     """
+    policy, population = decision.policy, decision.population
     now = {key: getattr(prices, field) for key, field in fields.items()} | {RATE: population.rate}
     plan, sample = policy.recommend(population), population.thinned(MOST_ROWS)
     fixed = replace(policy, capacity=plan.totals.contacts, threshold=-np.inf)
@@ -56,8 +57,10 @@ def sensitivity(
     rows = {
         key: {
             "now": value,
-            "lower": policy.recommend(moved(population, key, value * (1 - STEP))).totals.profit,
-            "higher": policy.recommend(moved(population, key, value * (1 + STEP))).totals.profit,
+            **{
+                name: policy.recommend(moved(population, key, value * each)).totals.profit
+                for name, each in MOVES.items()
+            },
             "edge": tipping(key, last_gain)
             if population.candidates.size and policy.capacity
             else np.nan,
@@ -67,16 +70,27 @@ def sensitivity(
         }
         for key, value in now.items()
     }
-    if policy.capacity < np.inf:
-        rows["capacity"] = {"now": policy.capacity} | {
-            name: replace(policy, capacity=round(policy.capacity * each))
-            .recommend(population)
-            .totals.profit
-            for name, each in (("lower", 1 - STEP), ("higher", 1 + STEP))
-        }
+    rows |= _capacity(policy, population) | _horizon(decision)
     frame = pd.DataFrame.from_dict(rows, orient="index").rename_axis("assumption")
     spread = (frame["higher"] - frame["lower"]).abs().round(6)
     return frame.iloc[np.argsort(-spread.to_numpy(), kind="stable")]
+
+
+def _capacity(policy: Policy, population: Population) -> Rows:
+    if policy.capacity == np.inf:
+        return {}
+    moved = {n: replace(policy, capacity=round(policy.capacity * e)) for n, e in MOVES.items()}
+    profits = {name: each.recommend(population).totals.profit for name, each in moved.items()}
+    return {"capacity": {"now": policy.capacity} | profits}
+
+
+def _horizon(decision: Decision) -> Rows:
+    """The values are measured again. A horizon that the log cannot measure gives NaN."""
+    if (loss := decision.values.loss) is None:
+        return {}
+    moved = {n: decision.values.over(round(loss.horizon * e)) for n, e in MOVES.items()}
+    profits = {n: decision.profit_with(each) if each else np.nan for n, each in moved.items()}
+    return {HORIZON: {"now": loss.horizon} | profits}
 
 
 def _root(measure: Callable[[float], float], low: float, now: float, high: float) -> float:

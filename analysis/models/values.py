@@ -18,6 +18,7 @@ class Loss:
     """The margin on the difference in sales."""
     error: float
     """Its standard error, as a share of it."""
+    horizon: int
 
 
 class Values:
@@ -38,3 +39,7 @@ class Values:
     def as_of(self, day: int) -> Values:
         """The values as they were known on an earlier day."""
         return self
+
+    def over(self, days: int) -> Values | None:
+        """The values over another horizon, if they can be measured over that."""
+        return None

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from analysis.config.phrases import capital
-from analysis.decision.sensitivity import RATE, RATE_FIELDS
+from analysis.decision.sensitivity import HORIZON, RATE, RATE_FIELDS
 from analysis.files.spelling import fold_name
 from analysis.ranking.draws import Estimate
-from analysis.report.formats import count, percent, quoted
+from analysis.report.formats import count, counted, percent, quoted
 from analysis.report.markdown import Markdown, pipe_table
 from analysis.results import Results
 
@@ -137,6 +137,8 @@ class Formatter:
         """The value of a row of the sensitivity table."""
         if key == "capacity":
             return count(value)
+        if key == HORIZON:
+            return counted(value, "day")
         return percent(value) if self.is_rate(key) else self.price(value)
 
     def is_rate(self, key: str) -> bool:

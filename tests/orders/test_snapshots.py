@@ -201,7 +201,7 @@ def test_a_weekly_buyer_is_worth_the_margin_on_the_baskets_of_the_horizon():
 
 def test_doubt_about_the_loss_widens_the_range_and_is_printed(monkeypatch):
     def with_error(error):
-        monkeypatch.setattr(MeasuredValues, "loss", Loss(500, 0, 100, 100, error))
+        monkeypatch.setattr(MeasuredValues, "loss", Loss(500, 0, 100, 100, error, 84))
         return analysis.run(of_orders(ORDERS))
 
     sure, unsure = with_error(0), with_error(0.3)

@@ -6,6 +6,7 @@ import pytest
 
 import analysis
 from benchmarks.shops import steady
+from tests.prose import prose
 from tests.studies import of_orders, shop_orders
 
 END = pd.Timestamp("2026-12-31")
@@ -47,3 +48,17 @@ def test_those_who_bought_one_gift_do_not_inflate_the_promise():
     )
     promises = [each.forecast.recommended.profit.value for each in (plain, swollen)]
     assert promises[1] < 2 * promises[0]
+
+
+def test_the_sensitivity_to_the_horizon_is_what_a_rerun_gives():
+    orders = shop_orders()
+
+    def at(days):
+        return analysis.run(of_orders(orders, economics={"horizon_days": days}))
+
+    row = at(84).sensitivity.loc["horizon_days"]
+    assert list(row[["now", "lower", "higher"]]) == pytest.approx(
+        [84, *(at(days).forecast.recommended.profit.value for days in (63, 105))]
+    )
+    short = at(28)
+    assert np.isnan(short.sensitivity["lower"]["horizon_days"]) and "nan" not in prose(short)

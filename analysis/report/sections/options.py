@@ -60,6 +60,7 @@ def assumptions(fmt: Formatter, results: Results) -> Facts:
     names = [f"the {fmt.say.assumption(key)}" for key in table.index[spread >= 0.97 * spread.max()]]
     return {
         "is.sensitive": first["lower"] != first["higher"],
+        "is.horizon_unmeasured": spread.isna().any(),
         "top_lever": names[0],
         "top_levers": series(names),
         "profit_if_lower": fmt.money(first["lower"]),
@@ -107,7 +108,7 @@ def sensitivity(fmt: Formatter, results: Results) -> Markdown:
         [
             capital(fmt.say.assumption(key)),
             fmt.assumption(key, row["now"]),
-            *map(fmt.money, row[["lower", "higher"]]),
+            *(NONE if math.isnan(e) else fmt.money(e) for e in row[["lower", "higher"]]),
             *(rounded(key, row[each]) for each in tipping.values()),
         ]
         for key, row in results.sensitivity.iterrows()

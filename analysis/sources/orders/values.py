@@ -44,7 +44,7 @@ class MeasuredValues(Values):
         cost = self.fit.cost
         sales, lost = cost.later.leavers, cost.lost
         error = min(cost.error / lost, 1) if lost else 0
-        return Loss(sales + lost, 1 - cost.ratio, sales, self.margin * lost, error)
+        return Loss(sales + lost, 1 - cost.ratio, sales, self.margin * lost, error, self.horizon)
 
     def assign(self, customers: Customers) -> Customers:
         """Nobody is worth more than the margin that they brought in over as long a span."""
@@ -79,6 +79,12 @@ class MeasuredValues(Values):
             earlier = Matched.of(compared, covariates(compared), sales, len(self.log.key))
         cost = self._cost(past, covariates(past), earlier, self.horizon)
         return replace(self, fit=Fit(day, past, covariates, cost) if cost else None)
+
+    def over(self, days: int) -> Values | None:
+        if self.fit is None or days < self.lapse_days:
+            return None
+        values = replace(self, horizon=days).as_of(self.fit.day)
+        return values if values.is_known else None
 
     def _cost(
         self, past: Customers, rows: np.ndarray, earlier: Matched | None, days: int
