@@ -60,7 +60,6 @@ economics:  # your own figures: none can be guessed from the file
 """
 TAIL = """\
   capacity:  # the most customers that one campaign can act on; no ceiling without it
-  window:  # the span that capacity and the outcome both cover, such as "one month"
   currency: "€"
 
 targets:
@@ -71,6 +70,12 @@ targets:
 # campaign: {carry: [name, phone]}
 
 previous:  # next period: this period's folder, to check its promise
+"""
+MARGIN = """\
+margin:  # the share of sales that is margin, such as 25%
+  horizon_days: {horizon}  # how long a lapse's loss is counted; the profit grows with it"""
+WINDOW = """\
+  window:  # the span that capacity and the outcome both cover, such as "one month"
 """
 SNAPSHOTS = """
   date: {date}  # the day that each row describes
@@ -100,7 +105,7 @@ def for_a_history(found: Guess, history: str) -> str:
         or " []",
         levers=_levers(stakes),
     )
-    return _head(found.kind or "customer") + middle + TAIL
+    return _head(found.kind or "customer") + middle + ("" if found.dated_by else WINDOW) + TAIL
 
 
 def _outcome(found: Guess) -> dict[str, str]:
@@ -129,7 +134,7 @@ def for_a_log(found: LogGuess, orders: tuple[str, ...], sheet: str | None) -> st
         keep=_quoted({each.column: each.keep for each in found.filters}),
         levers=_levers({k: s for k, s in KINDS["retention"].stakes.items() if s.field != "value"}),
         lapse=found.lapse_days or "",
-        value="margin:  # the share of sales that is margin, such as 25%"
+        value=MARGIN.format(horizon=found.horizon_days or "")
         if found.amount
         else "customer_value:  # the margin from keeping one leaver",
     )

@@ -12,6 +12,7 @@ from analysis.settings import DEFAULT_SEED, Data
 from analysis.sources.orders.log import DAYS, Log
 from analysis.sources.orders.other_columns import Filter, find_order_id
 from analysis.sources.orders.reading import Reader
+from analysis.sources.orders.snapshots import usual_horizon
 from analysis.sources.snapshots.persons import NUMBER, PERSON
 
 BUYER = rf"(?:{PERSON}|household|hh|shopper|buyer|account|loyalty|card)"
@@ -54,6 +55,7 @@ class LogGuess:
     order_id: str | None = None
     filters: tuple[Filter, ...] = ()
     lapse_days: int | None = None
+    horizon_days: int | None = None
     gaps_within: float = 0.0
     """The share of the gaps between orders that are no longer than that."""
     trouble: InputError | None = None
@@ -127,6 +129,9 @@ def with_settings(table: Table, found: LogGuess) -> LogGuess:
         if gaps.size:
             lapse = next((each for each in fitting if (gaps <= each).mean() >= USUAL), fitting[-1])
             found = replace(found, lapse_days=lapse, gaps_within=float((gaps <= lapse).mean()))
+            # A short log's default grows with the next export, so it is not written down.
+            if (horizon := usual_horizon(lapse, length - lapse)) == usual_horizon(lapse, DAYS):
+                found = replace(found, horizon_days=horizon)
     except InputError as error:
         return replace(found, trouble=error)
     return found

@@ -82,8 +82,7 @@ class Orders:
                 f"Export orders from {to_date(log.calendar.day(log.last - needed + 1))} on, or "
                 "set fewer days.",
             )
-        usual = min(6 * lapse, max(HALF_A_YEAR, 2 * lapse))
-        horizon = stated or min(usual, (length // lapse - 1) * lapse)
+        horizon = stated or usual_horizon(lapse, length)
         attributes = read_attributes(settings, file, notes, cuts)
         return cls(settings, log, attributes, notes, file.notes, lapse, horizon, as_of, screened)
 
@@ -228,6 +227,12 @@ class Orders:
         start, end = (self.log.calendar.day(day + n * self.lapse_days) for n in (-1, 1))
         unlearnt = (each for each in self.screened.found if each.fate == "unlearnt")
         return not any(to_day(each.first) <= end and start < to_day(each.last) for each in unlearnt)
+
+
+def usual_horizon(lapse_days: int, length: int) -> int:
+    """The default, for a log of so many days."""
+    longest = (length // lapse_days - 1) * lapse_days
+    return min(6 * lapse_days, max(HALF_A_YEAR, 2 * lapse_days), longest)
 
 
 def _sampled(sizes: dict[int, int]) -> float:
