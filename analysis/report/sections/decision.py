@@ -8,6 +8,7 @@ from analysis.decision.forecast import Forecast
 from analysis.ranking.confusion import Confusion
 from analysis.report.formats import (
     count,
+    counted,
     percent,
     quoted,
     series,
@@ -36,6 +37,8 @@ def whole_counts(results: Results) -> Confusion:
 @ALWAYS.facts()
 def study(fmt: Formatter, results: Results) -> Facts:
     settings, evidence = results.settings, results.evidence
+    days = settings.data.lapse_days or settings.data.outcome_days
+    window = counted(days, "day") if days else settings.economics.window
     accepted = [quoted(fmt.column(e.name or "risk")) for e in results.drift if e.change.matters]
     return {
         **{f"is.{kind}": kind == settings.kind for kind in KINDS},
@@ -45,8 +48,8 @@ def study(fmt: Formatter, results: Results) -> Facts:
         "is.holds_back": settings.control_share,
         "n_customers": fmt.counted(results.data.base, "customer"),
         "ranked_by": fmt.ranked_by,
-        "is.windowed": settings.economics.window,
-        "window": settings.economics.window,
+        "is.windowed": window,
+        "window": window,
         "model": fmt.model(evidence.choice.chosen),
         "Model": capital(fmt.model(evidence.choice.chosen)),
         "is.backwards": evidence.chosen.auc.high < 0.5,
