@@ -79,6 +79,12 @@ class Forecast:
         return self.recommended.listed - self.recommended.contacts
 
     @property
+    def spend(self) -> float:
+        """What the contacts and the offers are expected to cost."""
+        point = self.recommended
+        return self.prices.spend(point.contacts, point.leavers, point.kept)
+
+    @property
     def foreseen_save_rate(self) -> Estimate | None:
         point = self.recommended
         return anticipated_interval(

@@ -48,6 +48,11 @@ class Payoff:
         """The profit expected at this risk. An outcome is a risk of 0 or 1."""
         return risk * self.saving - self.cost - (1 - risk) * self.waste
 
+    def spend(self, contacts: float, leavers: float, kept: float) -> float:
+        """What so many contacts cost, with their offers, at one price for all."""
+        takers = kept + self.take_up * (contacts - leavers)
+        return float(contacts * self.cost + takers * self.offer)
+
     @property
     def per_customer(self) -> bool:
         return any(map(np.ndim, vars(self).values()))

@@ -14,6 +14,7 @@ from analysis.report.sections import (
     models,
     options,
     orders,
+    the_sum,
     track_record,
     who,
 )
@@ -21,6 +22,7 @@ from analysis.results import Results
 
 MODULES = (
     decision,
+    the_sum,
     last_period,
     track_record,
     orders,

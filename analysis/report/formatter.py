@@ -78,6 +78,10 @@ class Formatter:
         is_whole = abs(amount - round(amount)) < 0.005 or abs(amount) >= 100
         return self._signed(amount, 0 if is_whole else 2)
 
+    def to_the_cent(self, amount: float) -> str:
+        """With its cents, if it has any."""
+        return self._signed(amount, 2 if round(amount, 2) % 1 else 0)
+
     def ceiling(self, amount: float) -> str:
         """The most that may be paid, so it is never rounded up."""
         return self.price(math.floor(amount) if amount >= 100 else math.floor(100 * amount) / 100)

@@ -19,7 +19,17 @@ from analysis.samples import grocer
 from analysis.settings import validate
 from tests.charts import assert_no_label_overlaps
 from tests.prose import prose, source
-from tests.studies import LENDING, analyse, past, present, read_list, run, with_value
+from tests.studies import (
+    LENDING,
+    analyse,
+    of_orders,
+    past,
+    present,
+    read_list,
+    run,
+    shop_orders,
+    with_value,
+)
 
 
 def scored(size=2000, **skills):
@@ -282,7 +292,8 @@ def test_page_one_as_release_2_1_wrote_it_still_says_the_same(name):
     results = analysis.run(validate(study, name, sample(name)))
     copied = prose(results, "tests/stored/sections-2.1/_decision.qmd")
     ours = prose(results, "sections/_decision.qmd")
-    assert re.findall(r"\d[\d,.]*\d|\d", copied) == re.findall(r"\d[\d,.]*\d|\d", ours)
+    theirs, ours = (set(re.findall(r"\d[\d,.]*\d|\d", each)) for each in (copied, ours))
+    assert len(theirs) > 10 and theirs <= ours
     assert set(facts(results)) == set(facts(run(Path("plain"))))
 
 
@@ -312,3 +323,36 @@ def test_a_figure_as_printed_lies_in_its_range_as_printed(tmp_path):
     for value, below, above in random.lognormal(6, 2, (2000, 3)):
         ends = fmt.span(Estimate(value, value - below, value + above)).split(" to ")
         assert number(ends[0]) <= number(fmt.money(value)) <= number(ends[1])
+
+
+SUMS = {
+    "plain": {},
+    "a short list": {"economics": {"capacity": 3}},
+    "a thin profit": {"economics": {"contact_cost": 55}},
+    "values and an offer": {
+        "economics": {"customer_value": "worth", "offer_cost": 12.5, "take_up": 0.4}
+    },
+    "lending": LENDING,
+    "loans that differ": LENDING | {"economics": LENDING["economics"] | {"good_margin": "worth"}},
+}
+
+
+@pytest.mark.parametrize("name", SUMS)
+def test_page_one_s_sum_gives_its_headline_from_the_printed_figures(tmp_path, name):
+    results = run(tmp_path, with_value(past()), with_value(present(), 1), **SUMS[name])
+    page, said = prose(results, "sections/_decision.qmd"), facts(results)
+    text = page.partition("The sum.")[2].partition(", is about")[0]
+    for count, price, amount in re.findall(r"([\d,.]+) [a-z ]+ × (\S+) = (€[\d,.]*\d)", text):
+        assert number(count) * number(price) == pytest.approx(number(amount), abs=0.5)
+    gross, *costs = map(number, re.findall(r"(?<!× )€[\d,.]*\d", text))
+    digits = Formatter(results).digits(results.forecast.recommended.profit.value)
+    assert round(gross - sum(costs), digits) == number(said["profit"])
+    if said["spend"]:
+        assert costs[0] == number(said["contacts"]) * number(said["cost"])
+        assert sum(costs) == number(said["spend"])
+
+
+def test_page_one_states_the_days_of_a_lapse_and_of_the_horizon_whatever_the_window():
+    results = analysis.run(of_orders(shop_orders(), economics={"window": "one quarter"}))
+    page = prose(results, "sections/_decision.qmd")
+    assert "campaign of 28 days" in page and "over 84 days" in page and "quarter" not in page

@@ -85,7 +85,6 @@ def recommendation(fmt: Formatter, results: Results) -> Facts:
     controls = round(point.listed) - counts.contacts
     unlimited = results.forecast.points["best_profit"]
     may_fail = results.effect.needs_control_group
-    wasted = counts.false_positive if point.leavers >= 1 else point.contacts - point.leavers
     return {
         "listed": count(point.listed),
         "contacts": count(counts.contacts),
@@ -93,9 +92,6 @@ def recommendation(fmt: Formatter, results: Results) -> Facts:
         "n_contacted": fmt.counted(counts.contacts, "customer"),
         "controls": may_fail and count(controls),
         "n_controls": may_fail and fmt.counted(controls, "customer"),
-        "leavers": _about(point.leavers),
-        "wasted": _about(wasted),
-        "kept": may_fail and _about(point.kept),
         "recall": percent(point.recall),
         "threshold": math.isfinite(point.threshold) and fmt.threshold(point.threshold),
         "profit": fmt.money(point.profit.value),
@@ -112,9 +108,7 @@ def prices(fmt: Formatter, results: Results) -> Facts:
     zero, edge = results.tipping("save_rate", "zero"), results.tipping("cost", "edge")
     has_break_even = not forecast.per_customer and forecast.break_even < 1
     return {
-        "value": fmt.price(payoff.value),
         "cost": "cost" in used and fmt.price(payoff.cost),
-        "margin": "margin" in used and fmt.price(payoff.margin),
         "save_rate": "save_rate" in used and percent(payoff.save_rate),
         "is.offer": payoff.offer,
         "offer_cost": "offer" in used and fmt.price(payoff.offer),
@@ -172,8 +166,3 @@ def why_nobody(fmt: Formatter, forecast: Forecast) -> Facts:
         "is.too_little_risk": not forecast.per_customer and forecast.break_even < 1,
         "is.too_little_value": forecast.per_customer,
     }
-
-
-def _about(customers: float) -> str:
-    """An expected number of customers. Under one, a whole number would mislead."""
-    return f"{customers:.1f}" if 0.05 <= customers < 0.95 else count(customers)
