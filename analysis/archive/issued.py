@@ -1,12 +1,13 @@
 """The list that a period issued. A rerun keeps the earlier ones under superseded/."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from analysis.archive.formulas import unescape_formulas
+from analysis.archive.migrations import margins_of
 from analysis.archive.records import SUMMARY, SUPERSEDED, Record, digest, read_record
 from analysis.config.kinds import KINDS
 from analysis.customers.customers import Customers
@@ -61,6 +62,39 @@ class IssuedList:
         if record.save_rate is not None:
             prices["save_rate"] = record.save_rate
         return Payoff(0.0, **prices)
+
+    @property
+    def sales_margin(self) -> float | None:
+        """The share of sales that was margin, if its values were measured with one."""
+        return self.record.economics.get("margin")
+
+    @property
+    def good_margins(self) -> np.ndarray:
+        """What acting on each row gives up if it was no risk: a lender's margin, or nothing."""
+        levers = KINDS[self.record.kind].levers
+        stated = next((self.record.economics[k] for k, f in levers.items() if f == "margin"), 0.0)
+        if isinstance(stated, str):
+            return margins_of(self.rows).to_numpy(float)
+        return np.full(len(self.rows), float(stated))
+
+    @property
+    def planned_spend(self) -> float:
+        if planned := self.record.actions.get(KINDS[self.record.kind].action):
+            return planned["spent"]
+        calls, prices = int(self.is_contact.sum()), self.prices
+        leavers = calls * self.record.promise.precision
+        return round(prices.spend(calls, leavers, leavers * float(prices.save_rate)))
+
+    def promised_by(self, days: int) -> Estimate | None:
+        """The margin promised for its first days, less all of the spend. None if not on record."""
+        margins, spend = self.record.promised_margin, self.planned_spend
+        if days >= (self.record.horizon_days or 0):
+            return self.promised
+        if not margins:
+            return None
+        ends, amounts = [0, *margins], [0, *margins.values()]
+        share = float(np.interp(days, ends, amounts)) / (amounts[-1] or 1)
+        return Estimate(*((each + spend) * share - spend for each in astuple(self.promised)))
 
     @property
     def trials(self) -> list[Trial]:

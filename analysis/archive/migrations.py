@@ -56,6 +56,15 @@ def _from_format_2(summary: Summary) -> None:
         )
 
 
+def margins_of(listed: pd.DataFrame) -> pd.Series:
+    """Before format 3 a lender's list had no `margin`. Each row's expected profit gives it away."""
+    if "margin" in listed:
+        return listed["margin"]
+    repays = 1 - listed["risk"]
+    margins = (listed["risk"] * listed["value"] - listed["expected_profit"]) / repays[repays > 0]
+    return margins.fillna(margins.mean()).fillna(0)
+
+
 def manifest_of(
     folder: Path, replacing: Container[str], hash_of: Callable[[Path], str]
 ) -> set[tuple[str, str]]:

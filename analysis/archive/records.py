@@ -86,6 +86,10 @@ class Record(BaseModel):
     promise: Promise = _at("operating_points.recommended")
     economics: dict[str, Any] = _at("settings.economics")
     lapse_days: int | None = _at("settings.data.lapse_days", default=None)
+    horizon_days: int | None = _at("orders.horizon_days", default=None)
+    actions: dict[str, dict[str, float]] = {}
+    promised_margin: dict[int, float] = _at("list.promised_margin", default={})
+    """Days -> the margin that the list was promised to bring within them."""
     issued: FileRecord | None = _at("list", default=None)
     day: date | None = _at("list.date", "settings.data.current_date", default=None)
     """The day on which the list's customers were described, if it is on record."""

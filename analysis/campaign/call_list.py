@@ -33,6 +33,8 @@ class ListFacts:
     """Those who told the team not to call again."""
     waiting: int
     """Those who are left off because an earlier list of theirs is still open."""
+    by_window: dict[int, float]
+    """Days -> the share of the promised margin that falls within them, if values are measured."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,7 @@ def draw_up(decision: Decision, exclusions: Exclusions, source: Source) -> CallL
         barred_unknown=exclusions.unknown,
         refused=int(exclusions.refused.sum()),
         waiting=int(exclusions.waiting.sum()),
+        by_window=decision.values.by_window(model.today.take(rows[:length])),
     )
     table, carried = _table(listed, payoff.take(rows), actions), listed.customers.under(CARRIED)
     return CallList(table.assign(**why), carried, facts, rows[:length], rows[lottery[:contacts]])
@@ -82,6 +85,7 @@ def _table(listed: Scored, payoff: Payoff, actions: np.ndarray) -> pd.DataFrame:
         "expected_profit": payoff.gain(listed.risk).round(RISK_DIGITS),
         "action": pd.Series(actions, dtype="str"),
         "value": np.broadcast_to(payoff.value, len(actions)),
+        **({"margin": payoff.margin} if np.ndim(payoff.margin) else {}),
         **listed.customers.frame.filter(["person"]),
     }
     return pd.DataFrame(columns)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from analysis.customers.customers import Customers
+from analysis.customers.customers import Customers, Scored
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,15 @@ class Values:
     def as_of(self, day: int) -> Values:
         """The values as they were known on an earlier day."""
         return self
+
+    def by_window(self, listed: Scored) -> dict[int, float]:
+        """Days -> the share of a list's promised margin that falls within them, if it is known."""
+        return {}
+
+    def spread(self, past: Scored) -> float | None:
+        """The standard deviation of one such customer's margin over the horizon, beyond what was
+        known beforehand. None where a result is not measured in sales."""
+        return None
 
     def over(self, days: int) -> Values | None:
         """The values over another horizon, if they can be measured over that."""

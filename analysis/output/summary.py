@@ -10,6 +10,7 @@ from analysis.archive.records import FORMAT, REFUSALS, REFUSALS_KEY
 from analysis.campaign.follow_up import FollowUp
 from analysis.checks.drift import Shift
 from analysis.decision.experiment import Experiment
+from analysis.decision.forecast import Forecast
 from analysis.decision.uplift import RISK
 from analysis.output.fingerprint import stated, versions
 from analysis.ranking.rounding import RATE_DIGITS, ranged, rounded
@@ -41,6 +42,7 @@ def _of_every_study(results: Results) -> dict[str, Any]:
         "too_close_to_call": [name for name in choice.tied if name != choice.chosen],
         "threshold_unit": "expected_profit" if results.forecast.per_customer else "risk",
         "operating_points": _records(results.operating_points),
+        "actions": {settings.rules.action: _action(results.forecast)},
         "test_check": ranged("profit", results.forecast.on_test, 0),
         "models": {
             name: {part: row[part].to_dict() for part in ("validation", "test")}
@@ -64,6 +66,16 @@ def _of_every_study(results: Results) -> dict[str, Any]:
     }
 
 
+def _action(forecast: Forecast) -> dict[str, float]:
+    return {
+        "contacts": rounded(forecast.recommended.contacts, 1),
+        "controls": rounded(forecast.controls, 1),
+        "spent": rounded(forecast.spend, 0),
+        "profit": rounded(forecast.recommended.profit.value, 0),
+        "save_rate": rounded(float(forecast.prices.save_rate)),
+    }
+
+
 def _of_the_list(results: Results, tables: dict[str, str]) -> dict[str, Any]:
     if (facts := results.list_facts) is None:
         return {}
@@ -74,6 +86,9 @@ def _of_the_list(results: Results, tables: dict[str, str]) -> dict[str, Any]:
         record["date"] = today.snapshot.isoformat()
     if results.effect.measure:
         record["save_rate"] = rounded(float(results.forecast.prices.save_rate))
+    gross = results.forecast.recommended.profit.value + results.forecast.spend
+    if shares := facts.by_window:
+        record["promised_margin"] = {str(n): rounded(gross * e, 0) for n, e in shares.items()}
     return {"list": record, "drift": list(map(_shift, results.drift))}
 
 

@@ -22,7 +22,9 @@ def write_team_sheet(listed: pd.DataFrame, carried: pd.DataFrame, kind: Kind, pa
     if kind.needs_control_group:
         first.append(pd.DataFrame({RESULT: ""}, listed.index))
     frame = pd.concat(first, axis=1)
-    frame = pd.concat([frame, listed.drop(columns=frame.columns, errors="ignore")], axis=1)
+    frame = pd.concat(
+        [frame, listed.drop(columns=[*frame.columns, "margin"], errors="ignore")], axis=1
+    )
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
         book.set_properties({"created": NO_DATE})

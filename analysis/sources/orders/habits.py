@@ -1,7 +1,8 @@
-"""What each customer spent before a day: to match them by, to check that match, and as a cap."""
+"""What each customer spent before a day: to match them by, as a cap, and as a baseline."""
 
 import numpy as np
 
+from analysis.sources.orders.features import LONGEST
 from analysis.sources.orders.log import Day, Log
 
 WINDOWS = 3
@@ -41,3 +42,12 @@ def own_spend(log: Log, customers: np.ndarray, day: Day, days: int, lapse_days: 
     since = np.where(has_a_pace, log.day(np.minimum(first, len(log.orders) - 1)), log.first)
     scale = days / np.clip(day - since + 1, min(lapse_days, days), days)
     return np.maximum(log.spend(customers, day - days, day), 0) * scale
+
+
+def baseline(
+    log: Log, customers: np.ndarray, day: Day, lapse_days: int, risk: np.ndarray
+) -> np.ndarray:
+    """What was known on the day of a list that predicts later sales, the most telling first."""
+    start = day - LONGEST * lapse_days
+    usual, lately = (log.spend(customers, each, day) for each in (start, day - lapse_days))
+    return np.column_stack([usual, lately, risk * usual, risk, log.count(customers, start, day)])

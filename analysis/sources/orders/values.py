@@ -5,13 +5,19 @@ from typing import Self
 
 import numpy as np
 
-from analysis.customers.customers import MEASURED_VALUE, Customers
+from analysis.customers.customers import MEASURED_VALUE, Customers, Scored
 from analysis.customers.split import has_enough
 from analysis.models.fitting import MOST_TRAINING_ROWS
 from analysis.models.lapse_cost import Covariates, LapseCost, Matched, without_giants
 from analysis.models.values import Loss, Values
-from analysis.sources.orders.habits import own_spend
+from analysis.ranking.ancova import residual_spread
+from analysis.sources.orders.habits import baseline, own_spend
 from analysis.sources.orders.log import Log
+
+MOST_WINDOWS = 12
+NOISE_GROWTH = 0.75
+"""The noise in sales grows with this power of the days: between that of independent days and that
+of a lasting difference. It is used only where no scored snapshot has reached its horizon."""
 
 
 @dataclass(frozen=True)
@@ -85,6 +91,27 @@ class MeasuredValues(Values):
             return None
         values = replace(self, horizon=days).as_of(self.fit.day)
         return values if values.is_known else None
+
+    def by_window(self, listed: Scored) -> dict[int, float]:
+        """The loss is measured again up to the end of each window, for the list's customers."""
+        if self.fit is None or not len(listed.risk):
+            return {}
+        fit, step = self.fit, self.lapse_days * -(-self.horizon // (self.lapse_days * MOST_WINDOWS))
+        ends = sorted({self.lapse_days, *range(step, self.horizon, step), self.horizon})
+        rows, theirs = fit.covariates(fit.past), fit.covariates(listed.customers)
+        costs = [*(self._cost(fit.past, rows, fit.cost.earlier, e) for e in ends[:-1]), fit.cost]
+        lost = np.array([listed.risk @ each(theirs) if each else 0 for each in costs])
+        shares = np.maximum.accumulate(np.minimum(lost / lost[-1], 1)) if lost[-1] else 1
+        return dict(zip(ends, np.broadcast_to(shares, len(ends)).tolist(), strict=True))
+
+    def spread(self, past: Scored) -> float | None:
+        who, tick = self._places(past.customers)
+        days = min(self.horizon, self.log.last - int(tick.min()))
+        seen = np.flatnonzero(tick + days <= self.log.last)[:MOST_TRAINING_ROWS]
+        who, tick = who[seen], tick[seen]
+        known = baseline(self.log, who, tick, self.lapse_days, past.risk[seen])
+        spread = residual_spread(self.log.spend(who, tick, tick + days), known)
+        return self.margin * spread * (self.horizon / days) ** NOISE_GROWTH
 
     def _cost(
         self, past: Customers, rows: np.ndarray, earlier: Matched | None, days: int
