@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 
 from analysis.campaign.call_list import CallList, ListFacts
+from analysis.campaign.ledger import stored_row
 from analysis.campaign.profile import Profile
 from analysis.campaign.review import Review
+from analysis.campaign.settling import Settling
 from analysis.checks.drift import Shift
 from analysis.decision.comparison import Evidence
 from analysis.decision.effects import Effect
@@ -48,6 +50,7 @@ class Results:
     forecast: Forecast
     scenarios: Scenarios
     backtest: pd.DataFrame | None
+    settling: Settling | None
     profile: Profile
     list_facts: ListFacts | None
     rows: CustomerRows | None
@@ -81,6 +84,13 @@ class Results:
     @property
     def segments(self) -> dict[str, pd.DataFrame]:
         return self.profile.segments
+
+    @property
+    def ledger(self) -> pd.DataFrame | None:
+        """A row for each list that has been followed up, as in summary.json."""
+        if (last := self.review.follow_up) is None:
+            return None
+        return pd.DataFrame(map(stored_row, last.ledger.rows)).set_index("period")
 
     @property
     def operating_points(self) -> pd.DataFrame:
@@ -134,8 +144,10 @@ class Results:
 
     @property
     def loses_money(self) -> bool:
-        """Whether the list would lose even at the top of that interval."""
-        measured = self.measured_save_rate
+        """Whether the list loses even at the top of that interval. Any sales judge instead."""
+        measured, last = self.measured_save_rate, self.review.follow_up
+        if last and last.ledger.has_sales:
+            return False
         return measured is not None and self.forecast.profit_at(measured.high) < 0
 
 

@@ -63,6 +63,7 @@ class Data(Block):
     person: str | None = None
     date: str | None = None
     amount: Annotated[Names, Field(max_length=2)] = ()
+    net_of_offers: bool = False
     order_id: str | None = None
     keep: dict[str, Annotated[Names, Field(min_length=1)]] = {}
     skip_days: DayRuns = ()
@@ -118,7 +119,7 @@ class Data(Block):
 
 ONLY_WITH_ORDERS = (
     *("customers", "customers_id", "amount", "lapse_days"),
-    *("order_id", "keep", "skip_days"),
+    *("order_id", "keep", "skip_days", "net_of_offers"),
 )
 ONLY_WITH_A_HISTORY = (
     *("history", "current", "outcome", "positive", "negative", "true_rate", "person", "scores"),

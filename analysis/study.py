@@ -7,6 +7,7 @@ from analysis.campaign.call_list import draw_up
 from analysis.campaign.exclusions import Exclusions
 from analysis.campaign.profile import Profile
 from analysis.campaign.review import Review, review_lists
+from analysis.campaign.settling import Settling
 from analysis.decision.action import Action
 from analysis.decision.comparison import Comparison
 from analysis.decision.decision import Decision
@@ -60,6 +61,7 @@ def run_study(source: Source, archive: Archive) -> Results:
             forecast=forecast,
             scenarios=Scenarios.of(decision, forecast.prices, settings),
             backtest=source.backtest(decision),
+            settling=Settling.of(decision),
             profile=Profile.of(decision, call_list),
             list_facts=call_list.facts if call_list else None,
             rows=CustomerRows(decision.comparison.table(), call_list, archive.refusals),

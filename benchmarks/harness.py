@@ -11,6 +11,8 @@ import pandas as pd
 import yaml
 
 import analysis
+from analysis.archive.records import ListResult
+from analysis.ranking.rounding import ranged
 
 COSTS = {"contact_cost": 15, "customer_value": 300, "save_rate": 0.30}
 GROCER = {"id": "customer_id", "outcome": "churned", "positive": "yes"}
@@ -78,3 +80,9 @@ def timed_afresh(arguments, folder):
     """The product's command, with no earlier results to reuse."""
     shutil.rmtree(Path(folder, "reports"), ignore_errors=True)
     return timed([*COMMAND, *arguments], folder)
+
+
+def row_of(promised, realised, spent):
+    """A row of the ledger, to ask for a verdict."""
+    money = ranged("promised_profit", promised, 2) | ranged("realised_profit", realised, 2)
+    return ListResult(period="", outcome_rate=0, spent=spent, **money)

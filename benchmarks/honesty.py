@@ -7,12 +7,12 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 from analysis import InputError
-from analysis.campaign.follow_up import FollowUp, Result
+from analysis.campaign import ledger
 from analysis.decision.save_rate import Trial, risk_difference_margins
 from analysis.ranking.draws import Estimate
 from analysis.samples import grocer
 from analysis.settings import MODELS
-from benchmarks.harness import CAPACITY, QUICK_MODELS, called, run_study, show
+from benchmarks.harness import CAPACITY, QUICK_MODELS, called, row_of, run_study, show
 
 WORLDS = [
     (1_000, 0.20, QUICK_MODELS, 1_000),
@@ -67,15 +67,14 @@ def verdict(promise, calls, controls, save_rate, random):
     trial = Trial(
         "", len(calls), left, len(controls), (random.random(len(controls)) < controls).sum()
     )
-    if not trial.controls_left or not trial.called:
+    if not trial.controls or not trial.called:
         return "cannot_tell"
     kept = trial.controls_left / trial.controls - left / len(calls)
     below, above = risk_difference_margins(trial)
     realised = Estimate(
         *(len(calls) * (300 * share - 15) for share in (kept, kept - below, kept + above))
     )
-    known = ("", len(calls), len(controls), (trial,), promise, 0, 0, 0.3, 0, None)
-    return FollowUp(*known, Result(None, realised, None, -15 * len(calls), 0)).verdict
+    return ledger.verdict([row_of(promise, realised, 15 * len(calls))])
 
 
 def repeat(size, rate, models, runs):

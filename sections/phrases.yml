@@ -115,7 +115,9 @@ gap:
   outcome_rate: "{rate}"
   ranking: ranking
   save_rate: save rate
+  value: value of each {leaver}
   spending: spending
+  chance: part that could be chance
 
 # What reading a log of orders met.
 log_rows:
@@ -165,10 +167,32 @@ tables:
     profit: "{Profit}"
     promised: Promised
     outcome_rate: "{Rate}, with no {calls}"
-    ranking: "Ranking: share of the list who would {leave}, and their value"
+    ranking: "Ranking: share of the list who would {leave}"
     save_rate: Save rate
+    value: What each {leaver} was worth
     spending: Spent on {calls} and offers
+    chance: The rest, which could be chance
     realised: Realised
+  ledger:
+    list: List
+    state: State
+    promised: Promised
+    spent: Spent
+    margin: Extra margin
+    result: Result
+    range: Likely range
+    open: "Open: {days} of {horizon} days"
+    closed: Closed
+    unmeasured: Not measured
+    as_planned: "{amount} (plan)"
+    by_sheet: "{amount} (sheet)"
+    total: All measured
+  visits:
+    list: List
+    first: More who ordered in the first window
+    first_range: Likely range
+    later: More who order in a later one
+    later_range: Likely range
   track_record:
     day: List of
     contacts: "{Calls}"

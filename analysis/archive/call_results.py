@@ -29,7 +29,10 @@ class Dialling:
 def count_dialling(
     sheets: Mapping[Location, FilledSheet], lists: Sequence[IssuedList]
 ) -> dict[str, Dialling]:
-    """For each period whose sheet came back. A sheet is about the list that has most of its ids."""
+    """For each period whose sheet came back.
+
+    A sheet is about the list whose calls are most like its ids.
+    """
     marks: dict[str, list[pd.DataFrame]] = {}
     for path, filled in sheets.items():
         # A refusal in a note counts as a call only where the row has no result.
@@ -56,8 +59,16 @@ def count_dialling(
 
 def _its_list(path: Location, ids: pd.Series, lists: Sequence[IssuedList]) -> IssuedList:
     distinct = ids.drop_duplicates()
-    counts = [np.count_nonzero(locate(distinct, each.rows["id"]) >= 0) for each in lists]
-    best = max(range(len(lists))[::-1], key=lambda n: counts[n])
+    found = [locate(distinct, each.rows["id"]) for each in lists]
+    counts = [np.count_nonzero(rows >= 0) for rows in found]
+
+    def overlap(number: int) -> float:
+        """Jaccard's index. Lists may share all their customers, but hardly their lottery too."""
+        calls, rows = lists[number].is_contact, found[number]
+        both = np.count_nonzero(calls[rows[rows >= 0]])
+        return both / (len(distinct) + calls.sum() - both)
+
+    best = max(range(len(lists))[::-1], key=lambda n: (overlap(n), counts[n]))
     if counts[best] < FEWEST_LISTED * len(distinct):
         raise InputError(
             path,

@@ -1,6 +1,6 @@
 """The list that a period issued. A rerun keeps the earlier ones under superseded/."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -94,7 +94,8 @@ class IssuedList:
             return None
         ends, amounts = [0, *margins], [0, *margins.values()]
         share = float(np.interp(days, ends, amounts)) / (amounts[-1] or 1)
-        return Estimate(*((each + spend) * share - spend for each in astuple(self.promised)))
+        ends_of_range = vars(self.promised).values()
+        return Estimate(*(round((each + spend) * share - spend) for each in ends_of_range))
 
     @property
     def trials(self) -> list[Trial]:

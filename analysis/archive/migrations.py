@@ -42,7 +42,10 @@ def _from_format_1(summary: Summary) -> None:
 
 
 def _from_format_2(summary: Summary) -> None:
-    """It has no `measured_rate`."""
+    """It has no `measured_rate`, and holds the spend of the last list's sheet alone."""
+    if "spent" in (last := summary.get("follow_up") or {}):
+        sheet = {key: last[key] for key in ("spent", "dialled", "took_offer")}
+        last["periods"][-1] |= sheet | {"spent_by_sheet": True}
     if experiment := summary.get("experiment"):
         rate = Estimate(*(experiment[f"save_rate{end}"] for end in ("", "_low", "_high")))
         summary["measured_rate"] = asdict(Measure.of(rate))

@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import AliasChoices, AliasPath, BaseModel, Field, ValidationError
 
 from analysis.archive.migrations import migrated
 from analysis.errors import InputError
 from analysis.files.limits import check_file
+from analysis.ranking.draws import Estimate
 
 FORMAT = 3
 SUMMARY, SCORES = "summary.json", "scores.csv"
@@ -60,16 +61,43 @@ class MeasuredRate(BaseModel):
 
 
 class ListResult(BaseModel):
-    """A list that has been followed up: a row of `follow_up.periods`."""
+    """A list's row of the ledger, as `follow_up.periods` stores it. docs/settings.md has more."""
 
     period: str
     outcome_rate: float
+    basis: Literal["sales", "stated_value"] = "stated_value"
+    days: int | None = None
+    horizon_days: int | None = None
+    closed: bool = True
     promised_profit: float
     promised_profit_low: float
     promised_profit_high: float
+    comparable: bool = True
+    """Whether that promise is for the days that were measured."""
+    spent: float | None = None
+    spent_by_sheet: bool = False
+    dialled: int | None = None
+    took_offer: int | None = None
+    extra_margin: float | None = None
+    offers_in_margin: float | None = None
+    """Where the log is net of offers: the part of them that `extra_margin` has lost already."""
     realised_profit: float | None
     realised_profit_low: float | None
     realised_profit_high: float | None
+
+    @property
+    def promised(self) -> Estimate:
+        return Estimate(self.promised_profit, self.promised_profit_low, self.promised_profit_high)
+
+    @property
+    def realised(self) -> Estimate | None:
+        value, low, high = self.realised_profit, self.realised_profit_low, self.realised_profit_high
+        return None if value is None or low is None or high is None else Estimate(value, low, high)
+
+    @property
+    def is_final(self) -> bool:
+        """A row from before format 3 has no `extra_margin`, and is measured again if it can be."""
+        return self.closed and self.extra_margin is not None
 
 
 class Record(BaseModel):

@@ -11,9 +11,10 @@ from analysis.decision.experiment import Experiment
 from analysis.decision.payoff import Amount, Payoff
 from analysis.decision.policy import Policy
 from analysis.decision.population import Population
-from analysis.decision.save_rate import Trial, Z, estimate_save_rate, risk_difference_margins
+from analysis.decision.save_rate import Trial, Z, risk_difference_margins
 from analysis.decision.uplift import Covariates, GroupRates, most_significant_grouping
-from analysis.ranking.draws import Estimate
+from analysis.ranking.draws import LEVEL, Estimate
+from analysis.ranking.intervals import wilson
 
 NEARLY_ALL = 0.95
 
@@ -22,11 +23,10 @@ NEARLY_ALL = 0.95
 class Observed:
     """What the outcomes of one issued list show."""
 
-    save_rate: Estimate
-    precision: float
+    precision: Estimate
     """The share of those acted on who would otherwise have left."""
-    half_widths: tuple[float, float]
-    """How far below and above its estimate the share who were kept may lie."""
+    kept: Estimate
+    """The share of those acted on who were kept."""
 
 
 @dataclass(frozen=True)
@@ -102,9 +102,12 @@ class Effect:
 
     def observed(self, trial: Trial, listed: int) -> Observed | None:
         """From a list's own two groups. A pooled rate would credit it with earlier successes."""
-        if (rate := estimate_save_rate([trial])) is None:
+        if not (trial.called and trial.controls):
             return None
-        return Observed(rate, trial.controls_left / trial.controls, risk_difference_margins(trial))
+        precision = wilson(trial.controls_left, trial.controls, LEVEL)
+        kept = precision.value - trial.called_left / trial.called
+        below, above = risk_difference_margins(trial)
+        return Observed(precision, Estimate(kept, kept - below, kept + above))
 
 
 class Certain(Effect):
@@ -116,7 +119,8 @@ class Certain(Effect):
         """Outcomes exist only if the list was tried on paper. A few exceptions are no sample."""
         if not trial.called or trial.called < NEARLY_ALL * listed:
             return None
-        return Observed(Estimate(1.0, 1.0, 1.0), trial.called_left / trial.called, (0.0, 0.0))
+        precision = wilson(trial.called_left, trial.called, LEVEL)
+        return Observed(precision, Estimate(*[precision.value] * 3))
 
 
 class Measured(Effect):

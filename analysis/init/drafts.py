@@ -46,6 +46,7 @@ data:
   id: {id}  # the customer's; rows without one are guests'
   date: {date}
   amount: {amount}  # a column, or [quantity, unit_price]; a refund is below zero
+  net_of_offers: false  # true if the voucher of a call is already taken off those amounts
   order_id: {order_id}  # with it, an order counts once, though its total or its rows repeat
   keep: {keep}  # only rows with these values count, as in {{status: [paid, shipped]}}
   lapse_days: {lapse}  # a customer leaves by not ordering for this long

@@ -105,6 +105,11 @@ def _said(summary: Flat) -> dict[str, str]:
             "follow_up.realised_profit",
             likely("follow_up.realised_profit", money),
         ),
+        "All lists": ("follow_up.total.verdict", lambda verdict: VERDICTS.get(verdict, "")),
+        "Their result": (
+            "follow_up.total.realised_profit",
+            likely("follow_up.total.realised_profit", money),
+        ),
         "Measured save rate": ("follow_up.save_rate", likely("follow_up.save_rate", percent)),
     }
     return {

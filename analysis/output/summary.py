@@ -8,6 +8,7 @@ import pandas as pd
 
 from analysis.archive.records import FORMAT, REFUSALS, REFUSALS_KEY
 from analysis.campaign.follow_up import FollowUp
+from analysis.campaign.ledger import Ledger, stored_row
 from analysis.checks.drift import Shift
 from analysis.decision.experiment import Experiment
 from analysis.decision.forecast import Forecast
@@ -125,6 +126,8 @@ def _of_the_source(results: Results) -> dict[str, Any]:
 def _of_earlier_lists(results: Results, tables: dict[str, str]) -> dict[str, Any]:
     review = results.review
     summary: dict[str, Any] = {}
+    if results.settling:
+        summary["periods_to_settle"] = asdict(results.settling)
     if review.refusals:
         summary[REFUSALS_KEY] = {
             "file": REFUSALS,
@@ -181,17 +184,35 @@ def _shift(shift: Shift) -> dict[str, Any]:
 
 
 def _follow_up(follow_up: FollowUp) -> dict[str, Any]:
-    gap = follow_up.result.gap if follow_up.result else None
+    row, gap = follow_up.row, follow_up.gap
     return {
-        "period": follow_up.period,
+        "period": row.period,
         "verdict": follow_up.verdict,
-        **ranged("promised_profit", follow_up.promised, 2),
-        **ranged("realised_profit", follow_up.realised, 0),
+        **ranged("promised_profit", row.promised, 2),
+        **ranged("realised_profit", row.realised, 0),
+        "spent": row.spent,
         **ranged("save_rate", follow_up.save_rate, RATE_DIGITS),
-        "gap": {name: rounded(part, 0) for name, part in asdict(gap).items()} if gap else None,
+        "gap": {name: rounded(each.profit, 0) for name, each in gap.steps.items()} if gap else None,
+        "beyond_chance": list(gap.reasons) if gap else [],
         "ids_not_joined": follow_up.not_joined,
-        "trials": [asdict(trial) for trial in follow_up.trials],
-        "periods": [_whole(dict(each)) for each in follow_up.trend],
         **(asdict(follow_up.dialling) if follow_up.dialling else {}),
-        **({} if follow_up.spent is None else {"spent": rounded(follow_up.spent, 2)}),
+        "total": _total(follow_up.ledger),
+        "periods": [_whole(stored_row(each)) for each in follow_up.ledger.rows],
+        "more_ordered": {
+            period: ranged("first_window", each.first_window, 1)
+            | ranged("later_windows", each.later_windows, 1)
+            for period, each in follow_up.visits.items()
+        },
+        "trials": [asdict(trial) for trial in follow_up.trials],
+    }
+
+
+def _total(ledger: Ledger) -> dict[str, Any]:
+    total = ledger.total
+    return {
+        "verdict": ledger.verdict,
+        "lists": len(total.rows) if total else 0,
+        "promised_profit": total.promised.value if total else None,
+        **ranged("realised_profit", total.realised if total else None, 0),
+        "spent": rounded(total.spent, 2) if total else None,
     }

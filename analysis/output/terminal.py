@@ -37,6 +37,12 @@ LINES = {
     "some_not_undone": "The calls of {not_undone} are not undone. Add that folder to previous.",
     "promise_checked": "For {last_period} we promised {promised}, and realised {realised} "
     "(likely {realised_range}).",
+    "last_open": "Both are for its first {days_measured}, of {last_horizon}.",
+    "last_waits": "That is after {days_measured}. The promise is judged after {last_horizon}.",
+    "all_at_stated_value": "That is at the stated value of each {word.leaver}.",
+    "several_measured": "The result of the {ledger_lists} is {total_realised} (likely "
+    "{total_realised_range}), against a promise of {total_promised}.",
+    "promises_rejected": "The ledger rejects the promises.",
     "dialling_known": "The team dialled {dialled}, reached {reached}, and spent {spent}.",
     "controls_dialled": "It also dialled {controls_dialled} of the control group.",
     "some_refused": "The list leaves out {n_refused} who said not to call again.",

@@ -1,5 +1,7 @@
 """The resamples that every interval shares."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -47,6 +49,21 @@ class Estimate:
     def of(cls, value: float, resampled: np.ndarray, level: float = LEVEL) -> Self:
         low, high = np.quantile(resampled, [(1 - level) / 2, (1 + level) / 2])
         return cls(float(value), float(min(low, value)), float(max(high, value)))
+
+    def times(self, factor: float, plus: float = 0.0) -> Self:
+        """For a factor that is not below zero."""
+        return type(self)(*(each * factor + plus for each in (self.value, self.low, self.high)))
+
+    @classmethod
+    def total(cls, parts: Sequence[Self]) -> Self:
+        """The sum of independent estimates. Each side of the range is added in quadrature.
+
+        >>> Estimate.total([Estimate(10, 7, 15), Estimate(20, 16, 32)])
+        Estimate(value=30, low=25.0, high=43.0)
+        """
+        value = sum(each.value for each in parts)
+        below = math.hypot(*(each.value - each.low for each in parts))
+        return cls(value, value - below, value + math.hypot(*(e.high - e.value for e in parts)))
 
     def holds(self, number: float) -> bool:
         return self.low <= number <= self.high

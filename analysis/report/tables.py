@@ -9,6 +9,7 @@ from analysis.report.sections.appendix import cut_offs, example, reading
 from analysis.report.sections.auc_limits import rare
 from analysis.report.sections.experiment import save_rates
 from analysis.report.sections.last_period import gap
+from analysis.report.sections.ledger import ledger, visits
 from analysis.report.sections.models import model_details, models
 from analysis.report.sections.options import options, sensitivity
 from analysis.report.sections.segments import segments
@@ -21,6 +22,7 @@ __all__ = [
     "example",
     "frame",
     "gap",
+    "ledger",
     "model_details",
     "models",
     "options",
@@ -31,6 +33,7 @@ __all__ = [
     "sensitivity",
     "track_record",
     "traits",
+    "visits",
     "what_if",
 ]
 

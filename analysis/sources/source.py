@@ -53,6 +53,20 @@ class DataFacts:
 
 
 @dataclass(frozen=True)
+class Trade:
+    """What a log shows of a list's customers since its day. Arrays have a row for each of them."""
+
+    days: int
+    """Those that have passed, up to the list's horizon."""
+    baseline: np.ndarray
+    """Covariates that were known on the list's day."""
+    sales: np.ndarray | None
+    """None if the log has no amounts."""
+    later_windows: np.ndarray | None
+    """The share of the whole windows after the first that have an order. None before the second."""
+
+
+@dataclass(frozen=True)
 class Outcomes:
     """What became of all the customers from whom an earlier list was drawn."""
 
@@ -63,6 +77,7 @@ class Outcomes:
     """That of the snapshot on which the list acted, if there are several."""
     closes: int = 0
     """If it is too soon: the day from which the outcomes will be known."""
+    trade: Trade | None = None
 
 
 @dataclass(frozen=True)

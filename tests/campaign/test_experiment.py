@@ -119,7 +119,7 @@ def test_the_riskiest_are_passed_over_if_they_cannot_be_kept_and_the_list_is_fol
     assert kept[is_called].sum() > by_risk + 0.6 * (best - by_risk)
     later = grocer.with_outcomes(current, np.random.default_rng(1).random(2000) < risk)
     followed = run(tmp_path / "next", later, period="Q2", previous="../out").review.follow_up
-    assert followed.promised_save_rate == summary["list"]["save_rate"]
+    assert followed.gap.steps["save_rate"].expected == summary["list"]["save_rate"]
 
 
 def test_a_difference_is_seldom_claimed_where_there_is_none():

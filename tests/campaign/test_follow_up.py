@@ -1,17 +1,28 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from pytest import approx
 from statsmodels.stats.proportion import confint_proportions_2indep
 
 from analysis import cli
-from analysis.campaign import follow_up
+from analysis.campaign import ledger
 from analysis.decision.save_rate import Trial, risk_difference_margins
 from analysis.errors import InputError
 from analysis.ranking.draws import Estimate
 from analysis.samples import grocer
-from tests.studies import LENDING, analyse, inputs, past, present, read_list, refusal, run, write
+from benchmarks.harness import row_of
+from tests.prose import prose
+from tests.studies import (
+    LENDING,
+    analyse,
+    inputs,
+    past,
+    present,
+    read_list,
+    refusal,
+    run,
+    with_value,
+    write,
+)
 
 SIZE = 8000
 FIRST = {"economics": {"capacity": 480}, "models": ["tree"]}
@@ -103,12 +114,12 @@ def test_declined_loans_have_no_outcome_to_check(tmp_path):
     declined = read_list(tmp_path, "decline-list.csv")["id"]
     granted = history[~history["customer_id"].isin(declined[3:])]  # with three exceptions
     results = run(tmp_path / "next", granted, period="Q2", previous="../out", **LENDING)
-    assert results.review.follow_up.realised is results.review.correction is None
+    assert results.review.follow_up.row.realised is results.review.correction is None
 
     on_paper = run(tmp_path / "next", history, period="Q2", previous="../out", **LENDING)
     defaults = (history["churned"][history["customer_id"].isin(declined)] == "yes").sum()
     by_hand = 5000 * defaults - 1000 * (len(declined) - defaults)
-    assert on_paper.review.follow_up.realised.value == approx(by_hand)
+    assert on_paper.review.follow_up.row.realised.value == approx(by_hand)
 
 
 @pytest.mark.parametrize(
@@ -231,6 +242,49 @@ def test_those_who_were_kept_are_priced_like_the_leavers_and_not_like_the_loyal(
     ],
 )
 def test_the_verdict_allows_for_both_errors(realised, verdict):
-    known = follow_up.FollowUp("Q1", 600, 67, (), Estimate(30, 25, 35), 0.8, 0.2, 0.3, 0.2, None)
-    result = realised and follow_up.Result(None, Estimate(*realised), None, -9, 0)
-    assert replace(known, result=result).verdict == verdict
+    assert (
+        ledger.verdict([row_of(Estimate(30, 25, 35), realised and Estimate(*realised), 9)])
+        == verdict
+    )
+
+
+@pytest.mark.parametrize("margin", [1000, "worth"])
+def test_a_lender_s_list_keeps_its_own_prices(tmp_path, margin):
+    def lending(good_margin):
+        return LENDING | {"economics": LENDING["economics"] | {"good_margin": good_margin}}
+
+    today = with_value(present(), 1)
+    analyse(tmp_path, with_value(past()), today, **lending(margin))
+    history, declined = past(seed=2), read_list(tmp_path, "decline-list.csv")
+    is_declined = history["customer_id"].isin(declined.query("action == 'decline'")["id"])
+    earned = np.where(history["churned"] == "yes", 5000, -today.get(margin, 1000))
+    found = analyse(tmp_path / "next", history, period="Q2", previous="../out", **lending(9000))
+    assert found["follow_up"]["realised_profit"] == approx(earned[is_declined].sum(), abs=0.5)
+
+
+def test_a_list_whose_controls_all_stayed_is_in_the_total(tmp_path, promise):
+    history, _ = play(tmp_path, 0.3)
+    is_held = history["customer_id"].isin(read_list(tmp_path).query("action == 'control'")["id"])
+    history.loc[is_held, "churned"] = "no"
+    found = analyse(tmp_path / "next", history, **NEXT)["follow_up"]
+    assert found["total"]["realised_profit"] == -300 * found["trials"][0]["called_left"] - 480 * 15
+
+
+def test_after_the_periods_that_should_settle_it_four_in_five_right_promises_are_shown(tmp_path):
+    results = run(
+        tmp_path,
+        past(SIZE),
+        present(SIZE),
+        economics={"capacity": 100, "save_rate": 0.1, "contact_cost": 1},
+    )
+    periods, point = results.settling.as_planned, results.forecast.recommended
+    assert results.settling.half_held_back < periods
+    assert f"after about {periods} periods in all" in prose(results)
+    random, calls, controls = np.random.default_rng(0), 100 * periods, 11 * periods
+    left = (random.binomial(n, point.precision * e, 1000) for n, e in ((calls, 0.9), (controls, 1)))
+    shown = [
+        held / controls - called / calls
+        > risk_difference_margins(Trial("", calls, called, controls, held))[0]
+        for called, held in zip(*left, strict=True)
+    ]
+    assert 0.72 < np.mean(shown) < 0.88

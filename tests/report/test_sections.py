@@ -216,11 +216,18 @@ def test_the_track_record_of_the_sample_adds_up_and_its_labels_are_apart():
     assert_no_label_overlaps(results)
 
 
-def test_the_parts_of_last_periods_gap_add_up_as_printed(tmp_path):
-    changes = followed(tmp_path, 0.2)
+def test_a_clear_gap_is_explained_by_its_clear_parts_which_add_up_as_printed(tmp_path):
+    changes = followed(tmp_path, 0.05)
     text = prose(run(tmp_path, changes.pop("history"), **changes), "sections/_last-period.qmd")
-    *parts, total = map(number, re.findall(r"[+−]?€[\d,]+(?= \|)", text))
-    assert len(parts) == 4 and sum(parts) == total
+    *parts, total = map(number, re.findall(r"[+−]?€[\d,]+(?= \|)", text.partition("The ledger")[0]))
+    assert sum(parts) == total and "largest is the save rate" in text and "Ranking" not in text
+
+
+def test_a_gap_that_could_be_chance_is_blamed_on_nothing(tmp_path):
+    changes = followed(tmp_path, 0.3)
+    results = run(tmp_path, changes.pop("history"), **changes)
+    assert results.review.follow_up.verdict == "as_promised"
+    assert not re.search("largest|Save rate", prose(results, "sections/_last-period.qmd"))
 
 
 def test_a_column_goes_by_its_label(tmp_path):
@@ -291,7 +298,7 @@ def test_page_one_as_release_2_1_wrote_it_still_says_the_same(name):
     study = read_yaml(sample(name) / "study.yml") | {"models": ["logistic"]}
     results = analysis.run(validate(study, name, sample(name)))
     copied = prose(results, "tests/stored/sections-2.1/_decision.qmd")
-    ours = prose(results, "sections/_decision.qmd")
+    ours = prose(results, "sections/_board.qmd")
     theirs, ours = (set(re.findall(r"\d[\d,.]*\d|\d", each)) for each in (copied, ours))
     assert len(theirs) > 10 and theirs <= ours
     assert set(facts(results)) == set(facts(run(Path("plain"))))

@@ -148,11 +148,10 @@ def profit_by_save_rate(fmt: Formatter, effect: Effect, ax: Axes, colour: Colour
 @chart(WIDE, 1.9)
 @CHECKED.drawing
 def promise_to_outcome(fmt: Formatter, last: FollowUp, ax: Axes, colour: Colours) -> list[Label]:
-    assert last.realised is not None
-    promised, realised, parts = last.promised, last.realised, gap_parts(fmt, last)
-    first = fmt.shown(promised.value)
-    starts = [0, *(first + np.cumsum([0, *parts.values()]))[:-1], 0]
-    sizes = [first, *parts.values(), fmt.shown(realised.value)]
+    promised, realised, parts = last.row.promised, last.row.realised, gap_parts(last)
+    assert realised is not None
+    starts = [0, *(promised.value + np.cumsum([0, *parts.values()]))[:-1], 0]
+    sizes = [promised.value, *parts.values(), realised.value]
     inks = [colour["tertiary"], *[colour["secondary"]] * len(parts), colour["primary"]]
     rows = np.arange(len(sizes))
     ax.barh(rows, sizes, 0.6, left=starts, color=[(ink, 0.4) for ink in inks], edgecolor=inks)

@@ -70,7 +70,7 @@ def track_record(fmt: Formatter, made: pd.DataFrame, ax: Axes, colour: Colours) 
 @FOLLOWED.drawing
 def trend(fmt: Formatter, last: FollowUp, ax: Axes, colour: Colours) -> list[Label]:
     """Every period that was followed up: its promise, its result and, by its name, its rate."""
-    rows = pd.DataFrame(list(map(dict, last.trend)))
+    rows = pd.DataFrame(list(map(dict, last.ledger.rows)))
     for name, shift, role, marker in (
         ("promised", -0.1, "primary", "o"),
         ("realised", 0.1, "secondary", "D"),

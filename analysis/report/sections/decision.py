@@ -63,11 +63,13 @@ def study(fmt: Formatter, results: Results) -> Facts:
 def headline(fmt: Formatter, results: Results) -> Facts:
     """Exactly one of the first three flags is set."""
     forecast, profit = results.forecast, results.forecast.recommended.profit
+    last = results.review.follow_up
+    is_losing = results.loses_money or bool(last and last.ledger.has_lost_money)
     is_controlled = round(forecast.controls) > 0
     return {
         "is.nobody": not acts(results),
-        "is.losing": acts(results) and results.loses_money,
-        "is.paying": acts(results) and not results.loses_money,
+        "is.losing": acts(results) and is_losing,
+        "is.paying": acts(results) and not is_losing,
         "is.unprofitable": False,  # a copy of page one may still ask
         "is.loss_possible": profit.low < 0 < profit.value,
         "is.controlled": acts(results) and is_controlled,

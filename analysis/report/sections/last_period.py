@@ -1,5 +1,6 @@
 """Last period's promise against its result, and the measured save rate."""
 
+import math
 from datetime import date
 
 from analysis.archive.call_results import Dialling
@@ -7,7 +8,6 @@ from analysis.campaign.follow_up import FollowUp
 from analysis.decision.effects import Effect
 from analysis.ranking.draws import Estimate
 from analysis.report.formats import (
-    adding_up,
     count,
     counted,
     day,
@@ -16,12 +16,12 @@ from analysis.report.formats import (
     series,
 )
 from analysis.report.formatter import Formatter
-from analysis.report.markdown import Markdown
+from analysis.report.markdown import NONE, Markdown
 from analysis.report.section import Facts, Section
 
 FOLLOWED = Section(lambda results: results.review.follow_up)
 CHECKED = Section(
-    lambda results: last if (last := results.review.follow_up) and last.result else None
+    lambda results: last if (last := results.review.follow_up) and last.row.realised else None
 )
 DIALLED = Section(lambda results: last.dialling if (last := results.review.follow_up) else None)
 MEASURED = Section(lambda results: results.measured_save_rate)
@@ -39,13 +39,13 @@ def promise(fmt: Formatter, last: FollowUp) -> Facts:
     is_fallible = fmt.results.effect.needs_control_group
     return {
         "is.followed_up": True,
-        "last_period": last.period,
+        "last_period": last.row.period,
         "is.promise_made": last.calls,
         "last_contacts": count(last.calls),
-        "promised": fmt.money(last.promised.value),
-        "promised_range": fmt.span(last.promised),
-        "is.has_trend": len(last.trend) > 1,
-        "n_followed_periods": counted(len(last.trend), "period"),
+        "promised": fmt.money(last.row.promised_profit),
+        "promised_range": fmt.span(last.row.promised),
+        "is.has_trend": len(last.ledger.rows) > 1,
+        "n_followed_periods": counted(len(last.ledger.rows), "period"),
         "is.save_rate_measured": last.save_rate,
         "is.save_rate_unmeasured": is_fallible and last.calls and not last.save_rate,
         "n_measured_periods": counted(len(controlled), "period"),
@@ -76,11 +76,13 @@ def groups(fmt: Formatter, last: FollowUp) -> Facts:
 
 @CHECKED.facts(
     """is.promise_checked is.above_promise is.below_promise is.as_promised is.too_early
-    is.result_uncertain realised realised_range largest_gap"""
+    is.result_uncertain realised realised_range largest_gap is.gap_explained is.last_in_sales
+    is.last_open is.last_waits days_measured last_horizon"""
 )
 def result(fmt: Formatter, last: FollowUp) -> Facts:
-    assert last.realised is not None
-    parts = gap_parts(fmt, last)
+    row, reasons = last.row, last.gap.reasons if last.gap else {}
+    assert row.realised is not None
+    largest = max(reasons, key=lambda key: abs(reasons[key].profit), default="chance")
     return {
         "is.promise_checked": True,
         "is.above_promise": last.verdict == "above",
@@ -88,9 +90,15 @@ def result(fmt: Formatter, last: FollowUp) -> Facts:
         "is.as_promised": last.verdict == "as_promised",
         "is.too_early": last.verdict == "cannot_tell",
         "is.result_uncertain": fmt.results.effect.needs_control_group,
-        "realised": fmt.money(last.realised.value),
-        "realised_range": fmt.span(last.realised),
-        "largest_gap": fmt.say(f"gap.{max(parts, key=lambda key: abs(parts[key]))}"),
+        "realised": fmt.money(row.realised.value),
+        "realised_range": fmt.span(row.realised),
+        "is.gap_explained": reasons,
+        "largest_gap": fmt.say(f"gap.{largest}"),
+        "is.last_in_sales": row.basis == "sales",
+        "is.last_open": not row.closed and row.comparable,
+        "is.last_waits": not row.comparable,
+        "days_measured": row.days and counted(row.days, "day"),
+        "last_horizon": row.horizon_days and counted(row.horizon_days, "day"),
     }
 
 
@@ -103,18 +111,21 @@ def team_sheet(fmt: Formatter, calls: Dialling) -> Facts:
     return {
         "is.dialling_known": True,
         **{name: count(each) for name, each in vars(calls).items()},
-        "spent": fmt.price(last.spent),
+        "spent": fmt.price(last.row.spent),
         "is.controls_dialled": calls.controls_dialled,
     }
 
 
 @MEASURED.facts(
     """measured_save_rate profit_at_measured_rate is.save_rate_rejected
-    is.loses_money is.save_rate_doubted"""
+    is.loses_money is.save_rate_doubted is.save_rate_flatters is.repriced"""
 )
 def save_rate(fmt: Formatter, rate: Estimate) -> Facts:
-    results = fmt.results
+    results, last = fmt.results, fmt.results.review.follow_up
+    is_in_sales = last and last.ledger.has_sales
     return {
+        "is.save_rate_flatters": is_in_sales,
+        "is.repriced": results.forecast.recommended.contacts and not is_in_sales,
         "measured_save_rate": f"{percent(rate.value)} (likely {percent_range(rate)})",
         "profit_at_measured_rate": fmt.money(results.forecast.profit_at(rate.value)),
         "is.save_rate_rejected": results.rejected_save_rate,
@@ -140,34 +151,25 @@ def open_lists(fmt: Formatter, closing: dict[str, date]) -> Facts:
 
 @CHECKED.table
 def gap(fmt: Formatter, last: FollowUp) -> Markdown:
-    assert last.result is not None
-    observed, name = last.result.observed, lambda key: fmt.say(f"tables.gap.{key}")
-    shares = {
-        "outcome_rate": (last.promised_rate, last.outcome_rate),
-        "ranking": (last.promised_precision, observed.precision),
-        "save_rate": (last.promised_save_rate, observed.save_rate.value),
-    }
-    compared = {key: [f"{e:.1%}".replace("-", "−") for e in both] for key, both in shares.items()}
-    compared["spending"] = [fmt.price(last.result.assumed_spend), fmt.price(last.spent or 0)]
-    rows = [
-        [name("promised"), "", "", fmt.money(last.promised.value)],
-        *(
-            [name(key), *compared[key], f"{'+' if part > 0 else ''}{fmt.exactly(part)}"]
-            for key, part in gap_parts(fmt, last).items()
-        ),
-        [name("realised"), "", "", fmt.money(last.result.profit.value)],
-    ]
+    steps, parts = last.gap.reasons if last.gap else {}, gap_parts(last)
+
+    def compared(key: str) -> list[str]:
+        if key not in steps:
+            return ["", ""]
+        both = steps[key].expected, steps[key].found
+        say = fmt.price if key in ("value", "spending") else lambda e: f"{e:.1%}".replace("-", "−")
+        return [NONE if math.isnan(each) else say(each) for each in both]
+
+    amounts = {key: f"{'+' if e > 0 else ''}{fmt.to_the_cent(e)}" for key, e in parts.items()}
+    amounts = {"promised": fmt.to_the_cent(last.row.promised_profit)} | amounts
+    amounts["realised"] = fmt.to_the_cent(last.row.realised_profit or 0)
+    rows = [[fmt.say(f"tables.gap.{key}"), *compared(key), each] for key, each in amounts.items()]
     return fmt.table("gap", {"step": 5, "expected": -2, "found": -2, "profit": -2}, rows, bold=-1)
 
 
-def gap_parts(fmt: Formatter, last: FollowUp) -> dict[str, float]:
-    """The parts that lead from the promise to the result, rounded to add up as printed."""
-    assert last.result is not None
-    parts = dict(vars(last.result.gap))
-    if not fmt.results.effect.needs_control_group:
-        del parts["save_rate"]
-    if last.spent is None:
-        del parts["spending"]
-    ends = last.promised.value, last.result.profit.value
-    total, digits = fmt.shown(ends[1]) - fmt.shown(ends[0]), max(map(fmt.digits, ends))
-    return dict(zip(parts, adding_up(list(parts.values()), total, digits), strict=True))
+def gap_parts(last: FollowUp) -> dict[str, float]:
+    """The parts that lead from the promise to the result. Those within chance are one."""
+    reasons = last.gap.reasons if last.gap else {}
+    parts = {key: float(round(each.profit)) for key, each in reasons.items()}
+    rest = (last.row.realised_profit or 0) - last.row.promised_profit - sum(parts.values())
+    return parts | ({"chance": rest} if rest else {})

@@ -146,6 +146,7 @@ class Orders:
             {},
             id=log.ids.array.take(who),
             key=log.key[who],
+            number=who,
             weight=np.ones(len(who)),
             outcome=log.count(who, tick, tick + lapse_days) == 0,
             **dict.fromkeys(["date", "period"], np.full(len(who), day)),

@@ -19,9 +19,10 @@ from analysis.files.dates import to_date, to_day
 from analysis.models.fitting import Model
 from analysis.models.reasons import days_ago
 from analysis.models.values import Values
+from analysis.sources.orders.habits import baseline
 from analysis.sources.orders.snapshots import RECENCY, Orders
 from analysis.sources.orders.stretches import ACCEPTED, unusual_end
-from analysis.sources.source import DataFacts, Decide, Outcomes, Panel
+from analysis.sources.source import DataFacts, Decide, Outcomes, Panel, Trade
 from analysis.sources.typed import Dataset, ReadingNotes
 lazy from analysis.models.candidates import candidates
 lazy from analysis.models.own import own_models
@@ -66,7 +67,10 @@ class OrderLog(Panel):
     def outcomes(self, lists: Sequence[IssuedList]) -> list[Outcomes]:
         if lists:
             check_sequence(lists[-1], self.settings, single=None)
-        return [self._in_the_log(each) for each in lists]
+        measured = {row.period for each in lists for row in each.record.results}
+        # An export may be of the last so many months. What was measured of an older list stands.
+        covered = (e for e in lists if self._reaches_back_to(e) or e.period not in measured)
+        return [self._in_the_log(each) for each in covered]
 
     def values(self, history: Customers) -> Values:
         if (margin := self.settings.economics.margin) is None:
@@ -103,6 +107,10 @@ class OrderLog(Panel):
         said = [_rhythm(say, *each) for each in rows.itertuples(index=False)]
         return [np.array(said, dtype=object)]
 
+    def _reaches_back_to(self, issued: IssuedList) -> bool:
+        log = self.orders.log
+        return issued.day is None or log.calendar.tick(issued.day) >= log.first
+
     def _in_the_log(self, issued: IssuedList) -> Outcomes:
         orders, day = self.orders, issued.day
         if day is None:
@@ -118,10 +126,31 @@ class OrderLog(Panel):
                 f"{orders.as_of}",
                 "Export a newer log, and move or remove data.as_of.",
             )
+        if not self._reaches_back_to(issued):
+            raise InputError(
+                issued.where,
+                f"its list was drawn up on {to_date(day)}, before these orders begin",
+                "Export a longer log, or take that folder out of previous.",
+            )
         span = issued.record.lapse_days or orders.lapse_days
         if (closes := orders.log.calendar.later(day, span)) > to_day(orders.as_of):
             return Outcomes(issued, None, day, closes)
-        return Outcomes(issued, orders.outcomes(day, span, issued.rows["id"]), day)
+        customers = orders.outcomes(day, span, issued.rows["id"])
+        return Outcomes(issued, customers, day, trade=self._trade(issued, customers, day, span))
+
+    def _trade(self, issued: IssuedList, customers: Customers, day: int, span: int) -> Trade:
+        """By the list's own window and horizon. A row that is not in the log gets any figures."""
+        log, tick = self.orders.log, int(self.orders.log.calendar.tick(day))
+        who = customers.frame["number"].to_numpy()[issued.locate_in(customers)]
+        days = min(log.last - tick, issued.record.horizon_days or span)
+        starts = range(tick + span, tick + days - span + 1, span)
+        ordered = [log.count(who, start, start + span) > 0 for start in starts]
+        return Trade(
+            days,
+            baseline(log, who, tick, span, issued.rows["risk"].to_numpy(float)),
+            log.spend(who, tick, tick + days) if self.settings.data.amount else None,
+            np.mean(ordered, axis=0) if ordered else None,
+        )
 
 
 def _rhythm(say: Phrases, gap: float, orders: int, days_away: float) -> str:

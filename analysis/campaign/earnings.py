@@ -1,0 +1,112 @@
+"""What one list has earned: in sales where the log shows them, and else at its stated values.
+
+Every price is the list's own. Customers count by the group that they were assigned to.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from analysis.archive.issued import IssuedList
+from analysis.archive.records import ListResult
+from analysis.campaign.joining import ListOutcomes
+from analysis.ranking.ancova import adjusted_difference
+from analysis.ranking.draws import Estimate
+from analysis.ranking.rounding import ranged, rounded
+from analysis.settings import Data
+
+
+@dataclass(frozen=True)
+class Visits:
+    """How many more of those called ordered than would have. A visit shows in the first alone."""
+
+    first_window: Estimate
+    later_windows: Estimate | None
+    """In an average window after the first, once one has passed."""
+
+
+def measure(joined: ListOutcomes, outcome_rate: float, data: Data) -> ListResult:
+    """The list's row of the ledger, at its planned spend."""
+    issued, trade = joined.issued, joined.outcomes.trade
+    promised: Estimate | None = issued.promised
+    if trade and trade.sales is not None and (share := issued.sales_margin) is not None:
+        horizon, sales = issued.record.horizon_days, _extra(joined, trade.sales, trade.baseline)
+        margin, promised = sales.times(share) if sales else None, issued.promised_by(trade.days)
+        terms: dict[str, Any] = {"basis": "sales", "days": trade.days, "horizon_days": horizon}
+        terms |= {
+            "closed": trade.days == horizon,
+            "offers_in_margin": 0 if data.net_of_offers else None,
+        }
+    else:
+        margin, days = _at_stated_values(joined), issued.record.lapse_days or data.outcome_days
+        terms = {"days": days, "horizon_days": days}
+    unpaid = ListResult(
+        period=issued.period,
+        outcome_rate=rounded(outcome_rate),
+        **ranged("promised_profit", promised or issued.promised, 2),
+        comparable=promised is not None,
+        extra_margin=rounded(margin.value, 0) if margin else None,
+        **ranged("realised_profit", margin, 0),
+        **terms,
+    )
+    spent, prices = issued.planned_spend, issued.prices
+    offers = spent - joined.calls * float(prices.cost) if prices.offer else 0
+    return _charged(unpaid, issued, spent, offers)
+
+
+def with_sheet(row: ListResult, issued: IssuedList, dialled: int, took_offer: int) -> ListResult:
+    """The row with what the team's sheet shows was spent. Its measured margin stays."""
+    offers = took_offer * issued.prices.offer
+    row = _charged(row, issued, dialled * float(issued.prices.cost) + offers, offers)
+    sheet = {"spent_by_sheet": True, "dialled": dialled, "took_offer": took_offer}
+    return row.model_copy(update=sheet)
+
+
+def visits(joined: ListOutcomes) -> Visits | None:
+    trade, observed = joined.outcomes.trade, joined.observed
+    if trade is None or observed is None:
+        return None
+    windows = trade.later_windows
+    later = None if windows is None else _extra(joined, windows, trade.baseline)
+    return Visits(observed.kept.times(joined.calls), later)
+
+
+def _charged(row: ListResult, issued: IssuedList, spent: float, offers: float) -> ListResult:
+    """The row with this spend in place of its own.
+
+    An offer that the log has deducted has cost the measured margin only the margin's share of it.
+    So all of it is charged as spend, and that share is given back.
+    """
+    spent, given_back = rounded(spent, 2), None
+    if row.offers_in_margin is not None:
+        given_back = rounded(offers * (issued.sales_margin or 0), 2)
+    changes = {"spent": spent, "offers_in_margin": given_back}
+    if realised := row.realised:
+        margin = row.extra_margin
+        if margin is None:  # the row is from before format 3
+            margin = realised.value + (issued.planned_spend if row.spent is None else row.spent)
+        change = rounded(margin + (given_back or 0) - spent, 0) - realised.value
+        changes |= ranged("realised_profit", realised.times(1, plus=change), 0)
+    return row.model_copy(update=changes)
+
+
+def _extra(joined: ListOutcomes, outcome: np.ndarray, baseline: np.ndarray) -> Estimate | None:
+    """The total of an outcome over all who were called, less what it would have been."""
+    rows = joined.is_called | joined.is_held
+    each = adjusted_difference(outcome[rows], joined.is_called[rows], baseline[rows])
+    return each.times(joined.calls) if each else None
+
+
+def _at_stated_values(joined: ListOutcomes) -> Estimate | None:
+    """Those who were kept are priced like the list's leavers, and any margin like its stayers."""
+    if (observed := joined.observed) is None:
+        return None
+    issued, called, left = joined.issued, joined.is_called, joined.left[joined.is_called]
+    value = _mean(issued.rows["value"].to_numpy(float)[called], left)
+    forgone = (1 - observed.precision.value) * _mean(issued.good_margins[called], ~left)
+    return observed.kept.times(value, plus=-forgone).times(joined.calls)
+
+
+def _mean(amounts: np.ndarray, among: np.ndarray) -> float:
+    return float(amounts[among].mean() if among.any() else amounts.mean())
