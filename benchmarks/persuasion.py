@@ -51,15 +51,20 @@ def one_grocer(count, world, pocket, seed):
         "save_rate": max(results.effect.experiment.save_rate.value, 0.01),
     }
     by_risk = called(run_study(history, current, economics=one_rate, **models), current)
-    luck = np.random.default_rng(seed).random((50, ours.sum()))
-    kept = np.sign(rate[ours]) * (luck < np.abs(risk * rate)[ours])
-    earned, promise = (VALUE * kept - COST).sum(axis=1), results.forecast.recommended.profit
+    luck = np.random.default_rng(seed).random((50, TODAY))
+    gains = VALUE * np.sign(rate) * (luck < np.abs(risk * rate)) - COST
+    earned, promise = gains[:, ours].sum(axis=1), results.forecast.recommended.profit
+    # The gain is over as many calls, ranked with one rate.
+    alike = run_study(history, current, economics=one_rate | {"contact_cost": 0}, **models)
+    as_many = current["customer_id"].isin(alike.call_list["id"][: ours.sum()]).to_numpy()
+    uplift, added = results.forecast.uplift, earned - gains[:, as_many].sum(axis=1)
     return {
         "ours": gain[ours].sum(),
         "by risk": gain[by_risk].sum(),
         "best": np.maximum(np.sort(gain)[-CAPACITY:], 0).sum(),
         "claimed": results.effect.rates is not None,
         "held": ((earned >= promise.low) & (earned <= promise.high)).mean(),
+        "gain held": np.mean([uplift.holds(each) for each in added]) if uplift else np.nan,
         "forecast": promise.value,
     }
 
@@ -76,6 +81,7 @@ def grocers(count, world, seeds, pocket=0):
         **{name: f"{mean[name]:,.0f}" for name in ("by risk", "ours", "best", "forecast")},
         "gap closed": f"{(mean['ours'] - mean['by risk']) / (mean['best'] - mean['by risk']):.0%}",
         "range held": f"{mean['held']:.1%}",
+        "the gain's range held": f"{mean['gain held']:.1%}",
     }
 
 
