@@ -48,6 +48,8 @@ def baseline(
     log: Log, customers: np.ndarray, day: Day, lapse_days: int, risk: np.ndarray
 ) -> np.ndarray:
     """What was known on the day of a list that predicts later sales, the most telling first."""
-    start = day - LONGEST * lapse_days
-    usual, lately = (log.spend(customers, each, day) for each in (start, day - lapse_days))
-    return np.column_stack([usual, lately, risk * usual, risk, log.count(customers, start, day)])
+    span = LONGEST * lapse_days
+    scale = span / np.minimum(day - log.first + 1, span)  # where the log began within the span
+    usual, orders = (scale * each(customers, day - span, day) for each in (log.spend, log.count))
+    lately = log.spend(customers, day - lapse_days, day)
+    return np.column_stack([usual, lately, risk * usual, risk, orders])
