@@ -117,7 +117,7 @@ gap:
   save_rate: save rate
   value: value of each {leaver}
   spending: spending
-  chance: part that could be chance
+  chance: part with no clear cause
 
 # What reading a log of orders met.
 log_rows:
@@ -171,7 +171,7 @@ tables:
     save_rate: Save rate
     value: What each {leaver} was worth
     spending: Spent on {calls} and offers
-    chance: The rest, which could be chance
+    chance: The rest, with no clear cause
     realised: Realised
   ledger:
     list: List
@@ -186,7 +186,7 @@ tables:
     unmeasured: Not measured
     as_planned: "{amount} (plan)"
     by_sheet: "{amount} (sheet)"
-    total: All measured
+    total: Total
   visits:
     list: List
     first: More who ordered in the first window

@@ -168,7 +168,7 @@ def gap(fmt: Formatter, last: FollowUp) -> Markdown:
 
 
 def gap_parts(last: FollowUp) -> dict[str, float]:
-    """The parts that lead from the promise to the result. Those within chance are one."""
+    """The parts that lead from the promise to the result. Those within chance are pooled."""
     reasons = last.gap.reasons if last.gap else {}
     parts = {key: float(round(each.profit)) for key, each in reasons.items()}
     rest = (last.row.realised_profit or 0) - last.row.promised_profit - sum(parts.values())

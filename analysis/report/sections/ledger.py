@@ -139,7 +139,7 @@ def ledger(fmt: Formatter, found: Ledger) -> Markdown:
     spent = None if None in spends else sum(round(each or 0) for each in spends)
     last = {"list": fmt.say("tables.ledger.total"), "state": "", "spent": money(spent)}
     last |= {"promised": money(total.promised.value), **result(total.realised, spent)}
-    columns = {"list": 6, "state": 7, "promised": -6}
+    columns = {"list": 5, "state": 10, "promised": -6}
     columns |= (
         {"spent": -8, "margin": -6, "result": -6, "range": -12} if may_fail else {"result": -6}
     )
