@@ -147,7 +147,7 @@ def test_a_closed_row_changes_by_its_own_late_sheet_and_by_nothing_else(issued, 
     assert "€140 (sheet)" in text and "Open: 56 of 84 days" in text
     assert text.index("The programme so far") < text.index("Track record")
 
-    shorter = ORDERS[ORDERS["ordered_at"] > DAY + pd.Timedelta(days=2)]
+    shorter = ORDERS[ORDERS["ordered_at"] > DAY - pd.Timedelta(days=5)]
     rolling = study(shorter, 140, [first, second], margin=None, customer_value=100, horizon_days=28)
     assert analyse_dict(tmp_path / "4", rolling)["follow_up"]["periods"][0] == closed
 

@@ -108,8 +108,9 @@ class OrderLog(Panel):
         return [np.array(said, dtype=object)]
 
     def _reaches_back_to(self, issued: IssuedList) -> bool:
-        log = self.orders.log
-        return issued.day is None or log.calendar.tick(issued.day) >= log.first
+        """To the window before its day too, which holds the last order of those who then left."""
+        log, span = self.orders.log, issued.record.lapse_days or self.orders.lapse_days
+        return issued.day is None or log.calendar.tick(issued.day) - span + 1 >= log.first
 
     def _in_the_log(self, issued: IssuedList) -> Outcomes:
         orders, day = self.orders, issued.day
@@ -129,7 +130,7 @@ class OrderLog(Panel):
         if not self._reaches_back_to(issued):
             raise InputError(
                 issued.where,
-                f"its list was drawn up on {to_date(day)}, before these orders begin",
+                f"its list was drawn up on {to_date(day)}, and these orders begin too late to show it",
                 "Export a longer log, or take that folder out of previous.",
             )
         span = issued.record.lapse_days or orders.lapse_days
