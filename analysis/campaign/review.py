@@ -31,14 +31,19 @@ def review_lists(
     """The review, and the source's history as it would be if nobody had been called."""
     settings, effect = source.settings, action.effect
     joins = [join(each, settings, effect) for each in earlier if each.customers is not None]
-    checked = {each.trial.period: each.trial for each in joins}
-    stored = {trial.period: trial for each in archive.lists for trial in each.trials}
-    periods = (p for e in archive.lists for p in (*(t.period for t in e.trials), e.period))
-    known = stored | checked
-    trials = tuple(known[period] for period in dict.fromkeys(periods) if period in known)
+    trials = _all_trials(archive, [each.trial for each in joins])
     followed = FollowUp.of(joins, trials, source, archive, effect) if joins else None
     history, correction = source.history, None
     if earlier and effect.needs_control_group and not history.is_experiment:
         history, correction = undo_calls(earlier, source, estimate_save_rate(trials))
     waiting = {e.issued.period: to_date(e.closes) for e in earlier if e.customers is None}
     return Review(followed, correction, waiting, len(archive.refusals)), history
+
+
+def _all_trials(archive: Archive, counted: list[Trial]) -> tuple[Trial, ...]:
+    """Every period's counts, oldest first. Those just `counted` replace the stored ones."""
+    periods: dict[str, Trial | None] = {}
+    for issued in archive.lists:
+        periods |= {each.period: each for each in issued.trials}
+        periods.setdefault(issued.period)
+    return tuple(filter(None, (periods | {each.period: each for each in counted}).values()))

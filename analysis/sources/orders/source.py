@@ -130,7 +130,7 @@ class OrderLog(Panel):
         if not self._reaches_back_to(issued):
             raise InputError(
                 issued.where,
-                f"its list was drawn up on {to_date(day)}, and these orders begin too late to show it",
+                f"these orders begin too late to show its list of {to_date(day)}",
                 "Export a longer log, or take that folder out of previous.",
             )
         span = issued.record.lapse_days or orders.lapse_days
