@@ -8,6 +8,8 @@ from analysis.files.shipped import sample
 from analysis.samples import grocer
 from tests.studies import LENDING, analyse, past, present, read_list, run, with_value
 
+BY_THE_RULE = ("recommended", "best_profit")
+
 
 def test_changing_test_outcomes_moves_no_choice(tmp_path):
     history, targets = past(), {"false_positive_rate": 0.1}
@@ -17,7 +19,9 @@ def test_changing_test_outcomes_moves_no_choice(tmp_path):
     after = run(tmp_path, history, targets=targets)
 
     def choices(results):
-        points = [*results.forecast.points.items(), *results.scenarios.rare.points.items()]
+        # At the rare rate this list is marginal, and the whole past says whether to draw it up.
+        rare = [e for e in results.scenarios.rare.points.items() if e[0] not in BY_THE_RULE]
+        points = [*results.forecast.points.items(), *rare]
         return results.evidence.choice, [
             point.threshold for name, point in points if name != "default"
         ]

@@ -10,7 +10,7 @@ from analysis.campaign.follow_up import FollowUp
 from analysis.campaign.joining import join
 from analysis.customers.customers import Customers
 from analysis.decision.action import Action
-from analysis.decision.save_rate import estimate_save_rate
+from analysis.decision.save_rate import Trial, estimate_save_rate
 from analysis.files.dates import to_date
 from analysis.sources.source import Outcomes, Source
 

@@ -18,6 +18,7 @@ RATE, HORIZON = "outcome_rate", "horizon_days"
 RATE_FIELDS = ("save_rate", "take_up")
 RATES = (1e-5, 0.99)
 HIGHEST_MULTIPLE = 1e4
+NUDGE = 1e-3
 MOST_ROWS = 100_000
 """A tipping value is shown to two digits, so a sample this large is enough to find it."""
 
@@ -45,14 +46,29 @@ def sensitivity(decision: Decision, prices: Payoff, fields: Mapping[str, str]) -
     def last_gain(customers: Population) -> float:
         table = customers.candidates
         last = float(table.priority_at(max(plan.listed, 1)))
-        gain = last if table.sample.payoff.per_customer else table.sample.payoff.gain(last)
-        # Before anyone is listed, the list's forecast must show a profit too.
-        return gain if plan.listed or gain < 0 else policy.plan(customers).totals.profit
+        return last if table.sample.payoff.per_customer else table.sample.payoff.gain(last)
 
     def tipping(key: str, measure: Callable[[Population], float]) -> float:
         highest = 1.0 if fields.get(key) in RATE_FIELDS else HIGHEST_MULTIPLE * (now[key] or 1)
         low, high = RATES if key == RATE else (0.0, highest)
         return _root(lambda value: measure(moved(sample, key, value)), low, now[key], high)
+
+    def first_paying(key: str) -> float:
+        """Where nobody is listed: the value from which the rule lists some, at a profit."""
+
+        def profit(customers: Population) -> float:
+            return policy.recommend(customers).totals.profit or -1
+
+        edge = tipping(key, last_gain)
+        nearby = (moved(sample, key, edge * each) for each in (1 - NUDGE, 1 + NUDGE))
+        if edge > 0 and not policy.length(population) and max(map(profit, nearby)) > 0:
+            return edge
+        return tipping(key, profit)
+
+    def edge(key: str) -> float:
+        if not (population.candidates.size and policy.capacity):
+            return np.nan
+        return tipping(key, last_gain) if plan.listed else first_paying(key)
 
     rows = {
         key: {
@@ -61,9 +77,7 @@ def sensitivity(decision: Decision, prices: Payoff, fields: Mapping[str, str]) -
                 name: policy.recommend(moved(population, key, value * each)).totals.profit
                 for name, each in MOVES.items()
             },
-            "edge": tipping(key, last_gain)
-            if population.candidates.size and policy.capacity
-            else np.nan,
+            "edge": edge(key),
             "zero": tipping(key, lambda each: fixed.plan(each).totals.profit)
             if plan.listed
             else np.nan,

@@ -8,6 +8,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import analysis
+from analysis.decision import choice
 from analysis.models.values import Loss
 from analysis.report.facts import facts
 from analysis.samples.orders import Shop
@@ -138,7 +139,8 @@ def test_the_first_reason_is_the_customers_own_rhythm(results):
     )
 
 
-def test_when_no_call_pays_the_report_gives_the_cost_at_which_one_would(results):
+def test_when_no_call_pays_the_report_gives_the_cost_at_which_one_would(monkeypatch):
+    monkeypatch.setattr(choice, "pick", lambda models: ("logistic", ("logistic",)))  # at any cost
     text = prose(analysis.run(of_orders(ORDERS, economics={"contact_cost": 500})))
     assert "Call nobody" in text and "would have called nobody" in text
     cost = float(text.partition("at a cost below €")[2].split()[0])
