@@ -44,7 +44,10 @@ def test_both_documents_show_the_figures_of_the_summary(rendered):
     summary = json.loads((rendered / "summary.json").read_bytes())
     point, first, *_ = summary["operating_points"]["recommended"], *pages(rendered / "report.pdf")
     money = [f"€{round(point[key], -3):,.0f}" for key in ("profit", "profit_low", "profit_high")]
-    headline = [f"Call {point['contacts']:.0f} customers", "{} (likely {} to {})".format(*money)]
+    headline = [
+        f"Call {point['contacts']:.0f} customers",
+        "{} profit, likely {} to {}".format(*money),
+    ]
     assert all(each in first for each in [*headline, "Synthetic", "Last period", "How sure"])
     aucs = [
         f"{part['auc']:.4f}"[:4] for model in summary["models"].values() for part in model.values()

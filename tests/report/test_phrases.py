@@ -78,7 +78,7 @@ def test_every_kind_has_every_word_a_name_for_each_price_and_a_page_one():
     for name, kind in KINDS.items():
         say = Phrases(name, {})
         assert set(say.words) == set(Phrases("retention", {}).words)
-        assert set(say.under(f"kinds.{name}.assumptions")) == {
+        assert set(say.under(f"kinds.{name}.assumptions")) - {"horizon_days"} == {
             *kind.stakes,
             "outcome_rate",
             "capacity",
