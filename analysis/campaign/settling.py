@@ -10,7 +10,7 @@ from scipy.special import ndtri
 from analysis.decision.decision import Decision
 from analysis.decision.experiment import POWER
 from analysis.decision.policy import Policy
-from analysis.decision.save_rate import Z
+from analysis.decision.save_rate import Trial, Z, risk_difference_margins
 
 HALF = 0.5
 
@@ -40,12 +40,17 @@ def _periods(decision: Decision, policy: Policy) -> int | None:
         return None
     sample = comparison.everyone.sample(comparison.chosen.risk)
     is_alike = population.past.share_in_top(sample, population.depth(plan.listed)) > 0
+    sizes = np.array([totals.contacts, plan.controls])
     if spread := decision.values.spread(comparison.scored.take(is_alike)):
-        effect = totals.saved + sample.payoff.offer * totals.kept
-        variances = np.full(2, spread**2)
+        effect = (totals.saved + sample.payoff.offer * totals.kept) / totals.contacts
+        error = spread * math.sqrt((1 / sizes).sum())
+        below = above = Z * error
     else:  # one value prices both groups, so only the shares who leave are in doubt
-        effect = totals.kept
         left = np.array([totals.leavers - totals.kept, totals.leavers]) / totals.contacts
-        variances = left * (1 - left)
-    variance = totals.contacts**2 * (variances / [totals.contacts, plan.controls]).sum()
-    return max(math.ceil((Z + ndtri(POWER)) ** 2 * variance / effect**2), 1)
+        effect, error = left[1] - left[0], math.sqrt((left * (1 - left) / sizes).sum())
+        counts = np.column_stack([sizes, left * sizes]).ravel()
+        below, above = risk_difference_margins(Trial("", *counts))
+    # The total of n lists must clear its range: n * effect + lean = sqrt(n) * noise.
+    noise, lean = (below + above) / 2 + ndtri(POWER) * error, (above - below) / 2
+    root = (noise + math.sqrt(max(noise**2 - 4 * effect * lean, 0))) / (2 * effect)
+    return max(math.ceil(root**2), 1)

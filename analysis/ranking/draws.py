@@ -56,14 +56,19 @@ class Estimate:
 
     @classmethod
     def total(cls, parts: Sequence[Self]) -> Self:
-        """The sum of independent estimates. Each side of the range is added in quadrature.
+        """The sum of independent estimates.
 
-        >>> Estimate.total([Estimate(10, 7, 15), Estimate(20, 16, 32)])
-        Estimate(value=30, low=25.0, high=43.0)
+        Half-widths add in quadrature. A range's lean to one side is its third cumulant over its
+        variance (Cornish and Fisher 1938), so the sum has their weighted mean and not their sum.
+
+        >>> Estimate.total([Estimate(10, 8, 14), Estimate(20, 17, 25)])
+        Estimate(value=30, low=26.0, high=36.0)
         """
-        value = sum(each.value for each in parts)
-        below = math.hypot(*(each.value - each.low for each in parts))
-        return cls(value, value - below, value + math.hypot(*(e.high - e.value for e in parts)))
+        value, halves = sum(e.value for e in parts), [(e.high - e.low) / 2 for e in parts]
+        leans = [(each.high + each.low) / 2 - each.value for each in parts]
+        half = math.hypot(*halves)
+        lean = float(np.dot(np.square(halves), leans)) / (half**2 or 1)
+        return cls(value, value + lean - half, value + lean + half)
 
     def holds(self, number: float) -> bool:
         return self.low <= number <= self.high

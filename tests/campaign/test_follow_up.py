@@ -5,6 +5,7 @@ from statsmodels.stats.proportion import confint_proportions_2indep
 
 from analysis import cli
 from analysis.campaign import ledger
+from analysis.decision.effects import Effect
 from analysis.decision.save_rate import Trial, risk_difference_margins
 from analysis.errors import InputError
 from analysis.ranking.draws import Estimate
@@ -270,21 +271,31 @@ def test_a_list_whose_controls_all_stayed_is_in_the_total(tmp_path, promise):
     assert found["total"]["realised_profit"] == -300 * found["trials"][0]["called_left"] - 480 * 15
 
 
+def ledgers(lists, calls, controls, precision, save_rate, draws=1000):
+    """Rows at a value of 1, and what the calls truly earned."""
+    random = np.random.default_rng(0)
+    for _ in range(draws):
+        would, held = (random.binomial(n, precision, lists) for n in (calls, controls))
+        kept = random.binomial(would, save_rate)
+        trials = (Trial("", calls, a, controls, b) for a, b in zip(would - kept, held, strict=True))
+        found = (Effect(None).observed(each, calls).kept.times(calls) for each in trials)
+        promise = Estimate(*[calls * precision * save_rate] * 3)
+        yield [row_of(promise, each, 0) for each in found], kept.sum()
+
+
+@pytest.mark.parametrize(("controls", "precision"), [(11, 0.3), (11, 0.85), (67, 0.85)])
+def test_the_total_of_six_at_a_stated_value_holds_nine_times_in_ten(controls, precision):
+    drawn = ledgers(6, 9 * controls, controls, precision, 0.3)
+    held = [ledger.Total.of(rows).realised.holds(truth) for rows, truth in drawn]
+    assert 0.87 <= np.mean(held) <= 0.93
+
+
 def test_after_the_periods_that_should_settle_it_four_in_five_right_promises_are_shown(tmp_path):
-    results = run(
-        tmp_path,
-        past(SIZE),
-        present(SIZE),
-        economics={"capacity": 100, "save_rate": 0.1, "contact_cost": 1},
-    )
+    prices = {"capacity": 100, "save_rate": 0.1, "contact_cost": 1}
+    results = run(tmp_path, past(SIZE), present(SIZE), economics=prices)
     periods, point = results.settling.as_planned, results.forecast.recommended
     assert results.settling.half_held_back < periods
     assert f"after about {periods} periods in all" in prose(results)
-    random, calls, controls = np.random.default_rng(0), 100 * periods, 11 * periods
-    left = (random.binomial(n, point.precision * e, 1000) for n, e in ((calls, 0.9), (controls, 1)))
-    shown = [
-        held / controls - called / calls
-        > risk_difference_margins(Trial("", calls, called, controls, held))[0]
-        for called, held in zip(*left, strict=True)
-    ]
-    assert 0.72 < np.mean(shown) < 0.88
+    drawn = ledgers(periods, 100, 11, point.precision, 0.1)
+    shown = [ledger.verdict(rows) in ("as_promised", "above") for rows, _ in drawn]
+    assert 0.7 < np.mean(shown) < 0.9
