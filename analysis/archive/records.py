@@ -97,7 +97,8 @@ class ListResult(BaseModel):
     @property
     def is_final(self) -> bool:
         """A row from before format 3 has no `extra_margin`, and is measured again if it can be."""
-        return self.closed and self.extra_margin is not None
+        is_unmeasurable = self.realised is None and self.spent is not None
+        return self.closed and (self.extra_margin is not None or is_unmeasurable)
 
 
 class Record(BaseModel):

@@ -30,12 +30,14 @@ def measure(joined: ListOutcomes, outcome_rate: float, data: Data) -> ListResult
     """The list's row of the ledger, at its planned spend."""
     issued, trade = joined.issued, joined.outcomes.trade
     promised: Estimate | None = issued.promised
-    if trade and trade.sales is not None and (share := issued.sales_margin) is not None:
-        horizon, sales = issued.record.horizon_days, _extra(joined, trade.sales, trade.baseline)
+    if trade and (share := issued.sales_margin) is not None:
+        horizon, sales = issued.record.horizon_days, None
+        if trade.sales is not None:  # else the row waits for an export that has amounts
+            sales = _extra(joined, trade.sales, trade.baseline)
         margin, promised = sales.times(share) if sales else None, issued.promised_by(trade.days)
         terms: dict[str, Any] = {"basis": "sales", "days": trade.days, "horizon_days": horizon}
         terms |= {
-            "closed": trade.days == horizon,
+            "closed": trade.days == horizon and trade.sales is not None,
             "offers_in_margin": 0 if data.net_of_offers else None,
         }
     else:

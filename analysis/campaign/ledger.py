@@ -64,7 +64,8 @@ class Ledger:
         rows, lists = _stored(archive), {each.period: each for each in archive.lists}
         for row in measured:
             known = rows.get(row.period, row)
-            if known.is_final or known.basis == "sales" != row.basis:
+            is_worse = not row.realised or known.basis == "sales" != row.basis
+            if known.is_final or known.realised and is_worse:
                 row = known
             elif known.dialled is not None:
                 row = with_sheet(row, lists[row.period], known.dialled, known.took_offer or 0)

@@ -171,3 +171,12 @@ def test_without_a_margin_the_result_is_said_to_be_at_the_stated_value(tmp_path)
     page = prose(results, "sections/_decision.qmd")
     assert "at the stated value" in page and results.ledger["closed"].item()
     assert results.review.follow_up.visits["day 0"].later_windows is not None
+
+
+def test_a_list_with_a_margin_waits_while_the_export_has_no_amounts(issued, tmp_path):
+    stated = {"margin": None, "customer_value": 200}
+    without = analyse_dict(tmp_path, study(ORDERS, 90, [issued], {"amount": None}, **stated))
+    (row,) = without["follow_up"]["periods"]
+    assert (row["closed"], row["realised_profit"]) == (False, None)
+    later = analysis.run(study(ORDERS, 120, [issued, tmp_path])).ledger.iloc[0]
+    assert later["realised_profit"] == row_after(84, ORDERS, issued)["realised_profit"]
