@@ -1,5 +1,6 @@
 """All that a study inherits from its earlier periods. It is read once for a run."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -23,7 +24,7 @@ class Archive:
     files: dict[str, Path]
     """Their summaries and lists, by their keys under `inputs` in summary.json."""
     dialling: dict[str, Dialling]
-    """For each period whose sheet `data.call_results` names."""
+    """For each period whose sheet `data.call_results` names, or named before it had a row."""
     refusals: pd.Series
     """The ids of all who have told the team not to call again."""
     carried: CarriedRates | None
@@ -42,6 +43,7 @@ class Archive:
         dialling = count_dialling(
             {each: sheets[each] for each in settings.data.call_results}, lists
         )
+        dialling = _early_sheets(lists) | dialling
         carried = CarriedRates.of(lists, settings), carried_measure(lists, settings)
         return cls(lists, files, dialling, refusals, *carried)
 
@@ -55,3 +57,10 @@ class Archive:
         if self.carried:
             return ByGroup(None, measure=self.measure, rates=self.carried.rates_for(customers))
         return Effect(None, measure=self.measure) if self.measure else None
+
+
+def _early_sheets(lists: Sequence[IssuedList]) -> dict[str, Dialling]:
+    """Those that came back while their list's window was open, until its row has taken them in."""
+    sheets = {p: Dialling(**e) for each in lists for p, e in each.record.early_sheets.items()}
+    taken = {row.period for each in lists for row in each.record.results if row.spent_by_sheet}
+    return {e.period: sheets[e.period] for e in lists if e.period in sheets.keys() - taken}

@@ -130,6 +130,7 @@ class Record(BaseModel):
     refusals: FileRecord | None = _at(REFUSALS_KEY, default=None)
     refusal_count: int = _at(f"{REFUSALS_KEY}.ids", default=0)
     open_lists: dict[str, date] = {}
+    early_sheets: dict[str, dict[str, int]] = {}
     trials: list[dict[str, Any]] = _at("follow_up.trials", default=[])
     results: list[ListResult] = _at("follow_up.periods", default=[])
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from analysis.archive.archive import Archive
+from analysis.archive.call_results import Dialling
 from analysis.campaign.correction import Correction, undo_calls
 from analysis.campaign.follow_up import FollowUp
 from analysis.campaign.joining import join
@@ -22,6 +23,8 @@ class Review:
     correction: Correction | None
     open_lists: dict[str, date]
     """Each period whose outcomes are not all known yet -> the day on which they will be."""
+    early_sheets: dict[str, Dialling]
+    """The sheets of those periods that have come back already."""
     refusals: int
 
 
@@ -37,7 +40,8 @@ def review_lists(
     if earlier and effect.needs_control_group and not history.is_experiment:
         history, correction = undo_calls(earlier, source, estimate_save_rate(trials))
     waiting = {e.issued.period: to_date(e.closes) for e in earlier if e.customers is None}
-    return Review(followed, correction, waiting, len(archive.refusals)), history
+    early = {period: each for period, each in archive.dialling.items() if period in waiting}
+    return Review(followed, correction, waiting, early, len(archive.refusals)), history
 
 
 def _all_trials(archive: Archive, counted: list[Trial]) -> tuple[Trial, ...]:

@@ -136,6 +136,8 @@ def _of_earlier_lists(results: Results, tables: dict[str, str]) -> dict[str, Any
         }
     if review.open_lists:
         summary["open_lists"] = {n: e.isoformat() for n, e in review.open_lists.items()}
+    if review.early_sheets:
+        summary["early_sheets"] = {n: asdict(each) for n, each in review.early_sheets.items()}
     if review.follow_up:
         summary["follow_up"] = _follow_up(review.follow_up)
     return summary

@@ -180,3 +180,11 @@ def test_a_list_with_a_margin_waits_while_the_export_has_no_amounts(issued, tmp_
     assert (row["closed"], row["realised_profit"]) == (False, None)
     later = analysis.run(study(ORDERS, 120, [issued, tmp_path])).ledger.iloc[0]
     assert later["realised_profit"] == row_after(84, ORDERS, issued)["realised_profit"]
+
+
+def test_a_sheet_that_comes_back_before_the_window_closes_is_remembered(issued, tmp_path):
+    called = read_list(issued).query("action == 'call'")["id"][:320]
+    pd.DataFrame({"id": called, "result": "reached"}).to_csv("back.csv", index=False)
+    analyse_dict(tmp_path, study(ORDERS, 21, [issued], {"call_results": "back.csv"}))
+    row = analysis.run(study(ORDERS, 30, [issued, tmp_path])).ledger.iloc[0]
+    assert (row["spent"], row["spent_by_sheet"]) == (320, True)
