@@ -1,6 +1,6 @@
 """The list that a period issued. A rerun keeps the earlier ones under superseded/."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -76,6 +76,17 @@ class IssuedList:
         if isinstance(stated, str):
             return margins_of(self.rows).to_numpy(float)
         return np.full(len(self.rows), float(stated))
+
+    @property
+    def relative_save_rates(self) -> np.ndarray:
+        """Each row's save rate over the list's. Its expected profit was worked out with it."""
+        if self.record.save_rates is None:
+            return np.ones(len(self.rows))
+        risk, value, gain = self.rows[["risk", "value", "expected_profit"]].to_numpy(float).T
+        none, every = (replace(self.prices, value=value, save_rate=e).gain(risk) for e in (0, 1))
+        rates = (gain - none) / np.where(every > none, every - none, np.inf)
+        mean = np.average(rates, weights=risk * self.is_contact + 1e-12) if len(rates) else 0
+        return rates / mean if mean > 0 else np.ones(len(rates))
 
     @property
     def planned_spend(self) -> float:

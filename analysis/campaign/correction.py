@@ -16,6 +16,8 @@ from analysis.ranking.draws import Estimate
 from analysis.sources.source import Outcomes, Source
 
 LEAST_WEIGHT = 1e-3
+HIGHEST_RATE = 0.9
+"""No group's rate is scaled beyond this, or a few of its leavers would take all the weight."""
 
 
 @dataclass(frozen=True)
@@ -49,12 +51,16 @@ def without_calls(
     """The units reweighted for one list's calls, and how many of those called are among them."""
     issued = outcomes.issued
     save_rate = measured.value if measured else float(issued.prices.save_rate)
-    is_found = np.zeros(len(issued.rows), dtype=bool)
+    is_found, relative = np.zeros(len(issued.rows), dtype=bool), issued.relative_save_rates
     for rows, overlap in source.windows(units, outcomes.day):
         places = issued.locate_in(units.take(rows))
         here = issued.is_contact & (places >= 0)
-        risk = issued.rows["risk"].to_numpy(float)[here]
-        units = _reweighted(units, rows[places[here]], risk, overlap * save_rate, measured)
+        called, held = rows[places[here]], rows[places[issued.is_control & (places >= 0)]]
+        if len(called) and units.outcome[held].any() and not units.outcome[called].any():
+            units = _replaced_by_controls(units, called, held)
+        else:
+            risk, own = issued.rows["risk"].to_numpy(float)[here], relative[here]
+            units = _reweighted(units, called, risk, overlap * save_rate, own, measured)
         is_found |= here
     return units, int(is_found.sum())
 
@@ -67,23 +73,35 @@ def _periods_not_named(earlier: Sequence[Outcomes]) -> tuple[str, ...]:
     return tuple(p for p in dict.fromkeys(known) if p not in [each.period for each in lists])
 
 
+def _replaced_by_controls(history: Customers, called: np.ndarray, held: np.ndarray) -> Customers:
+    """Where nobody who was called left, no leaver is there to weight. The controls stand in."""
+    weight = history.weight.copy()
+    weight[held] *= 1 + weight[called].sum() / weight[held].sum()
+    weight[called] *= LEAST_WEIGHT
+    return history.assign(weight=weight)
+
+
 def _reweighted(
     history: Customers,
     rows: np.ndarray,
     risk: np.ndarray,
     save_rate: float,
+    relative: np.ndarray,
     measured: Estimate | None,
 ) -> Customers:
     """The history with new weights, and a column `weight_error` for how sure they are.
 
-    `rows` are those who were called, and `risk` is what the list gave them.
+    `rows` are those who were called, and `risk` is what the list gave them. `relative` is each
+    one's save rate over that of all of them.
     """
     save_rate, left = min(save_rate, 1 - LEAST_WEIGHT), history.outcome[rows]
     weight = history.weight.copy()
     if left.any() and not left.all():
         would_have_left = min(left.sum() / (1 - save_rate), len(left))
-        loyal = (1 - risk[~left]) / (1 - risk[~left] + max(save_rate, 0) * risk[~left])
-        weight[rows[left]] *= would_have_left / left.sum()
+        own = np.minimum(save_rate * relative, max(save_rate, HIGHEST_RATE))
+        loyal = (1 - risk[~left]) / (1 - risk[~left] + np.maximum(own[~left], 0) * risk[~left])
+        stands_for = 1 / (1 - own[left])
+        weight[rows[left]] *= would_have_left * stands_for / stands_for.sum()
         weight[rows[~left]] *= np.maximum(
             loyal * (len(left) - would_have_left) / loyal.sum(), LEAST_WEIGHT
         )

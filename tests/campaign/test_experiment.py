@@ -285,3 +285,23 @@ def test_an_empty_save_rate_stops_where_no_experiment_measured_one(tmp_path):
     analyse(tmp_path, past(), present())
     changes = {"period": "Q2", "previous": "../out", "economics": {"save_rate": None}}
     assert "economics.save_rate" in refusal(tmp_path / "next", past(seed=2), **changes)
+
+
+def test_calls_are_undone_at_each_group_s_own_rate(tmp_path):
+    def rate(frame, risk):
+        return np.where(frame["region"].isin(["North", "East"]), 0.7, 0.2)
+
+    current, risk = grocer.customers(12_000, 2, pocket=0)
+    study = STUDY | {"economics": {"save_rate": None, "capacity": None, "contact_cost": 5}}
+    analyse(tmp_path, campaign(rate, 40_000), current, campaign={"control_share": 0.3}, **study)
+    is_called = current["customer_id"].isin(read_list(tmp_path).query("action == 'call'")["id"])
+    luck, kept = np.random.default_rng(1).random((2, len(risk)))
+    later = grocer.with_outcomes(
+        current, (luck < risk) & ~(is_called & (kept < rate(current, risk)))
+    )
+    changes = {"period": "Q2", "previous": "../out", "data": {"segments": ["region"]}}
+    results = run(tmp_path / "next", later, **study | changes)
+    untouched = pd.Series(luck < risk).groupby(current["region"]).mean()
+    found = results.segments["region"]["outcome_rate"][untouched.index]
+    assert list(found) == approx(list(untouched), rel=0.15)
+    assert not results.rejected_save_rate

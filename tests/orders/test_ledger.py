@@ -188,3 +188,8 @@ def test_a_sheet_that_comes_back_before_the_window_closes_is_remembered(issued, 
     analyse_dict(tmp_path, study(ORDERS, 21, [issued], {"call_results": "back.csv"}))
     row = analysis.run(study(ORDERS, 30, [issued, tmp_path])).ledger.iloc[0]
     assert (row["spent"], row["spent_by_sheet"]) == (320, True)
+
+
+def test_calls_after_which_everybody_ordered_are_still_undone(issued):
+    plain, busy = (row_after(28, e, issued) for e in (ORDERS, with_orders(issued, 0.01, 3)))
+    assert busy["outcome_rate"] == approx(plain["outcome_rate"], rel=0.15)
