@@ -1,5 +1,6 @@
 """What a study finds."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -17,6 +18,7 @@ from analysis.decision.effects import Effect
 from analysis.decision.evaluation import Metrics, ModelMetrics
 from analysis.decision.forecast import Forecast
 from analysis.decision.points import OperatingPoint
+from analysis.decision.save_rate import Z
 from analysis.decision.scenarios import Scenarios
 from analysis.models.values import Loss
 from analysis.ranking.draws import Estimate
@@ -132,15 +134,28 @@ class Results:
     @property
     def assumed_save_rate(self) -> float:
         """The one that `measured_save_rate` is held against."""
-        is_of_lists = self.review.follow_up and self.review.follow_up.save_rate
-        stated = None if is_of_lists else self.effect.stated
+        last, stated = self.review.follow_up, self.effect.stated
+        if last and last.save_rate and stated is None:  # today's list may be of other groups
+            return last.promised_save_rate
         return float(self.forecast.prices.save_rate if stated is None else stated)
 
     @property
     def rejected_save_rate(self) -> bool:
-        """Whether the measured save rate's interval leaves out the assumed one."""
-        measured = self.measured_save_rate
-        return measured is not None and not measured.holds(self.assumed_save_rate)
+        """Whether the two differ by more than their errors. A stated rate has none."""
+        if (measured := self.measured_save_rate) is None:
+            return False
+        assumed, measure = self.assumed_save_rate, self.effect.measure
+        error = measure.error if measure and self.effect.stated is None else (0, 0)
+        below, above = (Z * assumed * each for each in error)
+        gap = measured.value - assumed
+        if gap > 0:
+            return gap > math.hypot(measured.value - measured.low, above)
+        return -gap > math.hypot(measured.high - measured.value, below)
+
+    def profit_if_measured(self, save_rate: float) -> float:
+        """Today's list is taken to miss its own rate by the same factor."""
+        factor = float(self.forecast.prices.save_rate) / (self.assumed_save_rate or np.inf) or 1
+        return self.forecast.profit_at(save_rate * factor)
 
     @property
     def loses_money(self) -> bool:
@@ -148,7 +163,7 @@ class Results:
         measured, last = self.measured_save_rate, self.review.follow_up
         if last and last.ledger.has_sales:
             return False
-        return measured is not None and self.forecast.profit_at(measured.high) < 0
+        return measured is not None and self.profit_if_measured(measured.high) < 0
 
 
 def points_frame(points: dict[str, OperatingPoint]) -> pd.DataFrame:

@@ -35,6 +35,7 @@ class FollowUp:
     """Those of all periods, oldest first."""
     save_rate: Estimate | None
     """Pooled over all periods."""
+    promised_save_rate: float
 
     @classmethod
     def of(
@@ -65,6 +66,7 @@ class FollowUp:
             visits={each.issued.period: found for each in joins if (found := visits(each))},
             trials=trials,
             save_rate=pooled,
+            promised_save_rate=float(last.issued.prices.save_rate),
         )
 
     @property

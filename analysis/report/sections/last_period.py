@@ -127,7 +127,7 @@ def save_rate(fmt: Formatter, rate: Estimate) -> Facts:
         "is.save_rate_flatters": is_in_sales,
         "is.repriced": results.forecast.recommended.contacts and not is_in_sales,
         "measured_save_rate": f"{percent(rate.value)} (likely {percent_range(rate)})",
-        "profit_at_measured_rate": fmt.money(results.forecast.profit_at(rate.value)),
+        "profit_at_measured_rate": fmt.money(results.profit_if_measured(rate.value)),
         "is.save_rate_rejected": results.rejected_save_rate,
         "is.loses_money": results.loses_money,
         "is.save_rate_doubted": results.rejected_save_rate or results.loses_money,
