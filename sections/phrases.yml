@@ -159,7 +159,7 @@ tables:
     higher: If a quarter higher
     first_pay: First {calls} pay at
     shrinks: The list starts to shrink at
-    breaks_even: This list breaks even at
+    breaks_even: A list this long breaks even at
   gap:
     step: Step
     expected: Expected
@@ -179,6 +179,7 @@ tables:
     promised: Promised
     spent: Spent
     margin: Extra margin
+    added_back: Added back
     result: Result
     range: Likely range
     open: "Open: {days} of {horizon} days"

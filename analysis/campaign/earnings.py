@@ -88,7 +88,7 @@ def _charged(row: ListResult, issued: IssuedList, spent: float, offers: float) -
         margin = row.extra_margin
         if margin is None:  # the row is from before format 3
             margin = realised.value + (issued.planned_spend if row.spent is None else row.spent)
-        change = rounded(margin + (given_back or 0) - spent, 0) - realised.value
+        change = round(margin) + round(given_back or 0) - round(spent) - realised.value
         changes |= ranged("realised_profit", realised.times(1, plus=change), 0)
     return row.model_copy(update=changes)
 

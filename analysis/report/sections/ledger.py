@@ -1,5 +1,7 @@
 """The ledger of all lists, the programme's total, and what would settle its verdict."""
 
+from collections.abc import Sequence
+
 from analysis.archive.records import ListResult
 from analysis.campaign.earnings import Visits
 from analysis.campaign.ledger import Ledger, Total
@@ -35,7 +37,7 @@ def _total(ledger: Ledger) -> Total:
 @LEDGER.facts(
     """is.ledger ledger_lists total_promised total_spent total_realised total_realised_range
     is.total_uncertain is.total_above is.total_as_promised is.total_unsettled is.promises_rejected
-    is.several_measured"""
+    is.several_measured is.total_fits_a_loss"""
 )
 def programme(fmt: Formatter, ledger: Ledger) -> Facts:
     total = _total(ledger)
@@ -50,6 +52,8 @@ def programme(fmt: Formatter, ledger: Ledger) -> Facts:
         "is.total_uncertain": total.realised.low < total.realised.high,
         "is.total_above": ledger.verdict == "above",
         "is.total_as_promised": ledger.verdict == "as_promised",
+        "is.total_fits_a_loss": ledger.verdict == "as_promised"
+        and total.realised.low < 0 < total.promised.value,
         "is.total_unsettled": ledger.verdict == "cannot_tell",
         "is.promises_rejected": ledger.verdict == "below",
         "is.several_measured": lists > 1,
@@ -115,34 +119,35 @@ def ledger(fmt: Formatter, found: Ledger) -> Markdown:
     def money(amount: float | None) -> str:
         return NONE if amount is None else fmt.to_the_cent(round(amount))
 
-    def result(realised: Estimate | None, spent: float | None) -> dict[str, str]:
-        is_known = realised is not None and spent is not None
+    def summed(parts: list[float | None]) -> str:
+        return NONE if None in parts else money(sum(round(each or 0) for each in parts))
+
+    def amounts(rows: Sequence[ListResult], realised: Estimate | None) -> dict[str, str]:
         return {
-            "margin": money(realised.value + round(spent or 0) if realised and is_known else None),
+            "promised": summed([each.promised_profit for each in rows]),
+            "margin": summed([each.extra_margin for each in rows]),
+            "added_back": summed([each.offers_in_margin or 0 for each in rows]),
+            "spent": summed([each.spent for each in rows]),
             "result": money(realised.value if realised else None),
             "range": f"{money(realised.low)} to {money(realised.high)}" if realised else NONE,
         }
 
     def line(row: ListResult) -> dict[str, str]:
-        source = "by_sheet" if row.spent_by_sheet else "as_planned"
+        spent = f"tables.ledger.{'by_sheet' if row.spent_by_sheet else 'as_planned'}"
         return {
             "list": row.period + (" †" if is_mixed and row.basis == "stated_value" else ""),
             "state": _state(fmt, row),
-            "promised": money(row.promised_profit),
-            "spent": NONE
-            if row.spent is None
-            else fmt.say(f"tables.ledger.{source}", amount=money(row.spent)),
-            **result(row.realised, row.spent),
+            **amounts([row], row.realised),
+            "spent": NONE if row.spent is None else fmt.say(spent, amount=money(row.spent)),
         }
 
-    spends = [each.spent for each in total.rows]
-    spent = None if None in spends else sum(round(each or 0) for each in spends)
-    last = {"list": fmt.say("tables.ledger.total"), "state": "", "spent": money(spent)}
-    last |= {"promised": money(total.promised.value), **result(total.realised, spent)}
+    last = {"list": fmt.say("tables.ledger.total"), "state": ""}
+    last |= amounts(total.rows, total.realised)
     columns = {"list": 5, "state": 10, "promised": -6}
-    columns |= (
-        {"spent": -8, "margin": -6, "result": -6, "range": -12} if may_fail else {"result": -6}
-    )
+    if may_fail:
+        is_net = any(each.offers_in_margin for each in total.rows)
+        columns |= {"margin": -6, **({"added_back": -5} if is_net else {}), "spent": -8}
+    columns |= {"result": -6, **({"range": -12} if may_fail else {})}
     rows = [[each[key] for key in columns] for each in [*map(line, found.rows), last]]
     return fmt.table("ledger", columns, rows, bold=-1)
 

@@ -102,6 +102,8 @@ def sensitivity(fmt: Formatter, results: Results) -> Markdown:
     def rounded(key: str, value: float) -> str:
         if math.isnan(value):
             return NONE
+        if results.settings.levers.get(key) == "cost" and "first_pay" in tipping:
+            return fmt.ceiling(value)  # as page one has it
         return fmt.assumption(key, value if fmt.is_rate(key) else float(f"{value:.3g}"))
 
     rows = [
