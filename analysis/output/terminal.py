@@ -18,7 +18,8 @@ WEEK = 7
 LINES = {
     "nobody": "{word.Call} nobody: no {word.call} is both possible and expected to pay.",
     "cheaper_would_pay": "The first calls should pay at a cost below {paying_cost} each.",
-    "losing": "Stop and review: the evidence says that the {word.calls} lose money.",
+    "losing": "Stop and review: the evidence says that the {word.calls} lose money. Unchecked, the "
+    "rule would {word.call} {n_contacted}.",
     "paying": "{word.Call} {n_contacted}, for a {word.profit} of about {profit} "
     "(likely {profit_range}).",
     "controlled": "Hold {controls} more back at random, to measure the effect.",
@@ -30,24 +31,30 @@ LINES = {
     "unusual_days": "The log has unusual days: {unusual_days}.",
     "experiment": "The experiment's save rate is {experiment_save_rate} (likely "
     "{experiment_save_rate_range}).",
-    "save_rate_varies": "It differs by {varies_by}, so the list goes to those who can be kept.",
+    "save_rate_varies": "The save rate differs by {varies_by}, so the list goes to those who "
+    "can be kept. The list's own is {save_rate}.",
     "has_record": "Over {n_promises} it would have promised {record_promised}, and delivered "
     "{record_delivered}.",
     "lists_open": "Too soon to check every list: the window of {open_lists}. Keep it in previous.",
-    "some_not_undone": "The calls of {not_undone} are not undone. Add that folder to previous.",
-    "promise_checked": "For {last_period} we promised {promised}, and realised {realised} "
+    "some_not_undone": "The calls of {not_undone} are not undone, and no open row of theirs is "
+    "brought up to date. Add each folder to previous.",
+    "result_uncertain": "For {last_period} we promised {promised}, and realised {realised} "
     "(likely {realised_range}).",
+    "result_exact": "For {last_period} we promised {promised}, and realised {realised}.",
+    "result_unknown": "What the list of {last_period} earned cannot be known.",
     "last_open": "Both are for its first {days_measured}, of {last_horizon}.",
     "last_waits": "That is after {days_measured}. The promise is judged after {last_horizon}.",
+    "ledger": "The ledger's total, for the {ledger_lists}, is {total_realised} against a promise "
+    "of {total_promised}.",
     "all_at_stated_value": "That is at the stated value of each {word.leaver}.",
-    "several_measured": "The result of the {ledger_lists} is {total_realised} (likely "
-    "{total_realised_range}), against a promise of {total_promised}.",
+    "mixed_bases": "Part of that is at a stated value, and not measured in sales.",
     "promises_rejected": "The ledger rejects the promises.",
     "dialling_known": "The team dialled {dialled}, reached {reached}, and spent {spent}.",
     "controls_dialled": "It also dialled {controls_dialled} of the control group.",
     "some_refused": "The list leaves out {n_refused} who said not to call again.",
     "save_rate_rejected": "The evidence rejects the assumed save rate of {assumed_save_rate}: "
     "it measures {measured_save_rate}.",
+    "save_rate_misleads": "That counts orders and not money, so go by the ledger.",
     "drift_accepted": "Today's file has moved far in {accepted_drift}, which you accepted.",
     "backwards": "{Model} ranks backwards.",
     "unskilled": "The model has no proven skill.",
@@ -57,6 +64,12 @@ LINES = {
 
 def closing_words(results: Results, out: Path, superseded: Path | None) -> str:
     known = facts(results)
+    is_checked = known["is.promise_checked"]
+    known |= {
+        "is.result_exact": is_checked and not known["is.result_uncertain"],
+        "is.result_unknown": known["is.promise_made"] and not is_checked,
+        "is.save_rate_misleads": known["is.save_rate_rejected"] and known["is.save_rate_flatters"],
+    }
     said = (line for flag, line in LINES.items() if known[f"is.{flag}"])
     lines = [
         re.sub(r"\{(.*?)\}", lambda name: one_line(str(known[name[1]])), line) for line in said
