@@ -11,6 +11,7 @@ from analysis.errors import InputError
 from analysis.ranking.draws import Estimate
 from analysis.samples import grocer
 from benchmarks.harness import row_of
+from tests.charts import assert_no_label_overlaps
 from tests.prose import prose
 from tests.studies import (
     LENDING,
@@ -299,3 +300,14 @@ def test_after_the_periods_that_should_settle_it_four_in_five_right_promises_are
     drawn = ledgers(periods, 100, 11, point.precision, 0.1)
     shown = [ledger.verdict(rows) in ("as_promised", "above") for rows, _ in drawn]
     assert 0.7 < np.mean(shown) < 0.9
+
+
+@pytest.mark.parametrize("last_share", [0, 0.1])
+def test_lists_with_no_result_have_rows_and_a_chart_but_are_not_in_the_total(tmp_path, last_share):
+    analyse(tmp_path / "1", past(), present(), campaign={"control_share": 0})
+    second = {"period": "Q2", "previous": "../1/out", "campaign": {"control_share": last_share}}
+    analyse(tmp_path / "2", past(seed=2), present(seed=3), **second)
+    results = run(tmp_path / "3", past(seed=3), period="Q3", previous="../2/out")
+    assert list(results.ledger["realised_profit"].isna()) == [True, not last_share]
+    assert ("It leaves out Q1" in prose(results)) == bool(last_share)
+    assert_no_label_overlaps(results)

@@ -118,6 +118,7 @@ def _ink(ax: Axes) -> tuple[np.ndarray, np.ndarray]:
     frame: Bbox = ax.get_window_extent().padded(20)
     for line in ax.lines:
         xy = line.get_transform().transform(np.asarray(line.get_path().vertices))
+        xy = xy[np.isfinite(xy).all(axis=1)]  # a line may have gaps
         if line.get_marker() != "None":
             marks.append(xy)
         if line.get_linestyle() != "None" and len(xy) > 1:
