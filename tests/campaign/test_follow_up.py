@@ -311,3 +311,15 @@ def test_lists_with_no_result_have_rows_and_a_chart_but_are_not_in_the_total(tmp
     assert list(results.ledger["realised_profit"].isna()) == [True, not last_share]
     assert ("It leaves out Q1" in prose(results)) == bool(last_share)
     assert_no_label_overlaps(results)
+
+
+def test_each_part_of_the_gap_by_hand(tmp_path, promise):
+    history, _ = play(tmp_path, 0.1)
+    found = analyse(tmp_path / "next", history, **NEXT)["follow_up"]
+    joined = read_list(tmp_path).merge(history, left_on="id", right_on="customer_id")
+    left = (joined["churned"] == "yes").groupby(joined["action"]).mean()
+    would_have_left, gap = 480 * left["control"], found["gap"]
+    assert gap["save_rate"] == approx(300 * (0.7 * would_have_left - 480 * left["call"]), abs=1)
+    more_leavers = would_have_left - 480 * promise["precision"]
+    assert gap["outcome_rate"] + gap["ranking"] == approx(90 * more_leavers, abs=5)
+    assert (gap["value"], gap["spending"]) == (0, 0)

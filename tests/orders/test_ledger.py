@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 from pytest import approx
+from statsmodels.stats.power import NormalIndPower
 
 import analysis
 from tests.charts import assert_no_label_overlaps
@@ -193,3 +194,17 @@ def test_a_sheet_that_comes_back_before_the_window_closes_is_remembered(issued, 
 def test_calls_after_which_everybody_ordered_are_still_undone(issued):
     plain, busy = (row_after(28, e, issued) for e in (ORDERS, with_orders(issued, 0.01, 3)))
     assert busy["outcome_rate"] == approx(plain["outcome_rate"], rel=0.15)
+
+
+def test_the_periods_to_settle_it_follow_from_the_noise_that_the_list_then_shows(issued):
+    row, foreseen = row_after(84, ORDERS, issued), summary_of(issued)["periods_to_settle"]
+    error = (row["realised_profit_high"] - row["realised_profit"]) / 1.645
+    power = NormalIndPower().solve_power(
+        (row["promised_profit"] + row["spent"]) / error, None, 0.05, 0.8, 0, "larger"
+    )
+    assert foreseen["as_planned"] == approx(power, rel=0.3)
+
+
+def test_without_a_sheet_the_planned_offers_are_what_is_added_back(issued):
+    row = row_after(28, ORDERS, issued, data={"net_of_offers": True})
+    assert row["offers_in_margin"] == approx(0.25 * (row["spent"] - 400))
