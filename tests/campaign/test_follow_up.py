@@ -240,6 +240,7 @@ def test_those_who_were_kept_are_priced_like_the_leavers_and_not_like_the_loyal(
         ((10, -2, 22), "below"),
         ((45, 33, 57), "above"),
         ((17, -10, 40), "cannot_tell"),
+        ((20, -5, 45), "as_promised"),  # perhaps a loss, but less than the 9 that was spent
         (None, "cannot_tell"),
     ],
 )
