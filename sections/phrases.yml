@@ -184,6 +184,7 @@ tables:
     range: Likely range
     open: "Open: {days} of {horizon} days"
     closed: Closed
+    partly_open: Still open
     unmeasured: Not measured
     as_planned: "{amount} (plan)"
     by_sheet: "{amount} (sheet)"

@@ -141,7 +141,8 @@ def ledger(fmt: Formatter, found: Ledger) -> Markdown:
             "spent": NONE if row.spent is None else fmt.say(spent, amount=money(row.spent)),
         }
 
-    last = {"list": fmt.say("tables.ledger.total"), "state": ""}
+    state = "closed" if all(each.closed for each in total.rows) else "partly_open"
+    last = {"list": fmt.say("tables.ledger.total"), "state": fmt.say(f"tables.ledger.{state}")}
     last |= amounts(total.rows, total.realised)
     columns = {"list": 5, "state": 10, "promised": -6}
     if may_fail:
