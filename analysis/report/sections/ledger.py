@@ -37,7 +37,7 @@ def _total(ledger: Ledger) -> Total:
 @LEDGER.facts(
     """is.ledger ledger_lists total_promised total_spent total_realised total_realised_range
     is.total_uncertain is.total_above is.total_as_promised is.total_unsettled is.promises_rejected
-    is.several_measured is.total_fits_a_loss"""
+    is.total_fits_a_loss"""
 )
 def programme(fmt: Formatter, ledger: Ledger) -> Facts:
     total = _total(ledger)
@@ -56,7 +56,6 @@ def programme(fmt: Formatter, ledger: Ledger) -> Facts:
         and total.realised.low < 0 < total.promised.value,
         "is.total_unsettled": ledger.verdict == "cannot_tell",
         "is.promises_rejected": ledger.verdict == "below",
-        "is.several_measured": lists > 1,
     }
 
 
