@@ -28,8 +28,8 @@ class Choice:
 def pick(models: Mapping[str, Calibrated]) -> tuple[str, tuple[str, ...]]:
     """The chosen model, and all that are too close to call. The least log loss decides a tie.
 
-    Picking the best of many noisy profits gives some of the gain back. Log loss is the profit
-    forgone, summed over every break-even risk (Schervish 1989), so no price can move it.
+    Picking the best of many noisy profits gives some of the gain back. Log loss is a weighted
+    sum of the profit forgone at every break-even risk, so no price can move it.
     """
     leader = max(models.values(), key=lambda each: round(each.profit, 6))
     tied = tuple(name for name, each in models.items() if _gap(leader, each).low <= NOISE)

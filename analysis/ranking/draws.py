@@ -59,7 +59,7 @@ class Estimate:
         """The sum of independent estimates.
 
         Half-widths add in quadrature. A range's lean to one side is its third cumulant over its
-        variance (Cornish and Fisher 1938), so the sum has their weighted mean and not their sum.
+        variance (Cornish-Fisher expansion), so the sum has their weighted mean and not their sum.
 
         >>> Estimate.total([Estimate(10, 8, 14), Estimate(20, 17, 25)])
         Estimate(value=30, low=26.0, high=36.0)
