@@ -363,3 +363,8 @@ def test_page_one_states_the_days_of_a_lapse_and_of_the_horizon_whatever_the_win
     results = analysis.run(of_orders(shop_orders(), economics={"window": "one quarter"}))
     page = prose(results, "sections/_decision.qmd")
     assert "campaign of 28 days" in page and "over 84 days" in page and "quarter" not in page
+
+
+def test_a_larger_control_group_is_not_offered_where_one_period_settles_it(tmp_path):
+    text = prose(run(tmp_path, past(10_000), economics={"capacity": 600}))
+    assert "after about 1 period in all" in text and "with half held back" not in text

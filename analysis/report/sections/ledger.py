@@ -96,9 +96,10 @@ def settling(fmt: Formatter, periods: Settling) -> Facts:
             else f"over {MOST_PERIODS:,} periods"
         )
 
+    could_be_sooner = periods.as_planned != 1 and fmt.results.settings.control_share < HALF
     return {
         "is.settling_known": periods.as_planned,
-        "is.half_is_more": periods.half_held_back and fmt.results.settings.control_share < HALF,
+        "is.half_is_more": periods.half_held_back and could_be_sooner,
         "periods_to_settle": said(periods.as_planned),
         "periods_with_half": said(periods.half_held_back),
     }
