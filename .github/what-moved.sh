@@ -19,7 +19,7 @@ for new in "${changed[@]}"; do
   printf '\n### %s\n\n' "$new"
   if [ -n "$before" ] && git show "$base:$before" > "$old" 2>/dev/null; then
     printf 'Against %s on the base branch.\n\n' "$before"
-    "${MERCAFRESH:-.venv/bin/mercafresh}" diff "$old" "$new"
+    "${MERCAFRESH:-.venv/bin/mercafresh}" diff --all "$old" "$new"
   else
     echo "There is no earlier summary to hold it against."
   fi

@@ -109,6 +109,7 @@ def _parser() -> argparse.ArgumentParser:
     diff = commands.add_parser("diff", help="show what moved between two summary.json files")
     diff.add_argument("old", type=Path)
     diff.add_argument("new", type=Path)
+    diff.add_argument("--all", action="store_true", help="list every entry that moved, too")
     diff.set_defaults(command=_diff)
     return parser
 
@@ -134,4 +135,5 @@ def _copy(options: argparse.Namespace) -> None:
 
 def _diff(options: argparse.Namespace) -> None:
     paths = (each / SUMMARY if each.is_dir() else each for each in (options.old, options.new))
-    print(diff(*map(read_summary, paths)))
+    old, new = map(read_summary, paths)
+    print(diff(old, new, options.all))

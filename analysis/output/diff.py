@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, TypeGuard
 
-from analysis.output.changes import causes, findings
+from analysis.output.changes import Flat, causes, findings
 from analysis.report.escape import plain_markdown
 
 UNSHOWN = ("inputs.", "list.sha256", "follow_up.trials")
@@ -11,7 +11,8 @@ FIRST = ("chosen_model", "operating_points.recommended.", "follow_up.", "setting
 ABSENT = "—"
 
 
-def diff(old: dict[str, Any], new: dict[str, Any]) -> str:
+def diff(old: dict[str, Any], new: dict[str, Any], in_full: bool = False) -> str:
+    """With `in_full`, a table of every entry that moved follows the summary."""
     before, after = dict(flatten(old)), dict(flatten(new))
     moved = [key for key in after | before if before.get(key) != after.get(key)]
     shown = sorted((key for key in moved if not key.startswith(UNSHOWN)), key=_place)
@@ -19,16 +20,22 @@ def diff(old: dict[str, Any], new: dict[str, Any]) -> str:
         "No figure of page one moved." if shown else "No figure moved."
     ]
     lines = ["**What changed**", "", *causes(before, after), "", "**What it did**", "", *found]
-    if not shown:
-        return "\n".join(lines)
-    lines += ["", f"<details><summary>All {len(shown)} entries that moved</summary>", ""]
-    lines += ["| entry | old | new | change |", "|---|--:|--:|--:|"]
+    if shown and in_full:
+        lines += ["", *_table(shown, before, after)]
+    elif shown:
+        lines += ["", f"`--all` lists every entry that moved: {len(shown)}."]
+    return "\n".join(lines)
+
+
+def _table(shown: list[str], before: Flat, after: Flat) -> Iterator[str]:
+    yield from (f"<details><summary>All {len(shown)} entries that moved</summary>", "")
+    yield from ("| entry | old | new | change |", "|---|--:|--:|--:|")
     for key in shown:
         a, b = before.get(key), after.get(key)
         change = _show(b - a, "+") if _is_number(a) and _is_number(b) else ""
         name = f"`{key}`" if plain_markdown(key) == key else plain_markdown(key)
-        lines.append(f"| {name} | {_show(a)} | {_show(b)} | {change} |")
-    return "\n".join([*lines, "", "</details>"])
+        yield f"| {name} | {_show(a)} | {_show(b)} | {change} |"
+    yield from ("", "</details>")
 
 
 def flatten(node: Any, key: str = "") -> Iterator[tuple[str, Any]]:

@@ -15,7 +15,7 @@ from tests.studies import analyse, past, present
 
 def test_says_what_moved_and_why(tmp_path):
     old = analyse(tmp_path, past(), present())
-    by_settings = diff(old, analyse(tmp_path, past(), present(), economics={"capacity": 100}))
+    by_settings = diff(old, analyse(tmp_path, past(), present(), economics={"capacity": 100}), True)
     assert (
         "- **Data:** the same.\n- **Settings:** changed.\n  - Capacity: 120 → 100\n" in by_settings
     )
@@ -37,12 +37,19 @@ def test_the_opening_is_short_and_in_words_however_much_moved():
     )
     new = new | {"chosen_model": "other", "customers": 1, "inputs": {}}
     new["settings"]["economics"] |= {"capacity": 1, "contact_cost": 1, "currency": "$"}
-    opening = diff(old, new).partition("<details>")[0].strip()
+    opening = diff(old, new)
     assert len(opening.splitlines()) <= 25 and "operating_points" not in opening
 
 
+def test_the_entries_follow_only_with_all(capsys):
+    stored = [str(ROOT / "tests" / "stored" / each) for each in ("format-1", "format-3")]
+    assert cli.main(["diff", *stored]) == cli.main(["diff", "--all", *stored]) == 0
+    short, _, full = capsys.readouterr().out.rpartition("**What changed**")
+    assert "|" not in short and short.endswith(f": {full.count('\n| ') - 1}.\n")
+
+
 def test_text_stays_text():
-    assert r"| a\|b | \<i\> | — |" in diff({"a|b": "<i>"}, {})
+    assert r"| a\|b | \<i\> | — |" in diff({"a|b": "<i>"}, {}, in_full=True)
 
 
 @pytest.mark.parametrize("content", [None, "<<<<<<< HEAD", "[]", '{"format": 99}'])
