@@ -24,6 +24,7 @@ from analysis.report.build import (
     FAMILY,
     LOCK,
     METADATA,
+    NARROW,
     PREPARED,
     RESULTS,
 )
@@ -78,7 +79,7 @@ def show(chart: Chart) -> SVG | None:
     report = _opened[0]
     paths = {chart.width: report.build / "figures" / f"{chart.name}.svg"}
     if chart.width == WIDE and report.for_phones:
-        paths[HALF] = paths[WIDE].with_stem(f"{chart.name}-narrow")
+        paths[HALF] = report.build / NARROW / f"{chart.name}.svg"
     for width, path in paths.items():
         figure = draw(chart, report.results, report.colours, width)
         if not figure.axes[0].has_data():  # it does not apply to this study

@@ -14,7 +14,7 @@ from analysis.output.fingerprint import fingerprint, versions
 from analysis.output.staging import staging
 from analysis.report import escape
 from analysis.report.brand import find_brand, write_brand
-from analysis.report.build import BUILD, METADATA, RESULTS
+from analysis.report.build import BUILD, METADATA, NARROW, RESULTS
 from analysis.report.facts import facts
 from analysis.report.includes import check_names, find_sources
 from analysis.results import Results
@@ -41,7 +41,8 @@ def prepare(
     """Check the document's sources against its facts, and fill the build folder."""
     known = document_facts(results, inputs)
     check_names(sources, known)
-    (build / "figures").mkdir(parents=True)
+    for charts in ("figures", NARROW):
+        (build / charts).mkdir(parents=True)
     metadata: dict[str, Any] = {**write_brand(find_brand(home, Path()), build)}
     for name, fact in known.items():
         group, _, key = name.rpartition(".")

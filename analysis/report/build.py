@@ -2,6 +2,8 @@
 
 BUILD = "_build"
 RESULTS, METADATA, COLOURS = "results.pickle", "metadata.json", "colours.json"
+NARROW = "narrow"
+"""The folder of the charts that a phone shows in place of the wide ones."""
 FAMILY = "Brand"
 """The name under which the brand's typeface is in the build folder."""
 LOCK = "build.lock"
