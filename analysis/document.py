@@ -1,5 +1,6 @@
 """What report.qmd pulls from: the results, the tables, and a way to show the study's charts."""
 
+import io
 import json
 import os
 import pickle
@@ -29,6 +30,7 @@ from analysis.report.build import (
     RESULTS,
 )
 from analysis.report.charts.chart import HALF, WIDE, Chart
+from analysis.report.charts.svg import lighten
 from analysis.report.colours import Colours
 from analysis.results import Results
 lazy from analysis.output.documents import prepare_here
@@ -84,7 +86,9 @@ def show(chart: Chart) -> SVG | None:
         figure = draw(chart, report.results, report.colours, width)
         if not figure.axes[0].has_data():  # it does not apply to this study
             return None
-        figure.savefig(path, metadata={"Date": None, "Creator": CHART_MARK})
+        svg = io.StringIO()
+        figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": CHART_MARK})
+        path.write_bytes(lighten(svg.getvalue()).encode())
     return SVG(paths[chart.width].read_bytes())
 
 
