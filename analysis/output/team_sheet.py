@@ -17,14 +17,14 @@ NO_DATE = datetime(2000, 1, 1)
 
 
 def write_team_sheet(listed: pd.DataFrame, carried: pd.DataFrame, kind: Kind, path: Path) -> None:
-    """What an agent needs comes first, and the list's figures last."""
-    first = [listed[["id"]], carried, listed.filter(like="reason_")]
+    """What an agent needs comes first. A caller is not told what a customer is worth."""
+    first, hidden = [listed[["id"]], carried, listed.filter(like="reason_")], ["margin"]
     if kind.needs_control_group:
         first.append(pd.DataFrame({RESULT: ""}, listed.index))
+        hidden += ["risk", "value", "expected_profit"]
     frame = pd.concat(first, axis=1)
-    frame = pd.concat(
-        [frame, listed.drop(columns=[*frame.columns, "margin"], errors="ignore")], axis=1
-    )
+    rest = listed.drop(columns=[*frame.columns, *hidden], errors="ignore")
+    frame = pd.concat([frame, rest], axis=1)
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
         book.set_properties({"created": NO_DATE})

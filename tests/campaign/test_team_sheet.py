@@ -36,6 +36,7 @@ def test_the_sheet_has_the_calls_and_the_carried_text_and_nothing_else_does(tmp_
     typed = today.set_index("customer_id").loc[calls["id"], ["name", "phone"]]
     assert calls[["name", "phone"]].to_numpy().tolist() == typed.to_numpy().tolist()
     assert (calls["result"] == "").all() and "phone" not in summary["columns"]
+    assert list(calls)[-3:] == list(reserves)[-3:] == ["result", "rank", "action"]
     with zipfile.ZipFile("out/call-list.xlsx") as book:
         assert b"no answer,took the offer" in book.read("xl/worksheets/sheet1.xml")
     others = [each for each in Path("out").glob("*.*") if each.suffix in (".csv", ".json")]
