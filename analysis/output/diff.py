@@ -19,11 +19,11 @@ def diff(old: dict[str, Any], new: dict[str, Any], in_full: bool = False) -> str
     found = list(findings(before, after)) or [
         "No figure of page one moved." if shown else "No figure moved."
     ]
-    lines = ["**What changed**", "", *causes(before, after), "", "**What it did**", "", *found]
+    more = f" (`--all` lists every entry that moved: {len(shown)})" if shown and not in_full else ""
+    lines = ["**What changed**", "", *causes(before, after), "", f"**What it did**{more}", ""]
+    lines += found
     if shown and in_full:
         lines += ["", *_table(shown, before, after)]
-    elif shown:
-        lines += ["", f"`--all` lists every entry that moved: {len(shown)}."]
     return "\n".join(lines)
 
 

@@ -45,7 +45,7 @@ def test_the_entries_follow_only_with_all(capsys):
     stored = [str(ROOT / "tests" / "stored" / each) for each in ("format-1", "format-3")]
     assert cli.main(["diff", *stored]) == cli.main(["diff", "--all", *stored]) == 0
     short, _, full = capsys.readouterr().out.rpartition("**What changed**")
-    assert "|" not in short and short.endswith(f": {full.count('\n| ') - 1}.\n")
+    assert "|" not in short and f"moved: {full.count('\n| ') - 1})" in short
 
 
 def test_text_stays_text():
