@@ -32,6 +32,7 @@ class CustomerRows:
     """The tables about single customers. Neither the cache nor the documents get them."""
 
     scores: pd.DataFrame
+    risks: pd.DataFrame | None
     call_list: CallList | None
     refusals: pd.Series
 
@@ -66,6 +67,10 @@ class Results:
     @property
     def scores(self) -> pd.DataFrame | None:
         return self.rows.scores if self.rows else None
+
+    @property
+    def risks(self) -> pd.DataFrame | None:
+        return self.rows.risks if self.rows else None
 
     @property
     def call_list(self) -> pd.DataFrame | None:

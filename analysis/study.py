@@ -64,5 +64,7 @@ def run_study(source: Source, archive: Archive) -> Results:
             settling=Settling.of(decision),
             profile=Profile.of(decision, call_list),
             list_facts=call_list.facts if call_list else None,
-            rows=CustomerRows(decision.comparison.table(), call_list, archive.refusals),
+            rows=CustomerRows(
+                decision.comparison.table(), decision.risks(), call_list, archive.refusals
+            ),
         )

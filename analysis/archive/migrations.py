@@ -17,6 +17,7 @@ lazy from analysis.decision.effects import Measure
 type Summary = dict[str, Any]
 SIGNS = {
     "scores.csv": b'"part","outcome","weight","value"',
+    "risks.csv": b'"id","risk","value"',
     "report.html": b'id="what-if-data"',
     "report.pdf": b"Typst",
 }

@@ -16,7 +16,7 @@ from analysis.files.limits import check_file
 from analysis.ranking.draws import Estimate
 
 FORMAT = 3
-SUMMARY, SCORES = "summary.json", "scores.csv"
+SUMMARY, SCORES, RISKS = "summary.json", "scores.csv", "risks.csv"
 REFUSALS = "do-not-call-again.csv"
 """All who have told the team so, in any period up to this one."""
 REFUSALS_KEY = "do_not_call_again"

@@ -17,6 +17,7 @@ from analysis.archive.manifest import Manifest
 from analysis.archive.records import (
     REFUSALS,
     REPORTS,
+    RISKS,
     SCORES,
     SUMMARY,
     SUPERSEDED,
@@ -129,7 +130,7 @@ def _filled_in(run: Run, id_: str, settings: Settings) -> Iterator[Path]:
     inputs = {each.resolve() for each in settings.files.values()}
     for path in (each for each in files_in(run.folder) if each not in inputs):
         name = path.relative_to(run.folder).as_posix().lower()
-        if name.startswith(f"{SUPERSEDED}/") or path.name in (SCORES, REFUSALS):
+        if name.startswith(f"{SUPERSEDED}/") or path.name in (SCORES, RISKS, REFUSALS):
             continue
         is_named = settings.rules.list_name in name or name.startswith(f"{SENT_BACK}/")
         if not is_named and path.stat().st_size > LARGEST_STRAY or digest(path) in untouched:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+import pandas as pd
 
 from analysis.checks.drift import Listing
 from analysis.customers.customers import Customers, Scored
@@ -80,6 +81,16 @@ class Decision:
     @property
     def policy(self) -> Policy:
         return self.comparison.policy
+
+    def risks(self) -> pd.DataFrame | None:
+        """A row for each of today's units, barred or not, with the riskiest first."""
+        if self.model is None:
+            return None
+        today = self.model.today
+        columns = {"risk": today.risk, "value": self.action.payoff(today.customers).value}
+        table = pd.DataFrame({"id": today.customers.ids, **columns})
+        table = table.join(today.customers.frame.filter(["person"]))
+        return table.sort_values("risk", ascending=False, kind="stable", ignore_index=True)
 
     def listing(self, period: str) -> Listing:
         """The rule's list, even where its forecast is a loss."""

@@ -10,13 +10,13 @@ from pathlib import Path
 from filelock import FileLock
 
 from analysis.archive.manifest import WORKING, Manifest
-from analysis.archive.records import REFUSALS, SCORES, SUMMARY, SUPERSEDED
+from analysis.archive.records import REFUSALS, RISKS, SCORES, SUMMARY, SUPERSEDED
 from analysis.config.kinds import KINDS
 from analysis.errors import InputError
 from analysis.output.git import keep_out_of_git
 
 LISTS = [f"{kind.list_name}.{suffix}" for kind in KINDS.values() for suffix in ("csv", "xlsx")]
-OUTPUTS = [*LISTS, REFUSALS, SCORES, "report.html", "report.pdf", SUMMARY]
+OUTPUTS = [*LISTS, REFUSALS, SCORES, RISKS, "report.html", "report.pdf", SUMMARY]
 """In the order in which they land. The summary vouches for the rest, so it is last."""
 
 
@@ -62,8 +62,8 @@ def _land(fresh: list[str], incoming: Path, outgoing: Path, manifest: Manifest) 
     stale = [] if is_rerun else [name for name in earlier if name not in fresh]
     _swap(out, incoming, kept, fresh, stale, earlier)
     manifest.settle(landing)
-    if SCORES not in edited:  # it is large, and can be made again
-        (kept / SCORES).unlink(missing_ok=True)
+    for name in {SCORES, RISKS} - edited:  # they are large, and can be made again
+        (kept / name).unlink(missing_ok=True)
     return kept if list_changed else None
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from analysis.archive.archive import Archive
 from analysis.archive.manifest import Manifest
-from analysis.archive.records import SCORES, SUMMARY
+from analysis.archive.records import RISKS, SCORES, SUMMARY
 from analysis.errors import InputError
 from analysis.files.locations import files_in
 from analysis.files.shipped import is_sample
@@ -90,5 +90,5 @@ def _check_the_folder(settings: Settings, out: Path, formats: Sequence[str]) -> 
     lists = [f"{settings.rules.list_name}.{suffix}" for suffix in ("csv", "xlsx")]
     documents = [f"report.{suffix}" for suffix in formats]
     has_a_list = settings.data.current or settings.data.orders
-    names = [SCORES, SUMMARY, *documents, *(lists if has_a_list else [])]
+    names = [SCORES, SUMMARY, *documents, *([*lists, RISKS] if has_a_list else [])]
     folder.refuse_to_overwrite(Manifest.of(out), names)

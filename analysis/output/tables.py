@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from analysis.archive.formulas import escape_formulas
-from analysis.archive.records import REFUSALS, SCORES, digest
+from analysis.archive.records import REFUSALS, RISKS, SCORES, digest
 from analysis.output.team_sheet import write_team_sheet
 lazy from analysis.results import Results
 
@@ -19,6 +19,8 @@ def write_tables(results: Results, folder: Path) -> dict[str, str]:
     frames = {SCORES: rows.scores}
     if rows.call_list:
         frames[f"{kind.list_name}.csv"] = rows.call_list.table
+    if rows.risks is not None:
+        frames[RISKS] = rows.risks
     if len(rows.refusals):
         frames[REFUSALS] = rows.refusals.to_frame("id")
     for name, frame in frames.items():

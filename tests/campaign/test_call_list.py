@@ -1,13 +1,14 @@
 import csv
 
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
 from python_calamine import CalamineWorkbook
 
 from analysis.models.reasons import explain
 from analysis.settings import load
-from tests.studies import analyse, inputs, past, present, read_list, run
+from tests.studies import analyse, inputs, past, present, read_list, run, with_value
 
 IDS = [
     "007",
@@ -95,7 +96,8 @@ def test_ids_are_text_from_the_file_to_the_list_and_to_next_periods_join(tmp_pat
     with CalamineWorkbook.from_path(tmp_path / "out" / "call-list.xlsx") as book:
         header, *rows = book.get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert {row[0] for row in rows[: len(IDS)]} == set(IDS)
-    assert (set(header), len(rows)) == ({*read_list(tmp_path), "result"}, 120)
+    shown = {*read_list(tmp_path), "result"} - {"risk", "value", "expected_profit"}
+    assert (set(header), len(rows)) == (shown, 120)
     for name in ("call-list.csv", "scores.csv"):
         cells = (
             c for row in csv.reader((tmp_path / "out" / name).read_text().splitlines()) for c in row
@@ -137,3 +139,19 @@ def test_the_traits_of_the_list_are_true_of_it(tmp_path):
     assert (trait.among_listed, trait.among_others) == approx(
         (holds[listed].mean(), holds[~listed].mean())
     )
+
+
+def test_everyone_has_a_risk_and_a_value_and_the_list_agrees(tmp_path):
+    today, prices = with_value(present()), {"customer_value": "worth"}
+    today[["customer_id"]][:300].to_csv("out.csv", index=False)
+    study = {"economics": prices, "campaign": {"do_not_call": "out.csv"}}
+    analyse(tmp_path, with_value(past()), today, **study)
+    risks = read_list(tmp_path, "risks.csv")
+    assert list(risks) == ["id", "risk", "value"] and risks["risk"].is_monotonic_decreasing
+    by_id, listed = risks.set_index("id"), read_list(tmp_path).set_index("id")
+    assert by_id["value"].to_dict() == today.set_index("customer_id")["worth"].to_dict()
+    assert by_id.loc[listed.index].equals(listed[["risk", "value"]])
+    assert "/risks.csv" in (tmp_path / "out" / ".gitignore").read_text()
+    results = run(tmp_path, with_value(past()), today, **study)
+    pd.testing.assert_frame_equal(results.risks, risks)
+    assert results.without_customers().risks is None and run(tmp_path).risks is None
