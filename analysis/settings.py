@@ -14,6 +14,7 @@ from pydantic import (
     model_validator,
 )
 
+from analysis.config.call_outcomes import Meaning
 from analysis.config.kinds import KINDS, Kind, share_of_column
 from analysis.config.phrases import Phrases, own_phrases
 from analysis.config.value_types import (
@@ -161,6 +162,7 @@ class Campaign(Block):
     control_share: PartRate = 0.10
     do_not_call: Table | None = None
     carry: Names = ()
+    results: dict[Annotated[str, Field(min_length=1)], Meaning] = {}
     one_save_rate: bool = False
     accept_unmatched: bool = False
     accept_missing: bool = False

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from analysis.archive.filled_sheet import REACHED, REFUSED, RESULT, RESULTS, TOOK, FilledSheet
+from analysis.archive.filled_sheet import RESULT, FilledSheet
 from analysis.archive.issued import IssuedList
+from analysis.config.call_outcomes import REACHED, REFUSED, RESULTS, TOOK
 from analysis.customers.ids import locate
 from analysis.errors import InputError
 from analysis.files.locations import Location

@@ -1,6 +1,8 @@
 """What the team typed into its sheet. A refusal counts wherever and however it is written."""
 
+import json
 import re
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,35 +10,27 @@ from pathlib import Path
 import pandas as pd
 
 from analysis.archive.formulas import unescape_formulas
-from analysis.archive.refusal_words import is_a_refusal, marks_refusals, refusing_cells
+from analysis.archive.refusal_words import marks_refusals, refusing_cells
+from analysis.archive.result_words import Vocabulary
+from analysis.config.call_outcomes import MEANINGS, NOT_DIALLED, REFUSED, RESULTS
 from analysis.customers.ids import loosely
-from analysis.errors import InputError, listing
+from analysis.errors import InputError
 from analysis.files.cells import Rows
 from analysis.files.formats import read_sheets
 from analysis.files.header import find_header
 from analysis.files.locations import WORKBOOKS, Location
-from analysis.files.spelling import MISSING_MARKS, as_text, fold_label, fold_name, name_words
+from analysis.files.spelling import as_text, fold_label, fold_name
 from analysis.files.table import read_table
 
 RESULT = "result"
-REACHED, NO_ANSWER, TOOK, REFUSED = RESULTS = (
-    "reached",
-    "no answer",
-    "took the offer",
-    "do not call again",
-)
-SPELLINGS = {
-    REACHED: "answered",
-    NO_ANSWER: "noanswer|no reply|not reached|unanswered|voicemail",
-    TOOK: "took offer|offer taken|accepted(?: the)? offer|offer accepted",
-}
-BLANKS = (*MISSING_MARKS, "-")
+MOST_NAMED = 200
+"""Beyond so many unclear results, the column holds notes."""
 
 
 @dataclass(frozen=True)
 class FilledSheet:
     results: pd.DataFrame
-    """An `id` and a `result` for each try, or a blank result where none is filled in."""
+    """An `id`, the `typed` words and a `result` for each try. That is blank for no call."""
     noted: pd.Series
     """The ids of those whose refusal stands in another column, or on a tab of its own."""
 
@@ -45,10 +39,21 @@ class FilledSheet:
         return pd.concat([self.results["id"][self.results[RESULT] == REFUSED], self.noted])
 
 
-def read_filled_sheet(path: Location, id_: str, listed: pd.DataFrame) -> FilledSheet:
+def read_filled_sheets(
+    paths: Iterable[Location], id_: str, listed: pd.DataFrame, own_words: Mapping[str, str]
+) -> dict[Location, FilledSheet]:
     """`listed` are the rows of the lists. By their ids a tab of refusals can be read without a
     header, and their reasons are no notes of the team's, however they are worded."""
+    words = Vocabulary(own_words)
     reasons = {*listed[name].dropna().unique() for name in listed.filter(like="reason_")}
+    sheets = {path: _read(path, id_, listed["id"], reasons, words) for path in paths}
+    _refuse_unclear_results(sheets)
+    return sheets
+
+
+def _read(
+    path: Location, id_: str, listed: pd.Series, reasons: set[str], words: Vocabulary
+) -> FilledSheet:
     typed: list[tuple[str, str]] = []
     noted: list[str] = []
     tabs = []
@@ -57,12 +62,12 @@ def read_filled_sheet(path: Location, id_: str, listed: pd.DataFrame) -> FilledS
         if marks_refusals(name):
             tabs.append((where, rows))
         else:
-            tries, refusals = _typed(where, rows, id_, reasons)
+            tries, refusals = _typed(where, rows, id_, reasons, words)
             typed, noted = typed + tries, noted + refusals
     if "" in noted:
         raise InputError(path, "a refusal stands in a row with no id", "Put the id back.")
-    results = _understood(path, pd.DataFrame(typed, columns=["id", "typed"], dtype="str"))
-    known = pd.concat([listed["id"], results["id"]])
+    results = _understood(path, pd.DataFrame(typed, columns=["id", "typed"], dtype="str"), words)
+    known = pd.concat([listed, results["id"]])
     noted += [each for where, rows in tabs for each in _ids(where, rows, id_, known)]
     return FilledSheet(results, unescape_formulas(pd.Series(noted, dtype="str")))
 
@@ -93,7 +98,7 @@ def _header(rows: Rows, id_: str) -> tuple[list[str], int | None, Rows]:
 
 
 def _typed(
-    where: str, rows: Rows, id_: str, reasons: set[str]
+    where: str, rows: Rows, id_: str, reasons: set[str], words: Vocabulary
 ) -> tuple[list[tuple[str, str]], list[str]]:
     """The id and the words of each result, and the id of each refusal in another column."""
     names, place, body = _header(rows, id_)
@@ -102,7 +107,7 @@ def _typed(
         n for n, name in enumerate(names) if re.fullmatch(rf"{RESULT} ?\d*", fold_name(name))
     ]
     if place is None or not results:
-        _refuse_stray_results(where, body, has_ids=place is not None)
+        _refuse_stray_results(where, body, words, has_ids=place is not None)
     if place is None:
         return [], []
     body = [row for row in body if fold_name(row[place]) != fold_name(names[place])]
@@ -118,10 +123,10 @@ def _refusing_rows(body: Rows, headings: dict[int, str], reasons: set[str]) -> R
     return [row for row in body if any(row[n] in cells[n] for n in cells)]
 
 
-def _refuse_stray_results(where: str, body: Rows, has_ids: bool) -> None:
+def _refuse_stray_results(where: str, body: Rows, words: Vocabulary, has_ids: bool) -> None:
     """Beside an id, a refusal can be read without a column of results. Nothing else can."""
-    said = set(map(_meaning, {*row for row in body}))
-    if said - ({"", REFUSED} if has_ids else {""}):
+    said = set(map(words.meaning, {*row for row in body})) - {None, NOT_DIALLED}
+    if said - ({REFUSED} if has_ids else set()):
         raise InputError(
             where,
             'it has results on a sheet without the columns "id" and "result"',
@@ -129,29 +134,34 @@ def _refuse_stray_results(where: str, body: Rows, has_ids: bool) -> None:
         )
 
 
-def _understood(path: Location, sheet: pd.DataFrame) -> pd.DataFrame:
-    sheet[RESULT] = sheet["typed"].map({each: _meaning(each) for each in set(sheet["typed"])})
-    is_blank = sheet["typed"].map(fold_label).isin(BLANKS)
-    if (is_odd := ~is_blank & (sheet[RESULT] == "") & (sheet["id"] != "")).any():
-        raise InputError(
-            f'{path}, column "{RESULT}"',
-            f"it holds {listing(sheet['typed'][is_odd].unique(), most=5)}, which is unclear",
-            f"Change each to one of {listing(RESULTS)}, or leave it blank if no call was made.",
-        )
-    if ((sheet["id"] == "") & (sheet[RESULT] != "")).any():
+def _understood(path: Location, sheet: pd.DataFrame, words: Vocabulary) -> pd.DataFrame:
+    """An unclear result is missing."""
+    meanings = {each: words.meaning(each) for each in set(sheet["typed"])}
+    sheet[RESULT] = sheet["typed"].map(meanings).astype("str").replace(NOT_DIALLED, "")
+    if ((sheet["id"] == "") & sheet[RESULT].isin(RESULTS)).any():
         raise InputError(path, "a result stands in a row with no id", "Put the id back.")
     sheet = sheet[sheet["id"] != ""].reset_index(drop=True)
-    return sheet[[RESULT]].assign(id=unescape_formulas(sheet["id"]))
+    return sheet.assign(id=unescape_formulas(sheet["id"]))
 
 
-def _meaning(typed: str) -> str:
-    """
-    >>> _meaning(" No-Answer."), _meaning("reached, don't call"), _meaning("angry")
-    ('no answer', 'do not call again', '')
-    """
-    words = name_words(typed)
-    plain = (name for name, also in SPELLINGS.items() if re.fullmatch(f"{name}|{also}", words))
-    return REFUSED if is_a_refusal(typed) else next(plain, "")
+def _refuse_unclear_results(sheets: Mapping[Location, FilledSheet]) -> None:
+    """Name all of them, in every sheet, as lines to paste into study.yml."""
+    found = {p: e.results["typed"][e.results[RESULT].isna()] for p, e in sheets.items()}
+    if not (found := {path: typed for path, typed in found.items() if len(typed)}):
+        return
+    typed = pd.concat(found.values(), ignore_index=True)
+    counts = typed.groupby(typed.map(fold_label)).transform("first").value_counts()
+    lines = [
+        f"\n    {json.dumps(words, ensure_ascii=False)}:  # in {count:,} of the rows"
+        for words, count in counts[:MOST_NAMED].items()
+    ]
+    more = f"\n    # and {len(counts) - len(lines):,} more" if len(counts) > len(lines) else ""
+    raise InputError(
+        f'{", ".join(map(str, found))}, column "{RESULT}"',
+        "it is unclear what some results mean, and any could be a refusal",
+        f"Correct those cells, or give each its meaning in study.yml: {', '.join(MEANINGS)}.\n"
+        f"campaign:\n  results:{''.join(lines)}{more}",
+    )
 
 
 def _ids(where: str, rows: Rows, id_: str, known: pd.Series) -> list[str]:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from analysis.archive.filled_sheet import FilledSheet, is_a_teams_sheet, read_filled_sheet
+from analysis.archive.filled_sheet import FilledSheet, is_a_teams_sheet, read_filled_sheets
 from analysis.archive.issued import IssuedList, read_list
 from analysis.archive.manifest import Manifest
 from analysis.archive.records import (
@@ -61,8 +61,8 @@ def gather_refusals(
     kept = [_read_kept(path) for each in runs if (path := each.folder / REFUSALS).is_file()]
     paths: list[Location] = [*settings.data.call_results]
     paths += [path for each in runs for path in _filled_in(each, id_, settings)]
-    listed = _all_listed(runs, lists) if paths else pd.DataFrame()
-    sheets = {path: read_filled_sheet(path, id_, listed) for path in paths}
+    listed = _all_listed(runs, lists) if paths else pd.DataFrame({"id": nobody})
+    sheets = read_filled_sheets(paths, id_, listed, settings.campaign.results)
     typed = (ids for each in sheets.values() for ids in _as_listed(each.refusals, listed))
     ids = pd.concat([nobody, *kept, *typed]).drop_duplicates().sort_values(ignore_index=True)
     _require_as_many_as_recorded(runs, len(ids))

@@ -7,7 +7,8 @@ from pathlib import Path
 import pandas as pd
 import xlsxwriter
 
-from analysis.archive.filled_sheet import RESULT, RESULTS
+from analysis.archive.filled_sheet import RESULT
+from analysis.config.call_outcomes import RESULTS
 from analysis.config.kinds import Kind
 
 ROWS_PER_SHEET = 1_000_000

@@ -7,8 +7,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 from pytest import approx
 
+from analysis.archive.result_words import Vocabulary
 from analysis.files.formats import read_sheets
 from analysis.samples import grocer
 from tests.charts import assert_no_label_overlaps
@@ -147,3 +149,48 @@ def test_a_refusal_bars_for_good_and_its_file_cannot_go_missing(tmp_path, filled
 def test_a_sheet_that_could_hide_a_refusal_stops_the_run(tmp_path, filled, change, told):
     change(filled).to_excel("back.xlsx", index=False)
     assert told in refusal(tmp_path / "Q2", outcomes(2), **second("back.xlsx"))
+
+
+COMMON = {
+    "no answer": "left message|Wrong number|BUSY|LVM|no answer - left voicemail|No contesta",
+    "reached": "call back|Callback|not interested|spoke to customer|hung up|busy, call back later",
+    "took the offer": "Offer accepted.|reached; took offer|took the voucher",
+    "do not call again": "deceased|not interested, do not call|DNC",
+    "not dialled": "|-|not called|didn't call|#N/A",
+    None: "N/A|NA|refused|angry|no|yes|x|/|busy, furious|not accepted",
+}
+
+
+@pytest.mark.parametrize("right", COMMON)
+def test_common_words_are_understood_and_doubtful_ones_are_not(right):
+    assert [e for e in COMMON[right].split("|") if Vocabulary({}).meaning(e) != right] == []
+
+
+def test_all_unclear_words_are_named_at_once_as_lines_to_paste(tmp_path, filled):
+    meanings = {f"code {n}": "no answer" for n in range(8)} | {'say "when": #1': "reached"}
+    meanings |= {"N/A": "not dialled", "✓": "took the offer", "X9": "do not call again"}
+    filled["result"] = np.repeat(list(meanings), 10)
+    filled.loc[0, "result"] = "CODE 0."
+    filled[:55].to_csv("ana.csv", index=False)
+    filled[55:].to_excel("eva.xlsx", index=False)
+    study = second() | {"data": {"call_results": ["../ana.csv", "../eva.xlsx"]}}
+    said = refusal(tmp_path / "Q2", outcomes(2), **study)
+    named = yaml.safe_load(said[said.index("campaign:") :])["campaign"]["results"]
+    assert len(named) == said.count("in 10 of the rows") == 12
+    own = {each: meanings.get(each, "No Answer") for each in named}
+    summary = analyse(tmp_path / "Q2", outcomes(2), campaign={"results": own}, **study)
+    counts = [summary["follow_up"][key] for key in ("dialled", "reached", "took_offer", "spent")]
+    assert counts == [110, 30, 10, 750] and summary["do_not_call_again"]["ids"] == 10
+
+
+@pytest.mark.parametrize(
+    ("own", "told"),
+    [
+        ({"lm": "message"}, "Choose from: reached"),
+        ({"lm": ""}, "Choose from: reached"),
+        ({"Do not call again": "reached"}, "a second meaning"),
+        ({"N/A": "no answer", "n/a": "not dialled"}, "a second meaning"),
+    ],
+)
+def test_own_words_need_one_known_meaning(tmp_path, own, told):
+    assert told in refusal(tmp_path, campaign={"results": own})
