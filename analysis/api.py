@@ -9,7 +9,7 @@ from analysis.archive.archive import Archive
 from analysis.errors import InputError
 from analysis.results import Results
 from analysis.settings import Settings, load, validate
-from analysis.sources.opening import open_source
+from analysis.sources.opening import Export
 from analysis.study import run_study
 
 
@@ -29,8 +29,9 @@ def run(study: str | os.PathLike[str] | Mapping[str, Any] | Settings = "study.ym
     elif not isinstance(study, Settings):
         remedy = "Give the path of a study.yml, or a dict with your DataFrame under data.history."
         raise InputError("the study", f"it is a {type(study).__name__}", remedy)
-    return run_with(study, Archive.open(study, home))
+    export = Export.of(study)
+    return run_with(export, Archive.open(export.settings, home, day=export.day))
 
 
-def run_with(settings: Settings, archive: Archive) -> Results:
-    return run_study(open_source(settings, archive), archive)
+def run_with(export: Export, archive: Archive) -> Results:
+    return run_study(export.source(archive), archive)

@@ -12,7 +12,7 @@ from pathlib import Path
 from analysis.config.kinds import KINDS
 from analysis.errors import InputError, ToolError
 from analysis.files.shipped import SAMPLES
-lazy from analysis.archive.records import REPORTS, SUMMARY, read_summary
+lazy from analysis.archive.records import SUMMARY, read_summary
 lazy from analysis.init.start import start
 lazy from analysis.output.diff import diff
 lazy from analysis.output.run import FIGURES, run
@@ -96,7 +96,7 @@ def _parser() -> argparse.ArgumentParser:
             "--out",
             type=Path,
             metavar="DIR",
-            help="default: reports/PERIOD, with the charts in figures/",
+            help="for a trial; default: reports/PERIOD, with the charts in figures/",
         )
     report.add_argument("--to", choices=["html", "pdf"], help="default: both")
     analyse.set_defaults(command=_run, formats=[], to=None)
@@ -120,13 +120,11 @@ def _init(options: argparse.Namespace) -> None:
 
 def _run(options: argparse.Namespace) -> None:
     settings = load(options.study)
-    out = options.out or REPORTS / settings.period
     formats = [options.to] if options.to else options.formats
     # A checkout's figures/ are those of its main sample, or of the analyst's own study.
     is_aside = options.study.resolve().parent in [Path("data", n).resolve() for n in SAMPLES[1:]]
     figures = None if options.out or is_aside else FIGURES
-    outcome = run(settings, out, formats, options.study.parent, figures)
-    print(closing_words(outcome.results, out, outcome.superseded))
+    print(closing_words(run(settings, options.out, formats, options.study.parent, figures)))
 
 
 def _copy(options: argparse.Namespace) -> None:

@@ -27,6 +27,7 @@ from analysis.config.value_types import (
     DayRuns,
     Days,
     Files,
+    Folders,
     Labels,
     Names,
     OpenRate,
@@ -162,6 +163,7 @@ class Campaign(Block):
     control_share: PartRate = 0.10
     do_not_call: Table | None = None
     carry: Names = ()
+    rest_days: Annotated[Count, Field(ge=0, le=3650)] | None = None
     results: dict[Annotated[str, Field(min_length=1)], Meaning] = {}
     one_save_rate: bool = False
     accept_unmatched: bool = False
@@ -171,7 +173,7 @@ class Campaign(Block):
 
 class Settings(Block):
     title: str = Field(max_length=200)
-    period: str = Field(max_length=60)
+    period: str = Field("", max_length=60)
     kind: str = "retention"
     seed: int = Field(DEFAULT_SEED, ge=0, lt=2**32)
     data: Data
@@ -180,7 +182,7 @@ class Settings(Block):
     economics: Economics
     targets: Targets = Targets()
     campaign: Campaign = Campaign()
-    previous: Files = ()
+    previous: Folders = ()
     issued_list: Files = ()
     _own_phrases: dict[str, str] = PrivateAttr({})
 
@@ -269,6 +271,8 @@ class Settings(Block):
     def _fits_its_source(self) -> Self:
         data, economics, is_fallible = self.data, self.economics, self.rules.needs_control_group
         data.require_the_keys_of_one_source()
+        if not (self.period or data.orders):
+            raise ValueError("period is missing\nAdd it, as in 2027-Q1.")
         if data.experiment and (data.date or data.true_rate or not is_fallible):
             raise ValueError(
                 "data.experiment is one campaign of calls, with all its customers\n"
@@ -300,7 +304,8 @@ class Settings(Block):
             )
         if "offer" in stakes or "take_up" in stakes:  # each needs the other
             stakes = stakes | {each: stakes.get(each) for each in ("offer", "take_up")}
-        is_measured = {"save_rate": self.data.experiment or self.previous, "value": has_margin}
+        has_a_past = any(each.path.exists() or not each.may_be_absent for each in self.previous)
+        is_measured = {"save_rate": self.data.experiment or has_a_past, "value": has_margin}
         keys |= {"value": "margin"} if self.data.amount else {}
         unset = [keys[f] for f, each in stakes.items() if each is None and not is_measured.get(f)]
         if unset:

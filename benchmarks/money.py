@@ -25,7 +25,7 @@ from analysis.campaign.joining import join
 from analysis.decision.effects import Effect
 from analysis.samples.orders import LAST_DAY
 from analysis.settings import validate
-from analysis.sources.opening import open_source
+from analysis.sources.opening import Export
 from benchmarks.harness import show
 from benchmarks.shops import HORIZON, LAPSE, MARGIN, seasonal
 
@@ -53,7 +53,7 @@ def issue(count, calls, share, seed):
             study | {"data": data, "period": "2", "previous": "1"}, "", Path(folder)
         )
         archive = Archive.open(settings, Path(folder))
-        (outcomes,) = open_source(settings, archive).outcomes(archive.lists)
+        (outcomes,) = Export.of(settings).source(archive).outcomes(archive.lists)
     joined = join(outcomes, settings, Effect(SAVE_RATE))
     who = joined.issued.rows["id"].str[1:].astype(int).to_numpy() - 1
     returned = np.zeros((len(who), LIVES))

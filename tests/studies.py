@@ -17,7 +17,7 @@ from analysis.archive.archive import Archive
 from analysis.samples import grocer
 from analysis.samples.orders import Shop
 from analysis.settings import load
-from analysis.sources.opening import open_source
+from analysis.sources.opening import Export
 
 BASE = {
     "title": "A study",
@@ -66,7 +66,7 @@ def write(folder, history=None, current=None, **changes):
 
 
 def source_of(settings):
-    return open_source(settings, Archive.open(settings))
+    return Export.of(settings).source(Archive.open(settings))
 
 
 def inputs(folder, *tables, **changes):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 from typing import Self
 
@@ -9,12 +10,41 @@ import pandas as pd
 
 from analysis.archive.call_results import Dialling, count_dialling
 from analysis.archive.carried import CarriedRates, carried_measure
-from analysis.archive.issued import IssuedList, issued_lists
+from analysis.archive.issued import IssuedList
+from analysis.archive.periods import Period, Periods, runs_in_sight
 from analysis.archive.refusals import gather_refusals
+from analysis.archive.sequence import check_timing, of_another_history
+from analysis.archive.sheets import Returned, Sheets
+from analysis.archive.went_out import issued_lists
 from analysis.customers.customers import Customers
 from analysis.customers.segments import Cuts
 from analysis.decision.effects import ByGroup, Effect, Measure
 from analysis.settings import Settings
+
+
+@dataclass(frozen=True)
+class Issued:
+    """The lists that went out, and what came back."""
+
+    lists: list[IssuedList]
+    """In the order of `previous`."""
+    chosen: dict[str, str]
+    returned: list[Returned]
+    refusals: pd.Series
+
+    @classmethod
+    def read(cls, settings: Settings, periods: Periods, home: Path, out: Path | None) -> Self:
+        can_refuse = settings.rules.needs_control_group and (
+            settings.data.id or settings.data.person
+        )
+        runs = list(runs_in_sight(settings, periods, home, out)) if can_refuse else []
+        sheets = Sheets.read(settings, runs)
+        returned = sheets.returned(periods.earlier)
+        lists, chosen = issued_lists(periods.earlier, returned, settings)
+        # Each file of refusals holds all before it, so a folder of periods needs only its latest.
+        named = [each.folder for each in periods.earlier if each.is_named]
+        followed = [each for each in lists if each.folder in named or each is lists[-1]]
+        return cls(lists, chosen, returned, gather_refusals(runs, sheets, followed))
 
 
 @dataclass(frozen=True)
@@ -24,28 +54,46 @@ class Archive:
     files: dict[str, Path]
     """Their summaries and lists, by their keys under `inputs` in summary.json."""
     dialling: dict[str, Dialling]
-    """For each period whose sheet `data.call_results` names, or named before it had a row."""
+    """For each period whose sheet has come back, or came back before it had a row."""
     refusals: pd.Series
     """The ids of all who have told the team not to call again."""
     carried: CarriedRates | None
     measure: Measure | None
+    chosen: dict[str, str]
+    """Each period that drew up several lists -> which one counts, and why."""
+    in_doubt: Period | None
+    """The study's own period, if its list came from another history. That may be an older one."""
 
     @classmethod
-    def open(cls, settings: Settings, home: Path = Path(), out: Path | None = None) -> Self:
-        """Refusals are also sought near the study's folder `home`, and near the run's `out`."""
-        named = issued_lists(settings)
+    def open(
+        cls,
+        settings: Settings,
+        home: Path = Path(),
+        out: Path | None = None,
+        day: date | None = None,
+    ) -> Self:
+        """Refusals are also sought near the study's folder `home`, and near the run's `out`.
+
+        `day` is that of today's list, if it is known.
+        """
+        periods = Periods.of(settings, out, day)
+        check_timing(periods, settings, out, day)
+        issued = Issued.read(settings, periods, home, out)
         files: dict[str, Path] = {}
-        for number, each in enumerate(named[::-1], start=1):
+        for number, each in enumerate(issued.lists[::-1], start=1):
             key = "previous" if number == 1 else f"previous_{number}"
             files |= {key: each.summary_path, f"{key}_list": each.path}
-        lists = tuple(sorted(named, key=lambda each: (each.day or 0, len(each.trials))))
-        refusals, sheets = gather_refusals(settings, lists, home, out)
-        dialling = count_dialling(
-            {each: sheets[each] for each in settings.data.call_results}, lists
+        lists = tuple(sorted(issued.lists, key=lambda each: (each.day or 0, len(each.trials))))
+        return cls(
+            lists,
+            files,
+            _early_sheets(lists) | count_dialling(issued.returned, lists),
+            issued.refusals,
+            CarriedRates.of(lists, settings),
+            carried_measure(lists, settings),
+            issued.chosen,
+            of_another_history(periods.own, settings),
         )
-        dialling = _early_sheets(lists) | dialling
-        carried = CarriedRates.of(lists, settings), carried_measure(lists, settings)
-        return cls(lists, files, dialling, refusals, *carried)
 
     @property
     def cuts(self) -> Cuts:

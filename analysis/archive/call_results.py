@@ -1,17 +1,17 @@
-"""The sheets that `data.call_results` names: who was dialled, and who was reached."""
+"""The sheets that came back: which list each is about, who was dialled and who was reached."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from analysis.archive.filled_sheet import RESULT, FilledSheet
+from analysis.archive.filled_sheet import RESULT
 from analysis.archive.issued import IssuedList
+from analysis.archive.sheets import Returned
 from analysis.config.call_outcomes import REACHED, REFUSED, RESULTS, TOOK
 from analysis.customers.ids import locate
 from analysis.errors import InputError
-from analysis.files.locations import Location
 
 FEWEST_LISTED = 0.9
 """The share of a sheet's ids that must be on the list that it is about."""
@@ -27,57 +27,63 @@ class Dialling:
     controls_dialled: int
 
 
-def count_dialling(
-    sheets: Mapping[Location, FilledSheet], lists: Sequence[IssuedList]
-) -> dict[str, Dialling]:
-    """For each period whose sheet came back.
+def results_by_row(sheets: Sequence[Returned], issued: IssuedList) -> pd.DataFrame:
+    """The `result` of each try, with its customer's `row` on the list, or -1."""
 
-    A sheet is about the list whose calls are most like its ids.
-    """
-    marks: dict[str, list[pd.DataFrame]] = {}
-    for path, filled in sheets.items():
-        # A refusal in a note counts as a call only where the row has no result.
-        has_result = filled.noted.isin(filled.results["id"][filled.results[RESULT] != ""])
-        apart = pd.DataFrame({"id": filled.noted[~has_result], RESULT: REFUSED})
-        sheet = pd.concat([filled.results, apart], ignore_index=True)
-        if (sheet[RESULT] == "").all():
-            raise InputError(
-                path,
-                'no result is filled in under the columns "id" and "result"',
-                "Point data.call_results to the sheet as the team saved it. A rerun of its period "
-                "moves that to superseded/.",
-            )
-        issued = _its_list(path, (filled.results if len(filled.results) else apart)["id"], lists)
-        codes, ids = pd.factorize(sheet["id"])
-        sheet["row"] = locate(pd.Series(ids), issued.rows["id"])[codes]
-        marks.setdefault(issued.period, []).append(sheet)
+    def rows(ids: pd.Series) -> np.ndarray:
+        codes, distinct = pd.factorize(ids)
+        return locate(pd.Series(distinct), issued.rows["id"])[codes]
+
+    return pd.concat(each.tries.assign(row=rows(each.tries["id"])) for each in sheets)
+
+
+def count_dialling(sheets: Sequence[Returned], lists: Sequence[IssuedList]) -> dict[str, Dialling]:
+    """For each period whose sheet came back."""
+    found = by_period(sheets, lists)
     return {
-        each.period: _count(pd.concat(marks[each.period]), each)
+        each.period: _count(results_by_row(found[each.period], each), each)
         for each in lists
-        if each.period in marks
+        if each.period in found
     }
 
 
-def _its_list(path: Location, ids: pd.Series, lists: Sequence[IssuedList]) -> IssuedList:
+def by_period(sheets: Sequence[Returned], lists: Sequence[IssuedList]) -> dict[str, list[Returned]]:
+    """A sheet is about the list that is most like it, even if it lies in another's folder."""
+    found: dict[str, list[Returned]] = {}
+    for sheet in sheets:
+        if not lists:
+            raise InputError(sheet.path, "previous has no list yet", "Take out data.call_results.")
+        issued, known = best_match(sheet.ids, lists, sheet.lies_in)
+        if known < FEWEST_LISTED * (count := sheet.ids.nunique()):
+            raise InputError(
+                sheet.path,
+                f"only {known:,} of its {count:,} ids are on the list of {issued.period}",
+                "Save a sheet for each list, with the ids as they were issued. If it is about no "
+                "list in previous, move it away or take it out of data.call_results.",
+            )
+        found.setdefault(issued.period, []).append(sheet)
+    return found
+
+
+def best_match(
+    ids: pd.Series, lists: Sequence[IssuedList], lies_in: str | None = None
+) -> tuple[IssuedList, int]:
+    """The list that gave the team most of these ids, and how many of them it has in all.
+
+    Lists may share all their customers, but hardly their lottery too. A tie goes to the period in
+    whose folder the sheet lies, then to the shorter list, and then to the later of `lists`.
+    """
     distinct = ids.drop_duplicates()
-    found = [locate(distinct, each.rows["id"]) for each in lists]
-    counts = [np.count_nonzero(rows >= 0) for rows in found]
+    found = [rows[rows >= 0] for rows in (locate(distinct, each.rows["id"]) for each in lists)]
 
-    def overlap(number: int) -> float:
-        """Jaccard's index. Lists may share all their customers, but hardly their lottery too."""
-        calls, rows = lists[number].is_contact, found[number]
-        both = np.count_nonzero(calls[rows[rows >= 0]])
-        return both / (len(distinct) + calls.sum() - both)
+    def likeness(number: int) -> tuple[int, bool, float]:
+        each, rows = lists[number], found[number]
+        both = np.count_nonzero(each.is_contact[rows])
+        jaccard = both / (len(distinct) + each.is_contact.sum() - both)
+        return int(np.count_nonzero(~each.is_control[rows])), each.period == lies_in, jaccard
 
-    best = max(range(len(lists))[::-1], key=lambda n: (overlap(n), counts[n]))
-    if counts[best] < FEWEST_LISTED * len(distinct):
-        raise InputError(
-            path,
-            f"only {counts[best]:,} of its {len(distinct):,} ids are on the list of "
-            f"{lists[best].period}",
-            "Point data.call_results to that period's sheet, or remove it if it is last time's.",
-        )
-    return lists[best]
+    best = max(range(len(lists))[::-1], key=likeness)
+    return lists[best], len(found[best])
 
 
 def _count(sheet: pd.DataFrame, issued: IssuedList) -> Dialling:

@@ -19,16 +19,17 @@ FEWEST_IN_A_NEW_LEVEL = 0.01
 
 def carried_measure(lists: Sequence[IssuedList], settings: Settings) -> Measure | None:
     """It stops if the save rate is left empty, and no experiment has measured one."""
-    if not lists or settings.data.experiment:
+    if settings.data.experiment:
         return None
-    if stored := lists[-1].record.measured_rate:
+    if lists and (stored := lists[-1].record.measured_rate):
         if settings.campaign.one_save_rate:  # the correction is for choosing among groups
             return Measure(stored.overall, stored.error)
         return Measure(**dict(stored))
     for key, field in settings.levers.items():
         if field == "save_rate" and settings.stakes[field] is None:
             cause = f"no value for economics.{key}, and that period has none from an experiment"
-            raise InputError(lists[-1].where, cause, "Fill in your own figure.")
+            where = lists[-1].where if lists else "previous"
+            raise InputError(where, cause, "Fill in your own figure.")
     return None
 
 

@@ -2,36 +2,37 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from analysis.archive.formulas import unescape_formulas
 from analysis.archive.migrations import margins_of
-from analysis.archive.records import SUMMARY, SUPERSEDED, Record, digest, read_record
+from analysis.archive.periods import Run
+from analysis.archive.records import Record
 from analysis.config.kinds import KINDS
 from analysis.customers.customers import Customers
 from analysis.customers.ids import locate
 from analysis.decision.payoff import Payoff
 from analysis.decision.save_rate import Trial
-from analysis.errors import InputError
 from analysis.files.dates import to_day
 from analysis.ranking.draws import Estimate
-from analysis.settings import Settings
-
-Runs = dict[Path, Record]
-"""Each summary of one period that has a list -> its record, the latest first."""
 
 
 @dataclass(frozen=True)
 class IssuedList:
     folder: Path
-    """As `previous` names it."""
+    """That of its period."""
     summary_path: Path
     path: Path
     record: Record
     rows: pd.DataFrame
     """Those of its CSV file."""
+
+    @classmethod
+    def of(cls, run: Run, path: Path) -> Self:
+        return cls(run.period, run.summary, path, run.record, read_list(path))
 
     @property
     def period(self) -> str:
@@ -128,103 +129,7 @@ class IssuedList:
         return locate(self.rows["id"], customers.ids)
 
 
-def issued_lists(settings: Settings) -> list[IssuedList]:
-    """One for each folder of `previous`, in that order."""
-    runs = {folder: _runs_with_a_list(folder) for folder in settings.previous}
-    stated = {}
-    for path in settings.issued_list:
-        path = path.with_suffix(".csv") if path.suffix == ".xlsx" else path
-        folder, summary = _run_that_wrote(path, runs)
-        stated[folder] = summary, path
-    found = []
-    for folder in settings.previous:
-        summary, path = stated.get(folder) or _only_list(folder, runs[folder])
-        found.append(IssuedList(folder, summary, path, runs[folder][summary], read_list(path)))
-        _require_joinable(found[-1], settings.kind)
-    if len({each.period for each in found}) < len(found):
-        raise InputError("previous", "it names one period twice", "Keep one folder for each.")
-    return found
-
-
 def read_list(path: Path) -> pd.DataFrame:
     texts = ["id", "person", "reason_1", "reason_2", "reason_3"]
     listed = pd.read_csv(path, dtype=dict.fromkeys(texts, "str"), keep_default_na=False)
     return listed.assign(**{n: unescape_formulas(listed[n]) for n in texts if n in listed})
-
-
-def _require_joinable(issued: IssuedList, kind: str) -> None:
-    if issued.record.kind != kind:
-        cause = f"it is a {issued.record.kind} study"
-        raise InputError(issued.where, cause, "Point it to the same kind.")
-    if not issued.record.id_column:
-        cause = "its list has row numbers, which are no ids"
-        raise InputError(issued.where, cause, "Remove previous.")
-
-
-def _runs_with_a_list(folder: Path) -> Runs:
-    earlier = sorted(folder.glob(f"{SUPERSEDED}/*/{SUMMARY}"), key=_number, reverse=True)
-    runs = {path: read_record(path) for path in [folder / SUMMARY, *earlier]}
-    # A folder that --out reuses also keeps the runs of other periods.
-    period = runs[folder / SUMMARY].period
-    return {path: run for path, run in runs.items() if run.issued and run.period == period}
-
-
-def _only_list(folder: Path, runs: Runs) -> tuple[Path, Path]:
-    """Its summary and its file, provided that all the period's runs gave the same actions."""
-    records = {path: run.issued for path, run in runs.items() if run.issued}
-    if not records:
-        raise InputError(
-            folder / SUMMARY,
-            "that period issued no list, so there is nothing to follow up",
-            "Remove previous, or point it to a period that had data.current.",
-        )
-    files = {path: record.find(folder) for path, record in records.items()}
-    summary, latest = next(iter(files.items()))
-    if latest is None:
-        name, expected = records[summary].name, records[summary].sha256
-        raise InputError(
-            summary.parent / name,
-            "it has changed since it was issued" if (folder / name).exists() else "it is missing",
-            f"Restore {name} from your archive, as git does not hold it. SHA-256: {expected}.",
-        )
-    others = {
-        file or path.parent / latest.name: None
-        for path, file in files.items()
-        if file is None or (file != latest and _actions(file) != _actions(latest))
-    }
-    if others:
-        raise InputError(
-            f"previous ({folder})",
-            "that period drew up lists whose actions differ:"
-            + "".join(f"\n  {each}" for each in [latest, *others]),
-            "Set issued_list to the one that went out.",
-        )
-    return summary, latest
-
-
-def _run_that_wrote(stated: Path, runs: dict[Path, Runs]) -> tuple[Path, Path]:
-    """Its period's folder, and its summary."""
-    sha256 = digest(stated)
-    found = [
-        (folder, path)
-        for folder in runs
-        for path, run in runs[folder].items()
-        if run.issued and run.issued.sha256 == sha256
-    ]
-    if not found:
-        raise InputError(
-            f"issued_list ({stated})",
-            f"no run in {', '.join(map(str, runs))} wrote this very file",
-            "If issued_list is left from last time, remove it. Otherwise name the list as it was "
-            "written, and point previous to a folder with its summary.",
-        )
-    return next((each for each in found if each[1].parent.samefile(stated.parent)), found[0])
-
-
-def _actions(path: Path) -> set[tuple[str, str]]:
-    listed = read_list(path).query("action != 'reserve'")
-    return set(zip(listed["id"], listed["action"], strict=True))
-
-
-def _number(summary: Path) -> tuple[int, str]:
-    return len(summary.parent.name), summary.parent.name

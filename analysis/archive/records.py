@@ -134,6 +134,11 @@ class Record(BaseModel):
     trials: list[dict[str, Any]] = _at("follow_up.trials", default=[])
     results: list[ListResult] = _at("follow_up.periods", default=[])
 
+    @property
+    def follows(self) -> list[str]:
+        """The periods that it knew of."""
+        return [*(each["period"] for each in self.trials), *self.open_lists]
+
 
 def digest(path: Path) -> str:
     with check_file(path).open("rb") as file:

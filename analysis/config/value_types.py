@@ -30,6 +30,22 @@ def _beside_the_study(path: Path, info: ValidationInfo) -> Path:
     return (info.context or Path()) / path.expanduser()
 
 
+class Folder(NamedTuple):
+    """An entry of `previous`."""
+
+    path: Path
+    may_be_absent: bool
+    """Only a folder of periods may. Any other absent name is a slip, and would lose a period."""
+
+
+def _folder(value: Any, info: ValidationInfo) -> Folder:
+    if not isinstance(value, str | os.PathLike):
+        raise ValueError("it must be the path of a folder\nWrite reports/.")
+    path = _beside_the_study(Path(value), info)
+    is_of_periods = path.name == "reports" or str(value).endswith(("/", "\\"))
+    return Folder(path, is_of_periods and path.parent.name != "reports")
+
+
 def _file_or_frame(value: Any, info: ValidationInfo) -> Location:
     if hasattr(value, "iloc") and hasattr(value, "reset_index"):  # pandas is not imported here
         return InMemory(value, info.field_name or "")
@@ -117,6 +133,9 @@ def _first_and_last(value: Any) -> tuple[date, date]:
 
 File = Annotated[Path, AfterValidator(_beside_the_study)]
 Files = Annotated[tuple[File, ...], BeforeValidator(_one_or_more)]
+Folders = Annotated[
+    tuple[Annotated[Folder, PlainValidator(_folder)], ...], BeforeValidator(_one_or_more)
+]
 Table = Annotated[Location, PlainValidator(_file_or_frame)]
 Tables = Annotated[tuple[Table, ...], BeforeValidator(_one_or_more)]
 Classifier = Annotated[

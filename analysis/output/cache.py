@@ -5,7 +5,9 @@ import pickle
 import tempfile
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
+from typing import Any
 
 from platformdirs import user_cache_path
 
@@ -26,8 +28,8 @@ def folder() -> Path:
     return user_cache_path("mercafresh") / "results"
 
 
-def recall(key: str) -> Entry | None:
-    """None if there is no entry, or if it is not as it was written."""
+def recall(key: str) -> Any:
+    """What was remembered. None if there is no entry, or if it is not as it was written."""
     with suppress(OSError):
         content = (folder() / key).read_bytes()
         if content[:CHECKSUM] == _checksum(key, content[CHECKSUM:]):
@@ -39,7 +41,7 @@ def _checksum(key: str, content: bytes) -> bytes:
     return hashlib.blake2b(key.encode() + content, digest_size=CHECKSUM).digest()
 
 
-def remember(key: str, entry: Entry) -> None:
+def remember(key: str, entry: Entry | date) -> None:
     results = folder()
     with suppress(OSError):  # without a cache, the next run only takes longer
         results.mkdir(parents=True, exist_ok=True, mode=0o700)

@@ -19,6 +19,7 @@ FILES = {
     "customers": "the file of customers",
     "do_not_call": "the opt-outs",
     "call_results": "the team's results",
+    "dialling": "the team's results",
     "do_not_call_again": "the refusals",
     "previous": "the period followed up",
 }
@@ -48,7 +49,7 @@ def causes(old: Flat, new: Flat) -> Iterator[str]:
         return [key for key in new | old if key.startswith(start) and old.get(key) != new.get(key)]
 
     changed = {re.sub(r"^inputs\.|(_\d+)?(_list)?$", "", key) for key in moved("inputs.")}
-    files = [name for key, name in FILES.items() if key in changed]
+    files = list(dict.fromkeys(name for key, name in FILES.items() if key in changed))
     settings = [key for key in moved("settings.") if _is_set(key, old) or _is_set(key, new)]
     code = [name for key, name in CODE.items() if moved(key)]
     yield f"- **Data:** {f'changed ({series(files)})' if files else 'the same'}."

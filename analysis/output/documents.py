@@ -6,11 +6,10 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from analysis.archive.archive import Archive
 from analysis.files.shipped import is_sample, sample
 from analysis.output import git
-from analysis.output.analyse import analyse
-from analysis.output.fingerprint import fingerprint, versions
+from analysis.output.analyse import Study, analyse
+from analysis.output.fingerprint import versions
 from analysis.output.staging import staging
 from analysis.report import escape
 from analysis.report.brand import find_brand, write_brand
@@ -27,12 +26,11 @@ def prepare_here() -> None:
     """For a plain `quarto render` in the checkout: study.yml if there is one, else the sample."""
     own = Path("study.yml")
     settings = load(own if own.exists() else sample("grocer") / own)
-    archive = Archive.open(settings)
-    inputs = fingerprint(settings, archive)
+    study = Study.open(settings, Path(), lambda _: None)
     with staging() as unused:
-        results = analyse(settings, archive, inputs, unused, out=None).results
+        results = analyse(study, unused).results
     shutil.rmtree(BUILD, ignore_errors=True)
-    prepare(results, inputs, find_sources(Path(), settings.kind), Path(), Path(BUILD))
+    prepare(results, study.inputs, find_sources(Path(), settings.kind), Path(), Path(BUILD))
 
 
 def prepare(

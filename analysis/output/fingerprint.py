@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from dataclasses import asdict
 from importlib.metadata import version
 from typing import Any
 
@@ -27,11 +28,18 @@ def stated(settings: Settings) -> dict[str, Any]:
     return settings.model_dump(mode="json", exclude=PATHS, exclude_none=True)
 
 
-def fingerprint(settings: Settings, archive: Archive) -> dict[str, str]:
+def file_hashes(settings: Settings) -> dict[str, str]:
     own = {f"estimators.{name}": each.file for name, each in (settings.estimators or {}).items()}
-    hashes = {name: digest(path) for name, path in (settings.files | archive.files | own).items()}
-    if refused := list(archive.refusals):  # who they are counts, and not which files held them
+    return {name: digest(path) for name, path in (settings.files | own).items()}
+
+
+def fingerprint(settings: Settings, archive: Archive, files: dict[str, str]) -> dict[str, str]:
+    """`files` are the `file_hashes`. Of the sheets, what they say counts, and not which said it."""
+    hashes = files | {name: digest(path) for name, path in archive.files.items()}
+    if refused := list(archive.refusals):
         hashes[REFUSALS_KEY] = _hash(refused)
+    if archive.dialling:
+        hashes["dialling"] = _hash({n: asdict(each) for n, each in archive.dialling.items()})
     return hashes | {"settings": _hash(stated(settings)), "code": code_hash()}
 
 
@@ -52,6 +60,11 @@ def cache_key(settings: Settings, inputs: dict[str, str]) -> str:
     return _hash(
         [inputs | {"settings": figures_depend_on}, versions(), reasons, _of_estimators(settings)]
     )
+
+
+def reading_key(settings: Settings, files: dict[str, str]) -> str:
+    """The same for two runs that read the same data in the same way."""
+    return _hash([files, stated(settings)["data"], code_hash(), versions()])
 
 
 def _of_estimators(settings: Settings) -> list[str]:

@@ -4,17 +4,18 @@ import logging
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from analysis.archive.archive import Archive
 from analysis.archive.manifest import Manifest
+from analysis.archive.periods import home_of_periods, overlooked
 from analysis.archive.records import RISKS, SCORES, SUMMARY
 from analysis.errors import InputError
 from analysis.files.locations import files_in
 from analysis.files.shipped import is_sample
 from analysis.output import folder
-from analysis.output.analyse import analyse
-from analysis.output.fingerprint import fingerprint
+from analysis.output.analyse import Study, analyse
 from analysis.output.git import ignore_if_exposed
 from analysis.output.staging import staging
 from analysis.report.build import BUILD
@@ -32,30 +33,35 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Outcome:
     results: Results
+    out: Path
     superseded: Path | None
     """Where an earlier, different list has been kept."""
+    archive: Archive
+    overlooked: list[Path]
+    """Earlier periods that `previous` does not name."""
 
 
 def run(
     settings: Settings,
-    out: Path,
+    out: Path | None = None,
     formats: Sequence[str] = (),
     home: Path = Path(),
     figures: Path | None = None,
 ) -> Outcome:
     """Everything is made in a folder of the run's own, and lands only when all of it is whole.
 
-    `home` is the study file's folder, where a _brand.yml may be. The charts go to `figures`, or
-    else to a folder of that name in `out`.
+    `out` defaults to the period's own folder. `home` is the study file's folder, where a _brand.yml
+    may be. The charts go to `figures`, or else to a folder of that name in `out`.
     """
-    _check_the_folder(settings, out, formats)
-    archive = Archive.open(settings, home, out)
-    inputs = fingerprint(settings, archive)
+    _keep_inputs_out_of_git(settings)
+    study = Study.open(settings, home, partial(_checked_folder, out=out, formats=formats))
+    settings, inputs, out = study.export.settings, study.inputs, study.out
+    assert out is not None
     with staging() as staged, ExitStack() as stack:
         if formats:
             sources = find_sources(home, settings.kind)
             finish = stack.enter_context(rendering(formats, sources, staged, home))
-        entry = analyse(settings, archive, inputs, staged, out)
+        entry = analyse(study, staged)
         text = summary_text(entry.results, inputs, entry.tables).encode()
         (staged / SUMMARY).write_bytes(text)
         is_rerun = (out / SUMMARY).is_file() and (out / SUMMARY).read_bytes() == text
@@ -69,16 +75,20 @@ def run(
             folder.refresh(out / FIGURES, [])
         for path in folder.refresh(figures or out / FIGURES, charts) if charts else ():
             log.warning("%s is not a chart as a run wrote it. Move it to get the new one.", path)
-    return Outcome(entry.results, superseded)
+    return Outcome(entry.results, out, superseded, study.archive, overlooked(settings, home))
 
 
-def _check_the_folder(settings: Settings, out: Path, formats: Sequence[str]) -> None:
+def _keep_inputs_out_of_git(settings: Settings) -> None:
     read = list(settings.files.values())
-    restored = [path for each in settings.previous for path in files_in(each)]
+    restored = [path for each in settings.previous for path in files_in(each.path)]
     for path in ignore_if_exposed([*read, *settings.issued_list, *restored]):
         if not is_sample(read[0]):
             log.warning("Git holds %s, and so its customers. Use git rm --cached on it.", path)
-    read += [each / SUMMARY for each in settings.previous]
+
+
+def _checked_folder(settings: Settings, out: Path | None, formats: Sequence[str]) -> Path:
+    out = out or home_of_periods(settings) / settings.period
+    read = [*settings.files.values(), *(each.path / SUMMARY for each in settings.previous)]
     written = {(out / name).resolve() for name in folder.OUTPUTS}
     for path in read:
         if path.resolve() in written:
@@ -92,3 +102,4 @@ def _check_the_folder(settings: Settings, out: Path, formats: Sequence[str]) -> 
     has_a_list = settings.data.current or settings.data.orders
     names = [SCORES, SUMMARY, *documents, *([*lists, RISKS] if has_a_list else [])]
     folder.refuse_to_overwrite(Manifest.of(out), names)
+    return out

@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from analysis.archive.records import REFUSALS
+from analysis.archive.periods import folders_of_periods
+from analysis.archive.records import REFUSALS, REPORTS
+from analysis.archive.sheets import SENT_BACK
 from analysis.errors import listing
+from analysis.output.run import Outcome
 from analysis.report.escape import one_line
 from analysis.report.facts import facts
-from analysis.report.formats import counted
+from analysis.report.formats import counted, series
 from analysis.report.formatter import Formatter
 from analysis.report.sections.orders import log_counts
 from analysis.results import Results
@@ -35,7 +38,7 @@ LINES = {
     "can be kept. The list's own is {save_rate}.",
     "has_record": "Over {n_promises} it would have promised {record_promised}, and delivered "
     "{record_delivered}.",
-    "lists_open": "Too soon to check every list: the window of {open_lists}. Keep it in previous.",
+    "lists_open": "Too soon to check every list: the window of {open_lists}.",
     "some_not_undone": "The calls of {not_undone} are not undone, and no open row of theirs is "
     "brought up to date. Add each folder to previous.",
     "result_uncertain": "For {last_period} we promised {promised}, and realised {realised} "
@@ -62,7 +65,8 @@ LINES = {
 """Each flag -> what the terminal says if it is set."""
 
 
-def closing_words(results: Results, out: Path, superseded: Path | None) -> str:
+def closing_words(outcome: Outcome) -> str:
+    results, out = outcome.results, outcome.out
     known = facts(results)
     is_checked = known["is.promise_checked"]
     known |= {
@@ -77,20 +81,59 @@ def closing_words(results: Results, out: Path, superseded: Path | None) -> str:
     lines += [
         *_left_out(results),
         *_barred(results),
+        *map(one_line, _earlier_lists(outcome)),
         f"Wrote {out.resolve() if out == Path() else out}.",
     ]
-    if results.list_facts:
-        lines.append("Archive the list that you issue: git does not hold it.")
-    if results.review.refusals:
-        lines.append(f"Archive {REFUSALS} too: next period stops without it.")
-    elif results.review.correction and not results.settings.data.call_results:
-        lines.append("No refusal was found. Put the team's filled-in sheet in its period's folder.")
-    if superseded:
-        lines.append(
-            f"The list has changed. The earlier one is kept in {superseded}. Next period, name "
-            "the one that went out in issued_list."
-        )
+    lines += _next_steps(outcome)
     return "\n".join(lines).replace("−", "-")  # Windows terminals have no minus sign
+
+
+def _earlier_lists(outcome: Outcome) -> Iterator[str]:
+    """What was taken as given about them."""
+    archive, review = outcome.archive, outcome.results.review
+    rows = {e.period: e for e in review.follow_up.ledger.rows} if review.follow_up else {}
+    for period, chosen in archive.chosen.items():
+        if period not in rows or not rows[period].closed or period == archive.lists[-1].period:
+            yield f"{period} drew up several lists. The one that counts is {chosen}."
+    stored = {row.period: row for each in archive.lists for row in each.record.results}
+    for period, row in rows.items():
+        if row.spent_by_sheet and period in stored and stored[period].spent != row.spent:
+            spent = Formatter(outcome.results).price(row.spent)
+            yield f"A late sheet puts the spend of {period} at {spent}."
+    planned = [each for each in archive.lists if each.period in rows and each.is_contact.any()]
+    planned = [each for each in planned if not rows[each.period].spent_by_sheet]
+    if planned and outcome.results.effect.needs_control_group:
+        periods, last = series([each.period for each in planned[::-1]], 3), planned[-1].folder
+        yield (
+            f"No sheet with results has come back for {periods}, so the spend is as planned. Put "
+            f"each in its period's folder, as in {last / SENT_BACK}."
+        )
+    if folders := outcome.overlooked:
+        yield (
+            f"Warning: previous does not name {series([e.name for e in folders], 3)}. Those lists "
+            f"are not measured, and their calls not undone. Set previous: {REPORTS}/"
+        )
+
+
+def _next_steps(outcome: Outcome) -> Iterator[str]:
+    results = outcome.results
+    shelves = [each.resolve() for each in folders_of_periods(results.settings)]
+    is_issued = outcome.out.resolve().parent in shelves
+    if shelves and results.list_facts:
+        yield (
+            "Its list counts as issued." if is_issued else "It is a trial, which no period follows."
+        )
+    if is_issued or not shelves:
+        if results.list_facts:
+            yield "Archive the list that you issue: git does not hold it."
+        if results.review.refusals:
+            yield f"Archive {REFUSALS} too: next period stops without it."
+    if outcome.superseded:
+        yield f"The list has changed. The earlier one is kept in {outcome.superseded}."
+    if outcome.superseded and is_issued:
+        yield "The one that matches the team's sheet will count, or else this one."
+    elif outcome.superseded and not shelves:
+        yield "Next period, name the one that went out in issued_list."
 
 
 def _left_out(results: Results) -> Iterator[str]:

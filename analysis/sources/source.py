@@ -4,6 +4,7 @@ import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 
 import numpy as np
 import pandas as pd
@@ -88,6 +89,12 @@ class Source(ABC):
     today: Customers | None
     split: Split
     facts: DataFacts
+
+    @property
+    def day(self) -> date | None:
+        """The day that today's customers are described on, if it is known."""
+        current = self.facts.current
+        return (current.snapshot if current else None) or self.settings.data.current_date
 
     @property
     @abstractmethod

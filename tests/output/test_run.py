@@ -61,7 +61,8 @@ def test_a_rerun_keeps_the_list_that_may_have_been_issued(tmp_path, capsys):
     before = contents(tmp_path / "out")
     analyse(tmp_path, past(), present(), economics={"capacity": 50})
     kept = tmp_path / "out" / "superseded" / "1"
-    assert contents(kept) == {name: data for name, data in before.items() if name != "scores.csv"}
+    large = ("scores.csv", "risks.csv")
+    assert contents(kept) == {name: data for name, data in before.items() if name not in large}
     assert str(kept) in capsys.readouterr().out
     later = analyse(tmp_path / "next", past(seed=2), period="Q2", previous=str(kept))
     assert later["follow_up"]["trials"][0]["called"] == 120

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from datetime import date
 from typing import Self
 
 import numpy as np
@@ -11,7 +12,7 @@ from analysis.config.kinds import share_of_column
 from analysis.customers import ids
 from analysis.errors import InputError
 from analysis.files.columns import read_days
-from analysis.files.dates import to_day
+from analysis.files.dates import to_date, to_day
 from analysis.files.formats import Request
 from analysis.files.spelling import fold_name, named_like
 from analysis.files.table import Table, filled, read_as_one
@@ -47,6 +48,10 @@ class LogFile:
     columns: tuple[str, ...]
     latest: Table
     """For each of the log's customers, in its order: their latest value in each segment."""
+
+    @property
+    def last_day(self) -> date:
+        return to_date(self.log.calendar.day(self.log.last))
 
 
 def read_log(data: Data, seed: int) -> LogFile:

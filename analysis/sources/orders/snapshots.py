@@ -20,7 +20,7 @@ from analysis.sources.orders.attributes import Attributes, read_attributes
 from analysis.sources.orders.features import GAP, LONGEST, SINCE, features, reason_phrases
 from analysis.sources.orders.habits import habits
 from analysis.sources.orders.log import Log
-from analysis.sources.orders.reading import LogNotes, read_log
+from analysis.sources.orders.reading import LogFile, LogNotes
 from analysis.sources.orders.stretches import ACCEPTED, Screened, Unusual
 from analysis.sources.typed import ReadingNotes
 
@@ -64,14 +64,14 @@ class Orders:
     screened: Screened
 
     @classmethod
-    def read(cls, settings: Settings, cuts: Cuts) -> Self:
+    def of(cls, settings: Settings, file: LogFile, cuts: Cuts) -> Self:
         """`cuts` are those that a segment must keep."""
         data, stated, notes = settings.data, settings.economics.horizon_days, ReadingNotes()
-        file, lapse = read_log(data, settings.seed), data.lapse_days or 0
+        lapse = data.lapse_days or 0
         is_accepted = ACCEPTED in map(fold_name, data.accept_drift)
         screened = Screened.of(data.source, file.log, lapse, is_accepted)
         log = screened.log
-        length, as_of = log.last - log.first + 1, data.as_of or to_date(log.calendar.day(log.last))
+        length, as_of = log.last - log.first + 1, data.as_of or file.last_day
         if length < (needed := max(SHORTEST * lapse, lapse + (stated or 0))):
             by = f"data.lapse_days at {lapse}"
             if needed > SHORTEST * lapse:

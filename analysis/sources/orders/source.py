@@ -66,7 +66,7 @@ class OrderLog(Panel):
 
     def outcomes(self, lists: Sequence[IssuedList]) -> list[Outcomes]:
         if lists:
-            check_sequence(lists[-1], self.settings, single=None)
+            check_sequence(lists[-1], self.settings, single=None, day=self.day)
         measured = {row.period for each in lists for row in each.record.results}
         # An export may be of the last so many months. What was measured of an older list stands.
         covered = (e for e in lists if self._reaches_back_to(e) or e.period not in measured)
@@ -118,7 +118,8 @@ class OrderLog(Panel):
             raise InputError(
                 issued.where,
                 "the day of its list is not known",
-                "Remove it: only a study of orders, or one with data.current_date, records that.",
+                "Take that folder out of previous. Only a study of orders, or one with "
+                "data.current_date, records that.",
             )
         if day >= to_day(orders.as_of):
             raise InputError(
