@@ -14,9 +14,9 @@ HEAD = """\
 # Check the guesses under data, fill in economics, and run: mercafresh report
 # Paths are relative to this file. A key with nothing after it is not set.
 title: {title}
-period: {period}
 """
 HISTORY = """\
+period: {period}  # move it on each period
 kind: {kind}  # {kinds}
 
 data:
@@ -69,8 +69,12 @@ targets:
 
 # To copy columns to the list's workbook, unseen by any model:
 # campaign: {carry: [name, phone]}
-
-previous:  # next period: this period's folder, to check its promise
+"""
+PREVIOUS = """
+previous: reports/  # every period in there counts as issued, so give a trial an --out elsewhere
+"""
+NO_PREVIOUS = """
+previous:  # with data.id: reports/, to check each period's promise
 """
 MARGIN = """\
 margin:  # the share of sales that is margin, such as 25%
@@ -93,7 +97,9 @@ def for_a_history(found: Guess, history: str) -> str:
     kinds = [KINDS[found.kind]] if found.kind else KINDS.values()
     stakes = {key: stake for kind in kinds for key, stake in kind.stakes.items()}
     days = DAYS.format(day=found.day or "") if found.has_dates else ""
+    today = date.today()
     middle = HISTORY.format(
+        period=f"{today.year}-Q{(today.month + 2) // 3}",
         kind=found.kind or "",
         kinds=" or ".join(KINDS),
         history=_quoted(history),
@@ -106,7 +112,8 @@ def for_a_history(found: Guess, history: str) -> str:
         or " []",
         levers=_levers(stakes),
     )
-    return _head(found.kind or "customer") + middle + ("" if found.dated_by else WINDOW) + TAIL
+    tail = TAIL + (PREVIOUS if found.id or found.person else NO_PREVIOUS)
+    return _head(found.kind or "customer") + middle + ("" if found.dated_by else WINDOW) + tail
 
 
 def _outcome(found: Guess) -> dict[str, str]:
@@ -139,7 +146,7 @@ def for_a_log(found: LogGuess, orders: tuple[str, ...], sheet: str | None) -> st
         if found.amount
         else "customer_value:  # the margin from keeping one leaver",
     )
-    return _head("retention") + middle + TAIL
+    return _head("retention") + middle + TAIL + PREVIOUS
 
 
 def _levers(stakes: dict[str, Stake]) -> str:
@@ -147,9 +154,7 @@ def _levers(stakes: dict[str, Stake]) -> str:
 
 
 def _head(kind: str) -> str:
-    today = date.today()
-    period = f"{today.year}-Q{(today.month + 2) // 3}"
-    return HEAD.format(title=f"{kind.capitalize()} study", period=period)
+    return HEAD.format(title=f"{kind.capitalize()} study")
 
 
 def _sheet(sheet: str | None) -> str:

@@ -138,7 +138,9 @@ def _advice(found: Guess) -> Iterator[str]:
 def _sample_files(name: str) -> dict[Path, bytes]:
     study, named = (sample(name) / STUDY).read_text(encoding="utf-8"), r"(?<=: )\w+\.csv(?:\.gz)?"
     files = {Path("data", n): (sample(name) / n).read_bytes() for n in re.findall(named, study)}
-    return {STUDY: re.sub(named, r"data/\g<0>", study).encode(), **files}
+    if name == "orders":  # its period is then the list's date
+        study = re.sub(r"(?m)^period: .*\n", "", study)
+    return {STUDY: (re.sub(named, r"data/\g<0>", study) + drafts.PREVIOUS).encode(), **files}
 
 
 def _refuse_to_overwrite(path: Path) -> None:
