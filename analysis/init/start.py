@@ -14,7 +14,7 @@ from analysis.files.table import read_as_one, read_table
 from analysis.init import drafts
 from analysis.init import log_guess as orders
 from analysis.init.snapshot_guess import Guess, guess
-from analysis.output.git import keep_out_of_git, literally
+from analysis.output.git import keep_out_of_git, literally, mark_charts_as_generated
 from analysis.report.escape import one_line
 from analysis.report.includes import REPORT, STUDY
 from analysis.sources.snapshots.outcome_guess import candidates, choose
@@ -157,3 +157,4 @@ def _write(files: dict[Path, bytes]) -> None:
         path.parent.mkdir(exist_ok=True)
         with path.open("xb") as file:
             file.write(content)
+    mark_charts_as_generated(Path())

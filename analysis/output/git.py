@@ -11,10 +11,19 @@ from pathlib import Path
 
 
 def keep_out_of_git(folder: Path, patterns: Iterable[str]) -> None:
-    """Add what the folder's .gitignore lacks, and change nothing that it has."""
-    path = folder / ".gitignore"
+    _add_lines(folder / ".gitignore", patterns)
+
+
+def mark_charts_as_generated(folder: Path) -> None:
+    """A pull request then shows the figures in summary.json, and not the charts' paths."""
+    patterns = ("**/figures/*.svg", "**/figures/.mercafresh/manifest")
+    _add_lines(folder / ".gitattributes", (f"{e} linguist-generated=true -diff" for e in patterns))
+
+
+def _add_lines(path: Path, lines: Iterable[str]) -> None:
+    """Add what the file lacks, and change nothing that it has."""
     present = path.read_bytes() if path.exists() else b""
-    if lacking := [line for line in map(str.encode, patterns) if line not in present.splitlines()]:
+    if lacking := [line for line in map(str.encode, lines) if line not in present.splitlines()]:
         with path.open("ab") as file:
             file.write(b"\n".join([b"", *lacking, b""] if present else [*lacking, b""]))
 

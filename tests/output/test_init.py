@@ -189,3 +189,17 @@ def test_an_export_that_git_already_holds_is_pointed_out(tmp_path, capsys):
     subprocess.run(["git", "add", "history.csv"], check=True)
     assert cli.main(["analyse"]) == 0
     assert "Git holds history.csv" in capsys.readouterr().err
+
+
+def test_git_takes_the_charts_for_generated_and_keeps_the_users_attributes():
+    Path(".gitattributes").write_text("*.md text")
+    subprocess.run(["git", "init", "-q"], check=True)
+    assert cli.main(["init"]) == 0
+    said = subprocess.check_output(
+        ["git", "check-attr", "-a", "figures/roc.svg", "a.md"], text=True
+    )
+    assert sorted(said.splitlines()) == [
+        "a.md: text: set",
+        "figures/roc.svg: diff: unset",
+        "figures/roc.svg: linguist-generated: true",
+    ]
