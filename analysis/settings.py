@@ -359,12 +359,19 @@ class Settings(Block):
         for key, path in joins.items():
             if path and not (self.data.id or self.data.person):
                 raise ValueError(f"{key} joins customers by id\nName that column in data.id.")
-        of_a_list = {"issued_list": self.issued_list, "call_results": self.data.call_results}
-        for key, paths in of_a_list.items():
-            if paths and not self.previous:
-                raise ValueError(f"{key} needs previous\nName that period's folder in previous.")
-        if self.data.call_results and not self.rules.needs_control_group:
-            raise ValueError(f"a {self.kind} study makes no calls\nTake out data.call_results.")
+        return self
+
+    @model_validator(mode="after")
+    def _has_earlier_calls(self) -> Self:
+        of_calls = {
+            "data.call_results": self.data.call_results,
+            "campaign.rest_days": self.campaign.rest_days,
+        }
+        for key, given in {"issued_list": self.issued_list, **of_calls}.items():
+            if given and not self.previous:
+                raise ValueError(f"{key} needs previous\nSet previous: reports/, or name a period.")
+            if given and key in of_calls and not self.rules.needs_control_group:
+                raise ValueError(f"a {self.kind} study makes no calls\nTake out {key}.")
         return self
 
 

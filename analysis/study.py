@@ -31,7 +31,7 @@ def decide(
     """
     settings, earlier = source.settings, source.outcomes(archive.lists)
     action = Action.of(settings, source.history, archive.effect_for(source.today or source.history))
-    exclusions = Exclusions.of(source, archive.refusals, earlier)
+    exclusions = Exclusions.of(source, archive, earlier)
     review, history = review_lists(earlier, source, archive, action)  # as if nobody were called
     values = source.values(history)
     predicted = cross_predict(values.assign(history), source.split, models, settings.seed)

@@ -33,8 +33,14 @@ class ListFacts:
     """Those who told the team not to call again."""
     waiting: int
     """Those who are left off because an earlier list of theirs is still open."""
+    resting: int
+    """Those who are left off for `campaign.rest_days`."""
     by_window: dict[int, float]
     """Days -> the share of the promised margin that falls within them, if values are measured."""
+
+    @property
+    def left_off(self) -> int:
+        return self.barred + self.refused + self.waiting + self.resting
 
 
 @dataclass(frozen=True)
@@ -71,6 +77,7 @@ def draw_up(decision: Decision, exclusions: Exclusions, source: Source) -> CallL
         barred_unknown=exclusions.unknown,
         refused=int(exclusions.refused.sum()),
         waiting=int(exclusions.waiting.sum()),
+        resting=int(exclusions.resting.sum()),
         by_window=decision.values.by_window(model.today.take(rows[:length])),
     )
     table, carried = _table(listed, payoff.take(rows), actions), listed.customers.under(CARRIED)

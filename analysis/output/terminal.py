@@ -55,6 +55,7 @@ LINES = {
     "dialling_known": "The team dialled {dialled}, reached {reached}, and spent {spent}.",
     "controls_dialled": "It also dialled {controls_dialled} of the control group.",
     "some_refused": "The list leaves out {n_refused} who said not to call again.",
+    "some_resting": "A rest of {rest_days} between lists keeps {n_resting} off this one.",
     "save_rate_rejected": "The evidence rejects the assumed save rate of {assumed_save_rate}: "
     "it measures {measured_save_rate}.",
     "save_rate_misleads": "That counts orders and not money, so go by the ledger.",

@@ -93,6 +93,16 @@ def today(fmt: Formatter, listed: ListFacts) -> Facts:
     }
 
 
+@LISTED.facts("is.some_resting n_resting rest_days")
+def rest(fmt: Formatter, listed: ListFacts) -> Facts:
+    days = fmt.results.settings.campaign.rest_days
+    return {
+        "is.some_resting": listed.resting,
+        "n_resting": days and fmt.counted(listed.resting, "customer"),
+        "rest_days": days and counted(days, "day"),
+    }
+
+
 @CORRECTED.facts("is.corrected corrected_contacts correction_rate is.some_not_undone not_undone")
 def earlier_calls(fmt: Formatter, correction: Correction) -> Facts:
     return {

@@ -31,7 +31,7 @@ def rule(fmt: Formatter, results: Results) -> Facts:
         "hit": fmt.price(forecast.prices.gain(1)),
         "miss": fmt.price(forecast.prices.gain(0)),
         "is.has_break_even": 0 < forecast.break_even < 1,
-        "is.some_barred": listed and listed.barred + listed.refused + listed.waiting,
+        "is.some_barred": listed and listed.left_off,
         "share_contacted": percent(point.contacts / results.data.base),
         "share_reached": percent(of_money if forecast.per_customer else point.recall),
         "is.control_costs": fmt.shown(control_cost) > 0,
