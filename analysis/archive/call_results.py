@@ -43,7 +43,7 @@ def count_dialling(sheets: Sequence[Returned], lists: Sequence[IssuedList]) -> d
     return {
         each.period: _count(results_by_row(found[each.period], each), each)
         for each in lists
-        if each.period in found
+        if any(sheet.shows_dialling for sheet in found.get(each.period, ()))
     }
 
 
@@ -54,14 +54,15 @@ def by_period(sheets: Sequence[Returned], lists: Sequence[IssuedList]) -> dict[s
         if not lists:
             raise InputError(sheet.path, "previous has no list yet", "Take out data.call_results.")
         issued, known = best_match(sheet.ids, lists, sheet.lies_in)
-        if known < FEWEST_LISTED * (count := sheet.ids.nunique()):
+        if known >= FEWEST_LISTED * (count := sheet.ids.nunique()):
+            found.setdefault(issued.period, []).append(sheet)
+        elif sheet.shows_dialling:
             raise InputError(
                 sheet.path,
                 f"only {known:,} of its {count:,} ids are on the list of {issued.period}",
                 "Save a sheet for each list, with the ids as they were issued. If it is about no "
                 "list in previous, move it away or take it out of data.call_results.",
             )
-        found.setdefault(issued.period, []).append(sheet)
     return found
 
 

@@ -23,6 +23,8 @@ REFUSALS_KEY = "do_not_call_again"
 """In a summary: that file's name, its hash and its count."""
 SUPERSEDED = "superseded"
 """The folder, within a period's, that keeps its earlier runs."""
+SENT_BACK = "results"
+"""The folder, within a period's, in which every table is taken for a sheet of the team's."""
 REPORTS = Path("reports")
 """Where the periods' folders are, unless --out names another place."""
 

@@ -11,14 +11,21 @@ from analysis.archive.filled_sheet import RESULT, FilledSheet, is_a_teams_sheet,
 from analysis.archive.issued import read_list
 from analysis.archive.manifest import Manifest
 from analysis.archive.periods import Period, Run
-from analysis.archive.records import REFUSALS, RISKS, SCORES, SUPERSEDED, digest, period_folder
+from analysis.archive.records import (
+    REFUSALS,
+    RISKS,
+    SCORES,
+    SENT_BACK,
+    SUPERSEDED,
+    digest,
+    period_folder,
+)
 from analysis.config.call_outcomes import REFUSED
 from analysis.customers.ids import locate
 from analysis.errors import InputError
 from analysis.files.locations import WORKBOOKS, Location, files_in
 from analysis.settings import Settings
 
-SENT_BACK = "results"
 LARGEST_STRAY = 20_000_000
 """Bytes. A larger file under some other name is no team's sheet, and is not opened."""
 WORKBOOK_STARTS = (b"PK", b"\xd0\xcf")
@@ -27,7 +34,7 @@ WORKBOOK_STARTS = (b"PK", b"\xd0\xcf")
 
 @dataclass(frozen=True)
 class Returned:
-    """A sheet that shows who was dialled."""
+    """A sheet with results."""
 
     path: Location
     tries: pd.DataFrame
@@ -52,6 +59,11 @@ class Returned:
                 "moves that to superseded/.",
             )
         return cls(path, tries, (results if len(results) else apart)["id"], lies_in)
+
+    @property
+    def shows_dialling(self) -> bool:
+        """A sheet that was only found may be no more than a note of refusals."""
+        return self.lies_in is None or not self.tries[RESULT].isin(["", REFUSED]).all()
 
 
 @dataclass(frozen=True)
@@ -78,21 +90,14 @@ class Sheets:
         return [*_as_listed(each.refusals, self.listed) for each in self.filled.values()]
 
     def returned(self, periods: Sequence[Period]) -> list[Returned]:
-        """Those that are named, and those with results in these periods' folders.
-
-        Refusals alone do not show how many were dialled.
-        """
-        found = [
-            Returned.of(p, e, None) for p, e in self.filled.items() if p not in self.found_with
-        ]
-        for period in periods:
-            name, folders = period.record.period, {_place(each) for each in period.runs}
-            own = {
-                p: self.filled[p] for p, run in self.found_with.items() if _place(run) in folders
-            }
-            typed = {path: set(each.results[RESULT]) - {""} for path, each in own.items()}
-            if any(each - {REFUSED} for each in typed.values()):
-                found += [Returned.of(path, own[path], name) for path in own if typed[path]]
+        """Those that are named, and those with results in these periods' folders."""
+        places = {_place(run) for each in periods for run in each.runs}
+        found = []
+        for path, filled in self.filled.items():
+            if (run := self.found_with.get(path)) is None:
+                found.append(Returned.of(path, filled, None))
+            elif _place(run) in places and (filled.results[RESULT] != "").any():
+                found.append(Returned.of(path, filled, run.record.period))
         return found
 
 

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from analysis.archive.periods import folders_of_periods
-from analysis.archive.records import REFUSALS, REPORTS
-from analysis.archive.sheets import SENT_BACK
+from analysis.archive.records import REFUSALS, REPORTS, SENT_BACK
 from analysis.errors import listing
 from analysis.output.run import Outcome
 from analysis.report.escape import one_line
