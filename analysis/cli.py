@@ -15,6 +15,7 @@ from analysis.files.shipped import SAMPLES
 lazy from analysis.archive.records import SUMMARY, read_summary
 lazy from analysis.init.start import start
 lazy from analysis.output.diff import diff
+lazy from analysis.output.refresh import refresh
 lazy from analysis.output.run import FIGURES, run
 lazy from analysis.output.terminal import closing_words
 lazy from analysis.report.includes import copy_section
@@ -102,6 +103,10 @@ def _parser() -> argparse.ArgumentParser:
     analyse.set_defaults(command=_run, formats=[], to=None)
     report.set_defaults(command=_run, formats=["html", "pdf"])
 
+    again = commands.add_parser("refresh", help="take those who have ordered off the team's sheet")
+    again.add_argument("study", nargs="?", type=Path, default=Path("study.yml"))
+    again.set_defaults(command=_refresh)
+
     copy = commands.add_parser("copy", help="copy a section of the report here, to reword it")
     copy.add_argument("section", nargs="?", help="without it, the sections are listed")
     copy.set_defaults(command=_copy)
@@ -125,6 +130,10 @@ def _run(options: argparse.Namespace) -> None:
     is_aside = options.study.resolve().parent in [Path("data", n).resolve() for n in SAMPLES[1:]]
     figures = None if options.out or is_aside else FIGURES
     print(closing_words(run(settings, options.out, formats, options.study.parent, figures)))
+
+
+def _refresh(options: argparse.Namespace) -> None:
+    print(refresh(load(options.study), options.study.parent))
 
 
 def _copy(options: argparse.Namespace) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from analysis.archive.manifest import WORKING, Manifest
-from analysis.archive.records import REFUSALS, RISKS, SCORES, SUMMARY, SUPERSEDED
+from analysis.archive.records import REFUSALS, RISKS, SCORES, SENT_BACK, SUMMARY, SUPERSEDED
 from analysis.config.kinds import KINDS
 from analysis.errors import InputError
 from analysis.output.git import keep_out_of_git
@@ -18,6 +18,8 @@ from analysis.output.git import keep_out_of_git
 LISTS = [f"{kind.list_name}.{suffix}" for kind in KINDS.values() for suffix in ("csv", "xlsx")]
 OUTPUTS = [*LISTS, REFUSALS, SCORES, RISKS, "report.html", "report.pdf", SUMMARY]
 """In the order in which they land. The summary vouches for the rest, so it is last."""
+PRIVATE = [f"/{name}" for name in (*OUTPUTS[:-1], "*-list-*.xlsx", SENT_BACK, SUPERSEDED, WORKING)]
+"""What git must not take from a period's folder."""
 
 
 def refuse_to_overwrite(manifest: Manifest, names: list[str]) -> None:
@@ -35,7 +37,7 @@ def publish(staged: Path, out: Path) -> Path | None:
     with FileLock(out / WORKING / "lock"):
         manifest, fresh = Manifest.of(out), [name for name in OUTPUTS if (staged / name).is_file()]
         refuse_to_overwrite(manifest, fresh)
-        keep_out_of_git(out, [f"/{name}" for name in (*OUTPUTS[:-1], SUPERSEDED, WORKING)])
+        keep_out_of_git(out, PRIVATE)
         try:
             _copy(fresh, staged, incoming)
             return _land(fresh, incoming, outgoing, manifest)

@@ -1,5 +1,6 @@
 """Keep customers out of git."""
 
+import logging
 import os
 import re
 import shutil
@@ -8,6 +9,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+
+from analysis.files.locations import files_in
+from analysis.files.shipped import is_sample
+from analysis.settings import Settings
+
+log = logging.getLogger(__name__)
 
 
 def keep_out_of_git(folder: Path, patterns: Iterable[str]) -> None:
@@ -33,7 +40,15 @@ def literally(name: str) -> str:
     return re.sub(r"[][*?\\ ]", r"\\\g<0>", name)
 
 
-def ignore_if_exposed(files: Iterable[Path]) -> list[Path]:
+def keep_inputs_out_of_git(settings: Settings) -> None:
+    read = list(settings.files.values())
+    restored = [path for each in settings.previous for path in files_in(each.path)]
+    for path in _ignore_if_exposed([*read, *settings.issued_list, *restored]):
+        if not is_sample(read[0]):
+            log.warning("Git holds %s, and so its customers. Use git rm --cached on it.", path)
+
+
+def _ignore_if_exposed(files: Iterable[Path]) -> list[Path]:
     """Ignore each file that `git add` would take in. Returns those that git already holds."""
     if shutil.which("git") is None:
         return []

@@ -12,11 +12,9 @@ from analysis.archive.manifest import Manifest
 from analysis.archive.periods import home_of_periods, overlooked
 from analysis.archive.records import RISKS, SCORES, SUMMARY
 from analysis.errors import InputError
-from analysis.files.locations import files_in
-from analysis.files.shipped import is_sample
 from analysis.output import folder
 from analysis.output.analyse import Study, analyse
-from analysis.output.git import ignore_if_exposed
+from analysis.output.git import keep_inputs_out_of_git
 from analysis.output.staging import staging
 from analysis.report.build import BUILD
 from analysis.report.includes import find_sources
@@ -53,7 +51,7 @@ def run(
     `out` defaults to the period's own folder. `home` is the study file's folder, where a _brand.yml
     may be. The charts go to `figures`, or else to a folder of that name in `out`.
     """
-    _keep_inputs_out_of_git(settings)
+    keep_inputs_out_of_git(settings)
     study = Study.open(settings, home, partial(_checked_folder, out=out, formats=formats))
     settings, inputs, out = study.export.settings, study.inputs, study.out
     assert out is not None
@@ -76,14 +74,6 @@ def run(
         for path in folder.refresh(figures or out / FIGURES, charts) if charts else ():
             log.warning("%s is not a chart as a run wrote it. Move it to get the new one.", path)
     return Outcome(entry.results, out, superseded, study.archive, overlooked(settings, home))
-
-
-def _keep_inputs_out_of_git(settings: Settings) -> None:
-    read = list(settings.files.values())
-    restored = [path for each in settings.previous for path in files_in(each.path)]
-    for path in ignore_if_exposed([*read, *settings.issued_list, *restored]):
-        if not is_sample(read[0]):
-            log.warning("Git holds %s, and so its customers. Use git rm --cached on it.", path)
 
 
 def _checked_folder(settings: Settings, out: Path | None, formats: Sequence[str]) -> Path:

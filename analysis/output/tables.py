@@ -8,7 +8,7 @@ import pyarrow.csv
 
 from analysis.archive.formulas import escape_formulas
 from analysis.archive.records import REFUSALS, RISKS, SCORES, digest
-from analysis.output.team_sheet import write_team_sheet
+from analysis.output.team_sheet import team_sheet
 lazy from analysis.results import Results
 
 
@@ -28,7 +28,8 @@ def write_tables(results: Results, folder: Path) -> dict[str, str]:
     names = list(frames)
     if rows.call_list:
         names.append(f"{kind.list_name}.xlsx")
-        write_team_sheet(rows.call_list.table, rows.call_list.carried, kind, folder / names[-1])
+        workbook = team_sheet(rows.call_list.table, rows.call_list.carried, kind)
+        (folder / names[-1]).write_bytes(workbook)
     return {name: digest(folder / name) for name in names}
 
 

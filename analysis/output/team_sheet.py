@@ -2,7 +2,6 @@
 
 import io
 from datetime import datetime
-from pathlib import Path
 
 import pandas as pd
 import xlsxwriter
@@ -17,11 +16,14 @@ NO_DATE = datetime(2000, 1, 1)
 """A workbook must say when it was made. A fixed day keeps a rerun's bytes the same."""
 
 
-def write_team_sheet(listed: pd.DataFrame, carried: pd.DataFrame, kind: Kind, path: Path) -> None:
-    """What an agent needs comes first. A caller is not told what a customer is worth."""
+def team_sheet(listed: pd.DataFrame, carried: pd.DataFrame, kind: Kind) -> bytes:
+    """What an agent needs comes first. A caller is not told what a customer is worth.
+
+    `listed` may have a column of the results so far.
+    """
     first, hidden = [listed[["id"]], carried, listed.filter(like="reason_")], ["margin"]
     if kind.needs_control_group:
-        first.append(pd.DataFrame({RESULT: ""}, listed.index))
+        first.append(pd.DataFrame({RESULT: listed.get(RESULT, "")}, listed.index))
         hidden += ["risk", "value", "expected_profit"]
     frame = pd.concat(first, axis=1)
     rest = listed.drop(columns=[*frame.columns, *hidden], errors="ignore")
@@ -34,7 +36,7 @@ def write_team_sheet(listed: pd.DataFrame, carried: pd.DataFrame, kind: Kind, pa
             for number, start in enumerate(range(0, max(len(rows), 1), ROWS_PER_SHEET)):
                 name = f"{title} {number + 1}" if number else title
                 _write_sheet(book, name, rows.iloc[start : start + ROWS_PER_SHEET])
-    path.write_bytes(content.getvalue())
+    return content.getvalue()
 
 
 def _write_sheet(book: xlsxwriter.Workbook, title: str, rows: pd.DataFrame) -> None:

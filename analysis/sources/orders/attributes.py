@@ -45,7 +45,7 @@ def read_attributes(
     settings: Settings, file: LogFile, notes: ReadingNotes, cuts: Cuts
 ) -> Attributes:
     """A segment is the file of customers' if that has it, and else the log's."""
-    data, table = settings.data, _open(settings, file)
+    data, table = settings.data, _open(settings, file.columns)
     theirs = [name for name in data.segments if table and table.find(name)]
     ours = [name for name in data.segments if name not in theirs and file.latest.find(name)]
     others = [name for name in data.segments if name not in ours]
@@ -67,10 +67,22 @@ def read_attributes(
     return replace(found, segments=in_order, of_log=file.columns)
 
 
-def _open(settings: Settings, file: LogFile) -> Table | None:
+def read_carried(settings: Settings, ids: pd.Series) -> dict[str, Any]:
+    """Only the columns for the team's sheet, for these customers."""
+    if not settings.campaign.carry or (table := _open(settings, settings.data.allow)) is None:
+        return {}
+    return _carried(table, settings, _join(table, settings.data, ids)[1])
+
+
+def _carried(table: Table, settings: Settings, rows: np.ndarray) -> dict[str, Any]:
+    columns = typed.carried(table, settings.campaign.carry)
+    return {n: each.take(rows, allow_fill=True, fill_value="") for n, each in columns.items()}
+
+
+def _open(settings: Settings, of_log: Sequence[str]) -> Table | None:
     if (data := settings.data).customers is None:
         return None
-    wanted = [data.customers_id or str(data.id), *_allowed(settings, file.columns)]
+    wanted = [data.customers_id or str(data.id), *_allowed(settings, of_log)]
     return read_table(data.customers, wanted, data.current_sheet, "data.current_sheet")
 
 
@@ -90,7 +102,7 @@ def _of_the_file(
     allowed = _allowed(settings, _only_of_the_log(table, data, file))
     id_, rows = _join(table, data, file.log.ids)
     _require_allowed(table, data, amounts)
-    carried = typed.carried(table, settings.campaign.carry)
+    carried = _carried(table, settings, rows)
     table = typed.without_stated_codes(table, data)
     names = [table.require(name, "data.allow") for name in allowed]
     readings = typed.read_columns(table, data, names, {n: table.require(n, "") for n in amounts})
@@ -108,7 +120,7 @@ def _of_the_file(
         tuple(replace(each, is_age=True) for each in described),
         values,
         typed.fill_blanks(table, supplied, notes, supplied),
-        {n: each.take(rows, allow_fill=True, fill_value="") for n, each in carried.items()},
+        carried,
         {
             place: levels.take(rows, allow_fill=True, fill_value=BLANK)
             for name, cuts in segments.items()

@@ -54,7 +54,25 @@ class LogFile:
         return to_date(self.log.calendar.day(self.log.last))
 
 
+@dataclass(frozen=True)
+class LastOrders:
+    ids: pd.Series
+    day: np.ndarray
+    """That of each customer's last order, even on a day that the export cut short. 0 for none."""
+    first: int
+    last: int
+    """The log's last whole day."""
+
+
 def read_log(data: Data, seed: int) -> LogFile:
+    return _open(data).read(seed)
+
+
+def read_last_orders(data: Data) -> LastOrders:
+    return _open(data).last_orders()
+
+
+def _open(data: Data) -> Reader:
     amounts = [share_of_column(each)[1] for each in data.amount]
     wanted = [each for each in (data.id, data.date, *amounts, data.order_id, *data.keep) if each]
     named = set(map(fold_name, [*wanted, *data.amount, *data.segments]))
@@ -65,7 +83,7 @@ def read_log(data: Data, seed: int) -> LogFile:
         return is_named or other_columns.may_matter(name, has_few_words)
 
     request = Request(wanted, data.history_sheet, is_log=True, is_needed=is_needed)
-    return Reader.open(read_as_one(data.orders, request), data).read(seed)
+    return Reader.open(read_as_one(data.orders, request), data)
 
 
 @dataclass
@@ -119,6 +137,18 @@ class Reader:
             (*table.cells, *table.unread),
             self._latest_values(rows, names, log.ids),
         )
+
+    def last_orders(self) -> LastOrders:
+        names, rows = self.rows()
+        counted, covered = self._within_the_span(rows)
+        since = covered.last - (self.data.lapse_days or 0)
+        self._check_other_columns(counted.where(counted.customer >= 0), since)
+        orders, day = (
+            rows.where(rows.is_order & (rows.customer >= 0)),
+            np.zeros(len(names), np.int32),
+        )
+        np.maximum.at(day, orders.customer, orders.day)
+        return LastOrders(names, day, covered.first, covered.last)
 
     def rows(self) -> tuple[pd.Series, Rows]:
         """The distinct ids, and the rows that are kept and dated up to `as_of`."""
