@@ -2,16 +2,21 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tomllib
 import zipfile
+from pathlib import Path
 
+import pandas as pd
 import pytest
+import statsmodels.api as sm
 from hatchling.builders.wheel import WheelBuilder
 
 from analysis.files.shipped import ROOT
 from analysis.report import quarto
+from tests.orders.analyst import ORDERS, date, export, fill, folder, listed, summary
 from tests.output.test_documents import pages, visible
 
 
@@ -101,3 +106,88 @@ def test_a_new_user_makes_the_report_their_own(unpacked, tmp_path):
         ]
         assert [each for each in [*ours, "Synthetic"] if each not in text] == []
         assert "Glossary" not in text
+
+
+SAID = ["Left message", "took the offer", "call back", "wrong number", "reached", "", "not called"]
+
+
+def by_hand(orders, rows, sheet, day, today):
+    """A list's days, spend and result, from the orders, the list and the sheet alone."""
+    since = (orders["ordered_at"] - pd.Timestamp(date(day))).dt.days
+
+    def each(first, last, how="sum"):
+        within = orders[since.between(first, last)].groupby("customer_id")
+        totals = within["total"].sum() if how == "sum" else within["ordered_at"].nunique()
+        return rows["id"].map(totals).fillna(0)
+
+    usual, days, is_called = each(-223, 0), min(today - day, 84), rows["action"] == "call"
+    known = [usual, each(-27, 0), each(-223, 0, "days"), rows["risk"], rows["risk"] * usual]
+    design = sm.add_constant(pd.concat([1 * is_called, *known], axis=1).to_numpy())
+    margin = 0.25 * is_called.sum() * sm.OLS(each(1, days).to_numpy(), design).fit().params[1]
+    results = sheet["result"]
+    spent = (~results.isin(["", "not called"])).sum() + 5 * (results == "took the offer").sum()
+    return days, spent, pytest.approx(margin - spent, abs=1)
+
+
+def test_six_periods_need_only_newer_exports(unpacked):
+    """The third month is skipped, day 98 is early, day 28 is run twice, and two sheets are late."""
+    orders, sheets, lists, barred = ORDERS, {}, {}, {}
+
+    def mercafresh(*arguments):
+        return python(unpacked, "-m", "analysis", *arguments)
+
+    def team(day):
+        """It works from the first list of that day. Offers bring an order, and three refuse."""
+        sheet = folder(day) / "call-list.xlsx"
+        lists[day] = listed(folder(day), "call", "control")
+        sheets[day] = fill(sheet, f"{day}.xlsx", ["angry, don't call"] * 3 + SAID * 8)
+        took = sheets[day]["id"][sheets[day]["result"] == "took the offer"]
+        again = {"customer_id": took, "ordered_at": pd.Timestamp(date(day + 2)), "total": 80}
+        return pd.concat([orders, pd.DataFrame(again)])
+
+    def comes_back(day, name):
+        (folder(day) / name).parent.mkdir(exist_ok=True)
+        Path(f"{day}.xlsx").replace(folder(day) / name)
+        barred[day] = set(sheets[day]["id"][:3])
+
+    export(0)
+    mercafresh("init", "orders.csv")
+    study, figures = Path("study.yml"), {"margin": "25%", "horizon_days": 84, "lapse_days": 28}
+    figures |= {
+        "contact_cost": 1,
+        "save_rate": 0.4,
+        "offer_cost": 5,
+        "take_up": 0.1,
+        "capacity": 90,
+    }
+    for key, figure in figures.items():
+        study.write_text(re.sub(rf"(?m)^  {key}:.*", f"  {key}: {figure}", study.read_text()))
+    written = study.read_bytes()
+    returns = {
+        28: [(0, "call-list.xlsx")],
+        98: [(28, "results/late.xlsx")],
+        126: [(98, "results/ana.xlsx")],
+        154: [(84, "back.xlsx"), (126, "call-list.xlsx")],
+    }
+    for day in (0, 28, 84, 98, 126, 154):
+        for each in returns.get(day, ()):
+            comes_back(*each)
+        export(day, orders)
+        mercafresh(*(["report", "--to", "pdf"] if day == 154 else ["analyse"]))
+        everyone = listed(folder(day), "call", "control", "reserve")["id"]
+        assert not everyone.isin({*ids for ids in barred.values()}).any()
+        orders = team(day)
+        if day == 28:  # a corrected export of the same day gives a list that never goes out
+            late = {"customer_id": lists[day]["id"][:9], "ordered_at": pd.Timestamp(date(day))}
+            orders = pd.concat([orders, pd.DataFrame(late).assign(total=40)])
+            export(day, orders)
+            assert "The list has changed" in mercafresh("analyse")
+
+    assert study.read_bytes() == written and len(barred) == 5
+    last = summary(154)["follow_up"]
+    rows = {e["period"]: (e["days"], e["spent"], e["realised_profit"]) for e in last["periods"]}
+    counted = {date(day): by_hand(orders, lists[day], sheets[day], day, 154) for day in barred}
+    assert rows == counted
+    assert last["total"]["spent"] == sum(each[1] for each in counted.values())
+    assert last["total"]["realised_profit"] == sum(each[2] for each in rows.values())
+    assert all(date(day) in " ".join(pages(folder(154) / "report.pdf")) for day in barred)
