@@ -57,7 +57,8 @@ def _lists_of(period: Period) -> list[IssuedList]:
         raise InputError(
             latest.summary.with_name(name),
             "it has changed since it was issued" if is_there else "it is missing",
-            f"Restore {name} from your archive, as git does not hold it. SHA-256: {expected}.",
+            f"Restore {name} from your archive, as git does not hold it. SHA-256: {expected}. "
+            "If it never went out, or its row has closed, that folder may leave previous instead.",
         )
     distinct: dict[frozenset[tuple[str, str]], IssuedList] = {}
     for each in (IssuedList.of(run, path) for run in period.runs if (path := run.list_path)):
