@@ -16,7 +16,7 @@ from sklearn.metrics import roc_auc_score
 
 import analysis
 from analysis.samples.orders import Shop
-from benchmarks.harness import public, show, timed, timed_afresh
+from benchmarks.harness import COMMAND, public, show, timed, timed_afresh
 from benchmarks.public_logs import LOGS, SAVE_RATE, study
 
 PERIODS = 6
@@ -93,6 +93,26 @@ def speed(folder):
     }
 
 
+def refresh(folder):
+    """The list is a week old. Both commands read the whole log."""
+    file, *rest = LOGS["the grocer"]
+    content = study(public(file), *rest) | {"period": None, "previous": "reports/"}
+    earlier = content | {"data": content["data"] | {"as_of": "2017-12-24"}}
+    for name, each in {"study.yml": content, "earlier.yml": earlier}.items():
+        Path(folder, name).write_text(yaml.safe_dump(each))
+
+    def both():
+        whole = timed_afresh(["analyse", "earlier.yml"], folder)[0]
+        return whole, timed([*COMMAND, "refresh"], folder)[0]
+
+    whole, again = map(median, zip(*(both() for _ in range(3)), strict=True))
+    return {
+        "`analyse`": f"{whole:.1f}",
+        "`refresh`": f"{again:.1f}",
+        "ratio": f"{again / whole:.2f}",
+    }
+
+
 def write_log(customers, path):
     orders = Shop.of(customers, 1, days=560).orders(1)
     orders.to_parquet(path)
@@ -117,11 +137,14 @@ def scale(customers):
 
 
 if __name__ == "__main__":
-    parts = sys.argv[1:] or ["public", "speed", "scale"]
+    parts = sys.argv[1:] or ["public", "speed", "refresh", "scale"]
     if "public" in parts:
         show("The public logs", [compare(name, *each) for name, each in LOGS.items()])
     if "speed" in parts:
         with tempfile.TemporaryDirectory() as temporary:
             show("Seconds on the grocer", [speed(temporary)])
+    if "refresh" in parts:
+        with tempfile.TemporaryDirectory() as temporary:
+            show("Refreshing the grocer's list", [refresh(temporary)])
     if "scale" in parts:
         show("Scale", map(scale, (100_000, 1_000_000)))
