@@ -23,6 +23,7 @@ from analysis.files.spelling import as_text, fold_label, fold_name
 from analysis.files.table import read_table
 
 RESULT = "result"
+SIGNS = {RESULT, *RESULTS, "dnc", "do not call", "reason 1"}
 MOST_NAMED = 200
 """Beyond so many unclear results, the column holds notes."""
 
@@ -73,11 +74,14 @@ def _read(
 
 
 def is_a_teams_sheet(path: Path, id_: str) -> bool:
-    """Whether a file that could be anything has the columns of one."""
+    """Whether a file that could be anything has the columns of one, or ids with its results."""
     with suppress(InputError):
         for name, rows in _sheets(path):
-            names, place, _ = _header(rows, id_)
-            if marks_refusals(name) or place is not None and RESULT in map(fold_name, names):
+            names, place, body = _header(rows, id_)
+            if marks_refusals(name):
+                return True
+            cells = map(fold_name, {*names, *{*row for row in body}})
+            if place is not None and not SIGNS.isdisjoint(cells):
                 return True
     return False
 

@@ -10,7 +10,7 @@ import pandas as pd
 from analysis.archive.filled_sheet import RESULT, FilledSheet, is_a_teams_sheet, read_filled_sheets
 from analysis.archive.issued import read_list
 from analysis.archive.manifest import Manifest
-from analysis.archive.periods import Period, Run
+from analysis.archive.periods import Period, Run, folders_of_periods
 from analysis.archive.records import (
     REFUSALS,
     RISKS,
@@ -23,7 +23,7 @@ from analysis.archive.records import (
 from analysis.config.call_outcomes import REFUSED
 from analysis.customers.ids import locate
 from analysis.errors import InputError
-from analysis.files.locations import WORKBOOKS, Location, files_in
+from analysis.files.locations import WORKBOOKS, Location, files_in, tables_among
 from analysis.settings import Settings
 
 LARGEST_STRAY = 20_000_000
@@ -77,6 +77,7 @@ class Sheets:
     @classmethod
     def read(cls, settings: Settings, runs: Sequence[Run]) -> Self:
         id_ = settings.data.id or settings.data.person or ""
+        _refuse_sheets_of_no_period(settings, id_)
         found: dict[Location, Run] = {
             path: each for each in runs for path in _filled_in(each, id_, settings)
         }
@@ -99,6 +100,18 @@ class Sheets:
             elif _place(run) in places and (filled.results[RESULT] != "").any():
                 found.append(Returned.of(path, filled, run.record.period))
         return found
+
+
+def _refuse_sheets_of_no_period(settings: Settings, id_: str) -> None:
+    """One that lies a level too high would be passed over, with its refusals."""
+    inputs = {each.resolve() for each in settings.files.values()}
+    for folder in (each for each in folders_of_periods(settings) if each.is_dir()):
+        near = [*folder.iterdir(), *folder.glob(f"{SENT_BACK}/*")]
+        for path in (folder / each for each in tables_among(e.relative_to(folder) for e in near)):
+            is_stray = path.resolve() not in inputs and path.stat().st_size <= LARGEST_STRAY
+            if is_stray and is_a_teams_sheet(path, id_):
+                cause = "it looks like a sheet of the team's, but is in no period's folder"
+                raise InputError(path, cause, f"Move it to {folder / 'PERIOD' / SENT_BACK}.")
 
 
 def _place(run: Run) -> tuple[Path, str]:

@@ -129,3 +129,23 @@ def test_nobody_is_listed_within_the_rest_and_the_promise_allows_for_it():
     assert f"A rest of 30 days between lists keeps {resting} customers off" in prose(rested)
     profits = [each.operating_points["profit"]["recommended"] for each in (rested, free)]
     assert profits[0] < profits[1]
+
+
+def test_a_sheet_that_could_be_passed_over_stops_the_run(capsys):
+    sheet = listed(folder(0))[["id"]].assign(result="do not call again")
+    places = {
+        folder(0) / "team.csv": sheet.rename(columns={"result": "Outcome"})[:30].assign(
+            x="reached"
+        ),
+        Path("reports/results/team.csv"): sheet,
+        Path("reports/team.csv"): sheet,
+    }
+    for path, rows in places.items():
+        path.parent.mkdir(exist_ok=True)
+        rows.to_csv(path, index=False)
+        period(28, code=2)
+        assert str(path) in capsys.readouterr().err
+        path.unlink()
+    sheet.rename(columns={"result": "Outcome"}).to_csv(folder(0) / "team.csv", index=False)
+    period(28)
+    assert summary(28)["do_not_call_again"]["ids"] == 60
