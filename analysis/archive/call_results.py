@@ -53,16 +53,20 @@ def by_period(sheets: Sequence[Returned], lists: Sequence[IssuedList]) -> dict[s
     for sheet in sheets:
         if not lists:
             raise InputError(sheet.path, "previous has no list yet", "Take out data.call_results.")
-        issued, known = best_match(sheet.ids, lists, sheet.lies_in)
-        if known >= FEWEST_LISTED * (count := sheet.ids.nunique()):
-            found.setdefault(issued.period, []).append(sheet)
-        elif sheet.shows_dialling:
-            raise InputError(
-                sheet.path,
-                f"only {known:,} of its {count:,} ids are on the list of {issued.period}",
-                "Save a sheet for each list, with the ids as they were issued. If it is about no "
-                "list in previous, move it away or take it out of data.call_results.",
-            )
+        whole, _ = best_match(sheet.ids, lists, sheet.lies_in)
+        for tab in sheet.tabs():  # a team may keep one workbook, with a tab for each period
+            issued, known = best_match(tab.ids, [whole])
+            if known < FEWEST_LISTED * (count := tab.ids.nunique()):
+                issued, known = best_match(tab.ids, lists, sheet.lies_in)
+            if known >= FEWEST_LISTED * count:
+                found.setdefault(issued.period, []).append(tab)
+            elif tab.shows_dialling and tab.ids.isin(sheet.ids).any():
+                raise InputError(
+                    sheet.path,
+                    f"only {known:,} of its {count:,} ids are on the list of {issued.period}",
+                    "Give each list a sheet of its own, with the ids as they were issued. If it is "
+                    "about no list in previous, move it away or take it out of data.call_results.",
+                )
     return found
 
 

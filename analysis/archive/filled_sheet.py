@@ -31,7 +31,7 @@ MOST_NAMED = 200
 @dataclass(frozen=True)
 class FilledSheet:
     results: pd.DataFrame
-    """An `id`, the `typed` words and a `result` for each try. That is blank for no call."""
+    """For each try: its `tab`, an `id`, the `typed` words and a `result`, blank for no call."""
     noted: pd.Series
     """The ids of those whose refusal stands in another column, or on a tab of its own."""
 
@@ -55,7 +55,7 @@ def read_filled_sheets(
 def _read(
     path: Location, id_: str, listed: pd.Series, reasons: set[str], words: Vocabulary
 ) -> FilledSheet:
-    typed: list[tuple[str, str]] = []
+    typed: list[tuple[str, str, str]] = []
     noted: list[str] = []
     tabs = []
     for name, rows in _sheets(path):
@@ -64,10 +64,12 @@ def _read(
             tabs.append((where, rows))
         else:
             tries, refusals = _typed(where, rows, id_, reasons, words)
-            typed, noted = typed + tries, noted + refusals
+            typed, noted = typed + [(name, *each) for each in tries], noted + refusals
     if "" in noted:
         raise InputError(path, "a refusal stands in a row with no id", "Put the id back.")
-    results = _understood(path, pd.DataFrame(typed, columns=["id", "typed"], dtype="str"), words)
+    results = _understood(
+        path, pd.DataFrame(typed, columns=["tab", "id", "typed"], dtype="str"), words
+    )
     known = pd.concat([listed, results["id"]])
     noted += [each for where, rows in tabs for each in _ids(where, rows, id_, known)]
     return FilledSheet(results, unescape_formulas(pd.Series(noted, dtype="str")))

@@ -1,7 +1,7 @@
 """The team's sheets: those that `data.call_results` names, and those in a period's folder."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -26,6 +26,8 @@ from analysis.errors import InputError
 from analysis.files.locations import WORKBOOKS, Location, files_in, tables_among
 from analysis.settings import Settings
 
+APART = "[apart]"
+"""In place of a tab's name, which can have no brackets."""
 LARGEST_STRAY = 20_000_000
 """Bytes. A larger file under some other name is no team's sheet, and is not opened."""
 WORKBOOK_STARTS = (b"PK", b"\xd0\xcf")
@@ -38,18 +40,18 @@ class Returned:
 
     path: Location
     tries: pd.DataFrame
-    """An `id` and a `result`, which is blank where no call was made."""
-    ids: pd.Series
-    """Those by which its list is recognised."""
+    """A `tab`, an `id` and a `result`, which is blank where no call was made."""
     lies_in: str | None
     """The period in whose folder it was found."""
 
     @classmethod
     def of(cls, path: Location, filled: FilledSheet, lies_in: str | None) -> Self:
-        results = filled.results[["id", RESULT]]
+        results = filled.results[["tab", "id", RESULT]]
         # A refusal in a note counts as a call only where the row has no result.
         has_result = filled.noted.isin(results["id"][results[RESULT] != ""])
         apart = pd.DataFrame({"id": filled.noted[~has_result], RESULT: REFUSED})
+        tabs = results.drop_duplicates("id", keep="last").set_index("id")["tab"]
+        apart["tab"] = apart["id"].map(tabs).fillna(APART)
         tries = pd.concat([results, apart], ignore_index=True)
         if (tries[RESULT] == "").all():
             raise InputError(
@@ -58,12 +60,22 @@ class Returned:
                 "Point data.call_results to the sheet as the team saved it. A rerun of its period "
                 "moves that to superseded/.",
             )
-        return cls(path, tries, (results if len(results) else apart)["id"], lies_in)
+        return cls(path, tries, lies_in)
+
+    @property
+    def ids(self) -> pd.Series:
+        """Those by which its list is recognised. Refusals that stand apart may be of any list."""
+        is_apart = self.tries["tab"] == APART
+        return self.tries["id"][~is_apart | is_apart.all()]
+
+    def tabs(self) -> list[Self]:
+        return [replace(self, tries=each) for _, each in self.tries.groupby("tab", sort=False)]
 
     @property
     def shows_dialling(self) -> bool:
         """A sheet that was only found may be no more than a note of refusals."""
-        return self.lies_in is None or not self.tries[RESULT].isin(["", REFUSED]).all()
+        said = set(self.tries[RESULT]) - {""}
+        return bool(said if self.lies_in is None else said - {REFUSED})
 
 
 @dataclass(frozen=True)

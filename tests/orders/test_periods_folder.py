@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import analysis
@@ -149,3 +150,22 @@ def test_a_sheet_that_could_be_passed_over_stops_the_run(capsys):
     sheet.rename(columns={"result": "Outcome"}).to_csv(folder(0) / "team.csv", index=False)
     period(28)
     assert summary(28)["do_not_call_again"]["ids"] == 60
+
+
+def test_one_workbook_may_have_a_tab_for_each_period():
+    period(28)
+    with pd.ExcelWriter(folder(28) / "tracker.xlsx") as book:
+        for day, count in {0: 50, 28: 40}.items():
+            rows = listed(folder(day))[["id"]][:count].assign(result="busy")
+            rows.to_excel(book, sheet_name=date(day), index=False)
+    period(56)
+    assert [each["dialled"] for each in summary(56)["follow_up"]["periods"]] == [50, 40]
+
+
+def test_a_sheet_that_fits_two_lists_is_of_the_one_beside_it_and_no_cache_hides_it():
+    period(28)
+    period(56)
+    both = listed(folder(0))[["id"]].merge(listed(folder(28))[["id"]])
+    both.assign(result="busy").to_csv(folder(0) / "back.csv", index=False)
+    period(56)
+    assert [each["dialled"] for each in summary(56)["follow_up"]["periods"]] == [len(both), None]
