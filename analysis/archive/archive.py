@@ -1,7 +1,7 @@
 """All that a study inherits from its earlier periods. It is read once for a run."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 from typing import Self
@@ -11,7 +11,8 @@ import pandas as pd
 from analysis.archive.call_results import Dialling, count_dialling
 from analysis.archive.carried import CarriedRates, carried_measure
 from analysis.archive.issued import IssuedList
-from analysis.archive.periods import Period, Periods, runs_in_sight
+from analysis.archive.periods import Period, Periods, folders_of_periods, runs_in_sight
+from analysis.archive.records import SUMMARY, records_among
 from analysis.archive.refusals import gather_refusals
 from analysis.archive.sequence import check_timing, of_another_history
 from analysis.archive.sheets import Returned, Sheets
@@ -61,6 +62,8 @@ class Archive:
     measure: Measure | None
     chosen: dict[str, str]
     """Each period that drew up several lists -> which one counts, and why."""
+    withdrawn: list[str]
+    """The periods that the latest one knew, and that turn out never to have been issued."""
     in_doubt: Period | None
     """The study's own period, if its list came from another history. That may be an older one."""
 
@@ -84,6 +87,9 @@ class Archive:
             key = "previous" if number == 1 else f"previous_{number}"
             files |= {key: each.summary_path, f"{key}_list": each.path}
         lists = tuple(sorted(issued.lists, key=lambda each: (each.day or 0, len(each.trials))))
+        withdrawn = _withdrawn(lists, settings)
+        gone = [each for each in withdrawn if lists and each in lists[-1].record.follows]
+        lists = tuple(replace(each, record=each.record.without(withdrawn)) for each in lists)
         return cls(
             lists,
             files,
@@ -92,6 +98,7 @@ class Archive:
             CarriedRates.of(lists, settings),
             carried_measure(lists, settings),
             issued.chosen,
+            gone,
             of_another_history(periods.own, settings),
         )
 
@@ -105,6 +112,19 @@ class Archive:
         if self.carried:
             return ByGroup(None, measure=self.measure, rates=self.carried.rates_for(customers))
         return Effect(None, measure=self.measure) if self.measure else None
+
+
+def _withdrawn(lists: Sequence[IssuedList], settings: Settings) -> list[str]:
+    """Those that were deleted from a folder of periods, with no sheet and before a row closed."""
+    if not (folders := folders_of_periods(settings)):
+        return []
+    records = [each.record for each in lists]
+    stay = {*each.early_sheets for each in records} | {each.period for each in records}
+    stay |= {e.period for each in records for e in each.results if e.closed or e.spent_by_sheet}
+    if absent := {*each.follows for each in records} - stay:
+        tidied = records_among(path for each in folders for path in each.rglob(SUMMARY))
+        absent -= {each.period for _, each in tidied}
+    return sorted(absent)
 
 
 def _early_sheets(lists: Sequence[IssuedList]) -> dict[str, Dialling]:

@@ -2,11 +2,11 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import AliasChoices, AliasPath, BaseModel, Field, ValidationError
 
@@ -140,6 +140,15 @@ class Record(BaseModel):
     def follows(self) -> list[str]:
         """The periods that it knew of."""
         return [*(each["period"] for each in self.trials), *self.open_lists]
+
+    def without(self, periods: Container[str]) -> Self:
+        """As if it had never known of these."""
+        changes = {
+            "trials": [each for each in self.trials if each["period"] not in periods],
+            "results": [each for each in self.results if each.period not in periods],
+            "open_lists": {n: each for n, each in self.open_lists.items() if n not in periods},
+        }
+        return self.model_copy(update=changes)
 
 
 def digest(path: Path) -> str:

@@ -58,7 +58,7 @@ def _lists_of(period: Period) -> list[IssuedList]:
             latest.summary.with_name(name),
             "it has changed since it was issued" if is_there else "it is missing",
             f"Restore {name} from your archive, as git does not hold it. SHA-256: {expected}. "
-            "If it never went out, or its row has closed, that folder may leave previous instead.",
+            "If it never went out, or is lost for good, take that folder out of previous.",
         )
     distinct: dict[frozenset[tuple[str, str]], IssuedList] = {}
     for each in (IssuedList.of(run, path) for run in period.runs if (path := run.list_path)):

@@ -38,6 +38,8 @@ def fingerprint(settings: Settings, archive: Archive, files: dict[str, str]) -> 
     hashes = files | {name: digest(path) for name, path in archive.files.items()}
     if refused := list(archive.refusals):
         hashes[REFUSALS_KEY] = _hash(refused)
+    if archive.withdrawn:
+        hashes["withdrawn"] = _hash(archive.withdrawn)
     if archive.dialling:
         hashes["dialling"] = _hash({n: asdict(each) for n, each in archive.dialling.items()})
     return hashes | {"settings": _hash(stated(settings)), "code": code_hash()}

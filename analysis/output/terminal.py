@@ -39,7 +39,7 @@ LINES = {
     "{record_delivered}.",
     "lists_open": "Too soon to check every list: the window of {open_lists}.",
     "some_not_undone": "The calls of {not_undone} are not undone, and no open row of theirs is "
-    "brought up to date. Add each folder to previous.",
+    "brought up to date: previous lacks their folders.",
     "result_uncertain": "For {last_period} we promised {promised}, and realised {realised} "
     "(likely {realised_range}).",
     "result_exact": "For {last_period} we promised {promised}, and realised {realised}.",
@@ -95,6 +95,8 @@ def _earlier_lists(outcome: Outcome) -> Iterator[str]:
     for period, chosen in archive.chosen.items():
         if period not in rows or not rows[period].closed or period == archive.lists[-1].period:
             yield f"{period} drew up several lists. The one that counts is {chosen}."
+    for period in archive.withdrawn:
+        yield f"The folder of {period} is gone, so its list is taken never to have gone out."
     stored = {row.period: row for each in archive.lists for row in each.record.results}
     for period, row in rows.items():
         if row.spent_by_sheet and period in stored and stored[period].spent != row.spent:

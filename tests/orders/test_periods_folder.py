@@ -169,3 +169,15 @@ def test_a_sheet_that_fits_two_lists_is_of_the_one_beside_it_and_no_cache_hides_
     both.assign(result="busy").to_csv(folder(0) / "back.csv", index=False)
     period(56)
     assert [each["dialled"] for each in summary(56)["follow_up"]["periods"]] == [len(both), None]
+
+
+@pytest.mark.parametrize("has_a_sheet", [False, True])
+def test_a_deleted_list_leaves_the_ledger_unless_it_is_known_to_have_gone_out(has_a_sheet, capsys):
+    if has_a_sheet:
+        fill(folder(0) / "call-list.xlsx", folder(0) / "back.xlsx", ["busy"])
+    period(28)
+    shutil.rmtree(folder(0))
+    period(56)
+    last, stay = summary(56)["follow_up"], [date(0), date(28)] if has_a_sheet else [date(28)]
+    assert [e["period"] for e in last["periods"]] == [e["period"] for e in last["trials"]] == stay
+    assert ("never to have gone out" in capsys.readouterr().out) != has_a_sheet
