@@ -130,6 +130,7 @@ log_rows:
   blank_amounts: blank amounts, counted as orders of nothing
   capped: amounts far above all the rest, capped for the models
   undated: no date, left out
+  later: dates after data.as_of, left out
   strays: dates outside the run of orders, left out
   partial: last days that are only partly there, left out
   footers: totals or notes, left out

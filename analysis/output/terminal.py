@@ -1,5 +1,6 @@
 """What the command says when it is done."""
 
+import filecmp
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -131,10 +132,18 @@ def _next_steps(outcome: Outcome) -> Iterator[str]:
         if results.review.refusals:
             yield f"Archive {REFUSALS} too: next period stops without it."
     if outcome.superseded:
-        yield f"The list has changed. The earlier one is kept in {outcome.superseded}."
-    if outcome.superseded and is_issued:
+        yield from _replaced(outcome, outcome.superseded, is_issued, not shelves)
+
+
+def _replaced(outcome: Outcome, kept: Path, is_issued: bool, must_name: bool) -> Iterator[str]:
+    name = f"{outcome.results.settings.rules.list_name}.csv"
+    if filecmp.cmpfiles(outcome.out, kept, [name], shallow=False)[0]:
+        yield f"The list is the same, and its workbook is new. What was typed is kept in {kept}."
+        return
+    yield f"The list has changed. The earlier one is kept in {kept}, with anything typed in it."
+    if is_issued:
         yield "The one that matches the team's sheet will count, or else this one."
-    elif outcome.superseded and not shelves:
+    elif must_name:
         yield "Next period, name the one that went out in issued_list."
 
 

@@ -8,7 +8,7 @@ import pytest
 
 import analysis
 from analysis import cli
-from tests.orders.analyst import date, export, fill, folder, listed, summary, write_study
+from tests.orders.analyst import ORDERS, date, export, fill, folder, listed, summary, write_study
 from tests.prose import prose
 
 PLACED = ("call", "control")
@@ -181,3 +181,18 @@ def test_a_deleted_list_leaves_the_ledger_unless_it_is_known_to_have_gone_out(ha
     last, stay = summary(56)["follow_up"], [date(0), date(28)] if has_a_sheet else [date(28)]
     assert [e["period"] for e in last["periods"]] == [e["period"] for e in last["trials"]] == stay
     assert ("never to have gone out" in capsys.readouterr().out) != has_a_sheet
+
+
+def test_a_rerun_says_where_the_typed_sheet_went_and_that_the_list_is_the_same(capsys):
+    fill(folder(0) / "call-list.xlsx", folder(0) / "call-list.xlsx", ["busy"] * 40)
+    period(0)
+    assert "The list is the same" in capsys.readouterr().out
+    period(28)
+    assert summary(28)["follow_up"]["dialled"] == 40
+
+
+def test_an_as_of_that_was_left_in_says_what_it_leaves_out(capsys):
+    write_study({"as_of": date(0)})
+    period(28)
+    rows = (ORDERS["ordered_at"].between(date(1), date(28))).sum()
+    assert f"In {rows:,} rows of the orders: dates after data.as_of" in capsys.readouterr().out

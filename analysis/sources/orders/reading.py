@@ -164,6 +164,7 @@ class Reader:
                 raise InputError("data.keep", "no row has all of these values", "Correct it.")
         table = typed.without_stated_codes(table, data)
         days = self._days(table)
+        self.met["later"] = int((days > to_day(data.as_of)).sum()) if data.as_of else 0
         if not (counts := days <= (to_day(data.as_of) if data.as_of else np.inf)).all():
             table, days, place = table.take(counts), days[counts], place[counts]
         if not counts.any():
