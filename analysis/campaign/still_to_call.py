@@ -30,6 +30,8 @@ MOST_LOST = 0.1
 @dataclass(frozen=True)
 class StillToCall:
     issued: IssuedList
+    chosen: str | None
+    """Which list that is and why, if its period drew up several."""
     day: date
     """The log's last whole day."""
     rows: pd.DataFrame
@@ -55,6 +57,7 @@ class StillToCall:
         stays = (why == "") & ~issued.is_control
         return cls(
             issued,
+            returned.chosen.get(issued.period),
             to_date(log.last),
             issued.rows.assign(**{RESULT: _results_so_far(issued, returned)})[stays],
             listed.under(CARRIED)[stays],

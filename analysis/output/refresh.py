@@ -49,6 +49,8 @@ def _findings(left: StillToCall, action: str) -> Iterator[str]:
     issued, off = left.issued, left.taken_off
     calls, age = left.rows[left.rows["action"] == action], to_day(left.day) - (issued.day or 0)
     yield f"The list is of {issued.record.day}, and the orders count up to {left.day}."
+    if left.chosen:
+        yield f"That date drew up several lists. This is {left.chosen}."
     yield (
         f"Of its {issued.is_contact.sum():,} calls, {len(calls):,} are left: {off['ordered']:,} "
         f"have ordered since, {off['refused']:,} refused and {off['opted out']:,} opted out."
