@@ -15,7 +15,7 @@ class _TextLoader(yaml.BaseLoader):
         keys = [key.value for key, _ in node.value]
         for key, _ in node.value:
             if keys.count(key.value) > 1:
-                raise yaml.YAMLError(f'the key "{key.value}" is given twice')
+                raise yaml.YAMLError(f'the key "{key.value}" is given twice, so merge the two')
         return super().construct_mapping(node, deep)
 
 

@@ -68,7 +68,8 @@ targets:
   false_positive_rate:  # show the best cut that troubles at most this share of the rest
 
 # To copy columns to the list's workbook, unseen by any model:
-# campaign: {carry: [name, phone]}
+# campaign:
+#   carry: [name, phone]
 """
 PREVIOUS = """
 previous: reports/  # every period in there counts as issued, so give a trial an --out elsewhere
