@@ -26,7 +26,6 @@ SPELLINGS = {
     rf"|(?:not )?interested|declined(?: {OFFER})?|(?:refused|rejected) {OFFER}"
     rf"|{OFFER} (?:declined|refused|rejected)|contactad[oa]|volver a llamar|no (?:le )?interesa",
     TOOK: rf"(?:took|accepted) {OFFER}|{OFFER} (?:taken|accepted)",
-    REFUSED: r"deceased|passed away|fallecid[oa]",
 }
 """From the least that can have happened to the most."""
 CLAUSES = r"[,;/]|\s[-–—]\s"

@@ -162,7 +162,8 @@ def test_a_restored_period_stays_out_of_git(sheet):
 REFUSING = """said never to call back|asked that we not call anymore|refuses further calls
 cust req no calls|quit calling me|withdrew consent|no quiere que le llamemos|d.n.c.
 do not call until further notice|Don't call before nine. Actually don't call at all
-would rather we didn't call|wishes not to be phoned|asked us to delete his number"""
+would rather we didn't call|wishes not to be phoned|asked us to delete his number
+passed away last month|GDPR erasure request"""
 HARMLESS = """No contesta, volver a llamar|no está, llamar mañana|no llamar antes de las 9|not DNC
 did not opt out|do not call on Mondays|no answer call again|don't forget to call again
 could not call, line busy|not happy call back tomorrow|no contact|happy to be called again"""
