@@ -46,7 +46,10 @@ def programme(fmt: Formatter, ledger: Ledger) -> Facts:
         "is.ledger": True,
         "ledger_lists": f"{lists} lists from {first} on" if lists > 1 else f"list of {first}",
         "total_promised": fmt.money(total.promised.value),
-        "total_spent": all(e.spent is not None for e in total.rows) and fmt.price(total.spent),
+        "total_spent": all(e.spent is not None for e in total.rows)
+        and fmt.price(
+            sum(round(each.spent or 0) for each in total.rows) if lists > 1 else total.spent
+        ),
         "total_realised": fmt.money(total.realised.value),
         "total_realised_range": fmt.span(total.realised),
         "is.total_uncertain": total.realised.low < total.realised.high,
