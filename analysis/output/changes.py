@@ -55,7 +55,9 @@ def causes(old: Flat, new: Flat) -> Iterator[str]:
     yield f"- **Data:** {f'changed ({series(files)})' if files else 'the same'}."
     yield f"- **Settings:** {'changed' if settings else 'the same'}."
     for key in settings[:MOST_SETTINGS]:
-        name = plain_markdown(capital(key.rpartition(".")[2].replace("_", " ")))
+        name = plain_markdown(
+            capital(", ".join(key.split(".")[2:] or key.split(".")[1:]).replace("_", " "))
+        )
         yield f"  - {name}: {_setting(old.get(key))} → {_setting(new.get(key))}"
     if more := settings[MOST_SETTINGS:]:
         yield f"  - and {len(more)} more"
@@ -107,7 +109,7 @@ def _said(summary: Flat) -> dict[str, str]:
             likely("follow_up.realised_profit", money),
         ),
         "All lists": ("follow_up.total.verdict", lambda verdict: VERDICTS.get(verdict, "")),
-        "Their result": (
+        "The result of all lists": (
             "follow_up.total.realised_profit",
             likely("follow_up.total.realised_profit", money),
         ),
