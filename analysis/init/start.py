@@ -58,7 +58,11 @@ def start(
         return f"Wrote {STUDY} and a synthetic sample in data/. Next: mercafresh report"
     file, paths, wanted = files[0], tuple(map(_from_here, files)), [outcome] if outcome else []
     table = read_as_one(files, Request(wanted, is_log=not outcome))
-    named, is_log = orders.name_columns(table), is_log or len(files) > 1
+    named = orders.name_columns(table)
+    if files[1:] and not (is_log or named.date):
+        cause = "several files are read as one log of orders, and these have no date"
+        raise InputError(file, cause, "Give the history alone, and name today's file in study.yml.")
+    is_log = is_log or len(files) > 1
     if not (is_log or outcome or kind == "lending") and orders.is_a_log(table, named, False):
         head = table.take(slice(orders.MOST_ROWS))
         is_log = orders.is_a_log(table, named, bool(choose(head, candidates(head), kind)))

@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 from analysis import cli
+from analysis.files.shipped import sample
 from analysis.samples import loans
 from analysis.settings import load
 from tests.studies import past, present, public, write
@@ -203,3 +204,9 @@ def test_git_takes_the_charts_for_generated_and_keeps_the_users_attributes():
         "figures/roc.svg: diff: unset",
         "figures/roc.svg: linguist-generated: true",
     ]
+
+
+def test_a_history_with_its_current_file_is_not_taken_for_a_log(capsys):
+    files = [str(sample("grocer") / f"{each}.csv") for each in ("history", "current")]
+    assert cli.main(["init", *files]) == 2 and not Path("study.yml").exists()
+    assert "Give the history alone" in capsys.readouterr().err
