@@ -245,6 +245,10 @@ class Settings(Block):
     def control_share(self) -> float:
         return self.campaign.control_share if self.rules.needs_control_group else 0.0
 
+    @property
+    def _has_a_past(self) -> bool:
+        return any(each.path.exists() or not each.may_be_absent for each in self.previous)
+
     @model_validator(mode="before")
     @classmethod
     def _models_for_orders(cls, given: Any) -> Any:
@@ -304,8 +308,7 @@ class Settings(Block):
             )
         if "offer" in stakes or "take_up" in stakes:  # each needs the other
             stakes = stakes | {each: stakes.get(each) for each in ("offer", "take_up")}
-        has_a_past = any(each.path.exists() or not each.may_be_absent for each in self.previous)
-        is_measured = {"save_rate": self.data.experiment or has_a_past, "value": has_margin}
+        is_measured = {"save_rate": self.data.experiment or self._has_a_past, "value": has_margin}
         keys |= {"value": "margin"} if self.data.amount else {}
         unset = [keys[f] for f, each in stakes.items() if each is None and not is_measured.get(f)]
         if unset:

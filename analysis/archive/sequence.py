@@ -45,12 +45,13 @@ def check_timing(periods: Periods, settings: Settings, out: Path | None, day: da
             "Check that the export is the newest. To look at an earlier period again, give an "
             f"--out that is not in {out.parent}.",
         )
-    if found and day and not own and not settings.campaign.accept_previous:
+    if found and day and not own:
         _refuse_too_soon(found[-1], day, settings)
 
 
 def _refuse_too_soon(latest: Period, day: date, settings: Settings) -> None:
-    if (then := latest.record.day) is None or (day - then).days >= FEWEST_DAYS:
+    then = latest.record.day
+    if then is None or (day - then).days >= FEWEST_DAYS or settings.campaign.accept_previous:
         return
     first = "Move data.current_date on, if today's file is newer."
     if settings.data.orders:

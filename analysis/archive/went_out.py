@@ -25,8 +25,7 @@ def issued_lists(
     needed = {e.record.period: e for e in periods if _is_needed(e, periods, settings)}
     rivals = {n: [stated[n]] if n in stated else _lists_of(each) for n, each in needed.items()}
     everyone = [*lists[::-1] for lists in rivals.values()]
-    for each in everyone:
-        _require_joinable(each, settings.kind)
+    _require_joinable(everyone, settings.kind)
     sheets = by_period(returned, everyone) if len(everyone) > len(rivals) else {}
     found, said = [], {}
     for name, period in needed.items():
@@ -95,10 +94,11 @@ def _stated(path: Path, periods: Sequence[Period]) -> IssuedList:
     return IssuedList.of(next(beside, found[0]), path)
 
 
-def _require_joinable(issued: IssuedList, kind: str) -> None:
-    if issued.record.kind != kind:
-        cause = f"it is a {issued.record.kind} study"
-        raise InputError(issued.where, cause, "Point it to the same kind.")
-    if not issued.record.id_column:
-        cause = "its list has row numbers, which are no ids"
-        raise InputError(issued.where, cause, "Remove previous.")
+def _require_joinable(lists: Sequence[IssuedList], kind: str) -> None:
+    for issued in lists:
+        if issued.record.kind != kind:
+            cause = f"it is a {issued.record.kind} study"
+            raise InputError(issued.where, cause, "Point it to the same kind.")
+        if not issued.record.id_column:
+            cause = "its list has row numbers, which are no ids"
+            raise InputError(issued.where, cause, "Remove previous.")

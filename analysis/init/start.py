@@ -10,7 +10,7 @@ from analysis.errors import InputError, listing
 from analysis.files import limits
 from analysis.files.formats import Request
 from analysis.files.shipped import ROOT, sample
-from analysis.files.table import read_as_one, read_table
+from analysis.files.table import Table, read_as_one, read_table
 from analysis.init import drafts
 from analysis.init import log_guess as orders
 from analysis.init.snapshot_guess import Guess, guess
@@ -59,14 +59,7 @@ def start(
     file, paths, wanted = files[0], tuple(map(_from_here, files)), [outcome] if outcome else []
     table = read_as_one(files, Request(wanted, is_log=not outcome))
     named = orders.name_columns(table)
-    if files[1:] and not (is_log or named.date):
-        cause = "several files are read as one log of orders, and these have no date"
-        raise InputError(file, cause, "Give the history alone, and name today's file in study.yml.")
-    is_log = is_log or len(files) > 1
-    if not (is_log or outcome or kind == "lending") and orders.is_a_log(table, named, False):
-        head = table.take(slice(orders.MOST_ROWS))
-        is_log = orders.is_a_log(table, named, bool(choose(head, candidates(head), kind)))
-    if is_log:
+    if is_log or _holds_orders(table, named, files, bool(outcome), kind):
         named = orders.with_settings(table, named)
         draft, advice = drafts.for_a_log(named, paths, table.sheet), _advice_on_a_log(named)
     else:
@@ -80,6 +73,21 @@ def start(
     keep_out_of_git(Path(), PRIVATE if is_covered else [*PRIVATE, alike])
     _write({STUDY: draft.encode()})
     return "\n".join(map(one_line, [*advice, NEXT]))
+
+
+def _holds_orders(
+    table: Table, named: orders.LogGuess, files: Sequence[Path], has_outcome: bool, kind: str | None
+) -> bool:
+    if files[1:] and not named.date:
+        cause = "several files are read as one log of orders, and these have no date"
+        remedy = "Give the history alone, and name today's file in study.yml."
+        raise InputError(files[0], cause, remedy)
+    if files[1:]:
+        return True
+    if has_outcome or kind == "lending" or not orders.is_a_log(table, named, False):
+        return False
+    head = table.take(slice(orders.MOST_ROWS))
+    return orders.is_a_log(table, named, bool(choose(head, candidates(head), kind)))
 
 
 def _from_here(file: Path) -> str:

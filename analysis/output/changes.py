@@ -55,15 +55,18 @@ def causes(old: Flat, new: Flat) -> Iterator[str]:
     yield f"- **Data:** {f'changed ({series(files)})' if files else 'the same'}."
     yield f"- **Settings:** {'changed' if settings else 'the same'}."
     for key in settings[:MOST_SETTINGS]:
-        name = plain_markdown(
-            capital(", ".join(key.split(".")[2:] or key.split(".")[1:]).replace("_", " "))
-        )
-        yield f"  - {name}: {_setting(old.get(key))} → {_setting(new.get(key))}"
+        yield f"  - {_name(key)}: {_setting(old.get(key))} → {_setting(new.get(key))}"
     if more := settings[MOST_SETTINGS:]:
         yield f"  - and {len(more)} more"
     yield f"- **Code:** {f'changed ({series(code)})' if code else 'the same'}."
     if caveat := next(filter(moved, CAVEATS), None):
         yield CAVEATS[caveat]
+
+
+def _name(key: str) -> str:
+    """Of a setting, without the name of its block."""
+    parts = key.split(".")
+    return plain_markdown(capital(", ".join(parts[2:] or parts[1:]).replace("_", " ")))
 
 
 def _is_set(key: str, summary: Flat) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from analysis.archive.periods import folders_of_periods
-from analysis.archive.records import REFUSALS, REPORTS, SENT_BACK
+from analysis.archive.records import REFUSALS, REPORTS, SENT_BACK, ListResult
 from analysis.errors import listing
 from analysis.output.run import Outcome
 from analysis.report.escape import one_line
@@ -98,6 +98,17 @@ def _earlier_lists(outcome: Outcome) -> Iterator[str]:
             yield f"{period} drew up several lists. The one that counts is {chosen}."
     for period in archive.withdrawn:
         yield f"The folder of {period} is gone, so its list is taken never to have gone out."
+    if folders := outcome.overlooked:
+        yield (
+            f"Warning: previous does not name {series([e.name for e in folders], 3)}. Those lists "
+            f"are not measured, and their calls not undone. Set previous: {REPORTS}/"
+        )
+    if outcome.results.effect.needs_control_group:
+        yield from _sheets(outcome, rows)
+
+
+def _sheets(outcome: Outcome, rows: dict[str, ListResult]) -> Iterator[str]:
+    archive = outcome.archive
     stored = {row.period: row for each in archive.lists for row in each.record.results}
     for period, row in rows.items():
         if row.spent_by_sheet and period in stored and stored[period].spent != row.spent:
@@ -105,16 +116,11 @@ def _earlier_lists(outcome: Outcome) -> Iterator[str]:
             yield f"A late sheet puts the spend of {period} at {spent}."
     planned = [each for each in archive.lists if each.period in rows and each.is_contact.any()]
     planned = [each for each in planned if not rows[each.period].spent_by_sheet]
-    if planned and outcome.results.effect.needs_control_group:
+    if planned:
         periods, last = series([each.period for each in planned[::-1]], 3), planned[-1].folder
         yield (
             f"No sheet with results has come back for {periods}, so the spend is as planned. Put "
             f"each in its period's folder, as in {last / SENT_BACK}."
-        )
-    if folders := outcome.overlooked:
-        yield (
-            f"Warning: previous does not name {series([e.name for e in folders], 3)}. Those lists "
-            f"are not measured, and their calls not undone. Set previous: {REPORTS}/"
         )
 
 

@@ -71,6 +71,7 @@ def test_git_sees_the_study_and_its_summary_but_no_customer():
     assert cli.main(["analyse", "--out", "elsewhere"]) == 0
     seen = subprocess.check_output(["git", "ls-files", "--others", "--exclude-standard"], text=True)
     assert seen.split() == [
+        ".gitattributes",
         ".gitignore",
         "elsewhere/.gitignore",
         "elsewhere/summary.json",
