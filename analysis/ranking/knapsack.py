@@ -50,21 +50,22 @@ class Knapsack:
         """For the prices in `_tried`: the gain, the spend, and the count of each action."""
 
     def solve(self, limits: np.ndarray) -> Solution:
-        """`limits` are the budget, and then each ceiling. Any may be infinite, but not zero."""
+        """`limits` are the budget, and then each ceiling. Any may be infinite."""
         if not self._tried:
             for prices in self._guesses(limits):
                 self._try(prices)
         is_limited, prices = np.isfinite(limits), np.zeros(len(limits))
-        basis = np.arange(is_limited.sum() + 1)
+        scale = np.append(np.maximum(limits[is_limited], 1), 1)
+        most, basis = np.append(limits[is_limited], 1) / scale, np.arange(len(scale))
         for _ in range(MOST_ROUNDS):
             columns = np.array(self._columns).T
-            uses = np.vstack(
-                [columns[1:][is_limited] / limits[is_limited, None], columns[0] * 0 + 1]
+            uses = (
+                np.vstack([columns[1:][is_limited], np.ones(len(self._columns))]) / scale[:, None]
             )
-            blend, duals, basis = _simplex(columns[0], uses, basis)
-            prices[is_limited] = np.maximum(duals[:-1], 0) / limits[is_limited]
+            blend, duals, basis = _simplex(columns[0], uses, most, basis)
+            prices[is_limited] = np.maximum(duals / scale, 0)[:-1]
             new = self._try(prices.copy())
-            if new[0] - prices @ new[1:] - duals[-1] <= TOLERANCE * (blend @ columns[0]):
+            if new[0] - prices @ new[1:] - duals[-1] <= TOLERANCE * (blend @ columns[0]) + SMALL:
                 break
         share = np.zeros(self.gain.shape)
         for number in np.flatnonzero(blend > SMALL):
@@ -103,24 +104,25 @@ class Knapsack:
 
 
 def _simplex(
-    gains: np.ndarray, uses: np.ndarray, basis: np.ndarray
+    gains: np.ndarray, uses: np.ndarray, most: np.ndarray, basis: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Maximise `gains @ x` where `uses @ x <= 1`, from a feasible basis whose slacks come first.
+    """Maximise `gains @ x` where `uses @ x <= most`, from a feasible basis. Slacks come first.
 
     Returns x, the dual prices and the final basis. A solver from SciPy takes many times as long
     to set up, and a study needs thousands of these.
     """
     rows, basis = len(uses), basis.copy()
     matrix, gains = np.hstack([np.eye(rows), uses]), np.append(np.zeros(rows), gains)
+    negligible = 1e-9 * gains.max()
     for pivots in range(MOST_ROUNDS + 1):
         inverse = np.linalg.inv(matrix[:, basis])
-        duals, x = gains[basis] @ inverse, np.maximum(inverse.sum(axis=1), 0)
+        duals, x = gains[basis] @ inverse, np.maximum(inverse @ most, 0)
         surplus = gains - duals @ matrix
         surplus[basis] = 0
         entering = int(surplus.argmax())
         step = inverse @ matrix[:, entering]
         can_leave = step > 1e-9 * np.abs(step).max()
-        if surplus[entering] <= 1e-9 * duals.sum() or not can_leave.any() or pivots == MOST_ROUNDS:
+        if surplus[entering] <= negligible or not can_leave.any() or pivots == MOST_ROUNDS:
             break
         basis[np.where(can_leave, x / np.where(can_leave, step, 1), np.inf).argmin()] = entering
     return np.bincount(basis, x, len(gains))[rows:], duals, basis

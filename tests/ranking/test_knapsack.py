@@ -37,8 +37,12 @@ def test_it_gains_as_much_as_highs_and_keeps_every_limit(first):
     for seed in range(first, first + 100):
         gain, spend, weight, limits = problem(seed)
         knapsack = Knapsack(gain, spend, weight)
-        for each in (limits, limits / 2):
+        for each in (limits, limits / 2, np.floor(limits / 2)):
             taken = knapsack.solve(each).share * weight
-            assert (taken * gain).sum() == approx(-highs(gain, spend, weight, each).fun, rel=1e-5)
-            assert (np.append((taken * spend).sum(), taken.sum(axis=1)) <= each * (1 + 1e-7)).all()
+            assert (taken * gain).sum() == approx(
+                -highs(gain, spend, weight, each).fun, rel=1e-5, abs=1e-8
+            )
+            assert (
+                np.append((taken * spend).sum(), taken.sum(axis=1)) <= each * (1 + 1e-7) + 1e-9
+            ).all()
             assert (taken.sum(axis=0) <= weight * (1 + 1e-7)).all() and taken.min() >= 0
