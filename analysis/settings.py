@@ -4,24 +4,22 @@ import math
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     Field,
     PrivateAttr,
     ValidationError,
-    create_model,
     model_validator,
 )
 
 from analysis.config.call_outcomes import Meaning
+from analysis.config.economics import FIELDS, ActionPrices, Economics
 from analysis.config.kinds import KINDS, Kind, share_of_column
 from analysis.config.phrases import Phrases, own_phrases
 from analysis.config.value_types import (
-    Amount,
     Block,
     Classifier,
-    Cost,
     Count,
     Day,
     DayRuns,
@@ -44,15 +42,28 @@ from analysis.files.locations import Location, files_in
 MODELS = ("logistic", "tree", "forest", "boosting", "svm", "splines", "blend")
 MODELS_FOR_ORDERS = ("logistic", "tree", "boosting", "splines", "blend")
 """On two shops' orders, the other two took three quarters of the time and ranked no better."""
-SHEET = r"id|result|reason_[123]|rank|risk|expected_profit|action|value|person"
+SHEET = r"id|result|reason_[123]|rank|risk|expected_profit|action|planned|value|person"
 """The columns of the team's sheet."""
 DEFAULT_SEED = 2027
 
 
 class Experiment(Block):
     column: str
-    called: Annotated[Labels, Field(min_length=1)]
+    called: Annotated[Labels, Field(min_length=1)] | None = None
     control: Annotated[Labels, Field(min_length=1)]
+    arms: dict[str, Annotated[Labels, Field(min_length=1)]] | None = None
+
+    @property
+    def treated(self) -> dict[str, tuple[str, ...]]:
+        """The labels of each arm but the control group, by their key under data.experiment."""
+        arms = {f"arms.{name}": labels for name, labels in (self.arms or {}).items()}
+        return {"called": self.called} if self.called else arms
+
+    @model_validator(mode="after")
+    def _has_arms(self) -> Self:
+        if bool(self.called) == bool(self.arms):
+            raise ValueError("it needs called or arms, and not both\nGive one of them.")
+        return self
 
 
 class Data(Block):
@@ -129,30 +140,6 @@ ONLY_WITH_A_HISTORY = (
 )
 
 
-class SharedEconomics(Block):
-    """`Economics` adds the stakes of each kind of study."""
-
-    window: str | None = Field(None, max_length=60)
-    currency: str = Field("€", max_length=5)
-    base: Count | None = Field(None, ge=1, le=10**10)
-    capacity: Count | None = Field(None, ge=0, le=10**10)
-    margin: Rate | None = None
-    horizon_days: Days | None = None
-
-
-_STAKE_TYPES: dict[str, Any] = {"value": Amount, "margin": Amount, "cost": Cost, "save_rate": Rate}
-_STAKE_TYPES |= {"offer": Cost, "take_up": Rate}
-_STAKES: dict[str, Any] = {
-    key: (_STAKE_TYPES[field] | None, None)
-    for kind in KINDS.values()
-    for key, field in kind.levers.items()
-}
-if TYPE_CHECKING:
-    Economics = SharedEconomics
-else:
-    Economics = create_model("Economics", __base__=SharedEconomics, **_STAKES)
-
-
 class Targets(Block):
     recall: Rate = 0.80
     false_positive_rate: Rate | None = None
@@ -192,21 +179,45 @@ class Settings(Block):
 
     @property
     def phrases(self) -> Phrases:
-        return Phrases(self.kind, self._own_phrases)
+        return Phrases(self.kind, self._own_phrases, list(self.economics.actions or ()))
+
+    @property
+    def actions(self) -> dict[str, Settings]:
+        """For each action, in order: the study as it would be with that one alone."""
+
+        def alone(name: str, prices: ActionPrices) -> Settings:
+            economics = self.economics.model_copy(update={"actions": {name: prices}})
+            return self.model_copy(update={"economics": economics})
+
+        given = self.economics.actions
+        return {n: alone(n, e) for n, e in given.items()} if given else {self.rules.action: self}
+
+    @property
+    def prices(self) -> Economics:
+        """`economics` with the first action's own prices and capacity in their usual places."""
+        first = next(iter((self.economics.actions or {}).values()), None)
+        return self.economics.model_copy(update=dict(first)) if first else self.economics
+
+    @property
+    def arms(self) -> list[str]:
+        """The actions that the history's experiment tried, in the order of its arms."""
+        if (experiment := self.data.experiment) is None:
+            return []
+        return list(experiment.arms or self.actions)
 
     @property
     def levers(self) -> dict[str, str]:
-        """Each key of `economics` that is in use -> its field of the payoff."""
+        """Each key of `economics` that the first action uses -> its field of the payoff."""
         return {
             key: stake.field
             for key, stake in self.rules.stakes.items()
-            if stake.is_needed or getattr(self.economics, key) is not None
+            if stake.is_needed or getattr(self.prices, key) is not None
         }
 
     @property
     def stakes(self) -> dict[str, Any]:
         """Each field of the payoff -> its amount, the column that holds it, or None if measured."""
-        return {field: getattr(self.economics, key) for key, field in self.levers.items()}
+        return {field: getattr(self.prices, key) for key, field in self.levers.items()}
 
     @property
     def stake_columns(self) -> list[str]:
@@ -261,10 +272,15 @@ class Settings(Block):
     def _economics_fit_the_kind(self) -> Self:
         if self.kind not in KINDS:
             raise ValueError(f'the kind "{self.kind}" is unknown\n{suggest(self.kind, KINDS)}')
+        chosen = [key for key in ("actions", "budget") if getattr(self.economics, key) is not None]
+        if chosen and not self.rules.needs_control_group:
+            raise ValueError(
+                f"a {self.kind} study has one action, {self.rules.action}, and no budget\n"
+                f"Take out economics.{chosen[0]}."
+            )
         levers = self.rules.levers
-        if foreign := [
-            k for k in _STAKES if k not in levers and getattr(self.economics, k) is not None
-        ]:
+        given = [*each for each in (self.economics, *(self.economics.actions or {}).values())]
+        if foreign := [k for k, each in given if k in FIELDS.keys() - levers and each is not None]:
             raise ValueError(
                 f"economics.{foreign[0]} has no place in a {self.kind} study\n"
                 f"Give {', '.join(levers)} instead, or change kind."
@@ -297,24 +313,54 @@ class Settings(Block):
         return self
 
     @model_validator(mode="after")
-    def _has_every_price(self) -> Self:
-        """An experiment, perhaps an earlier one, measures the save rate, and a log the value."""
-        keys, stakes = {field: key for key, field in self.rules.levers.items()}, self.stakes
-        has_margin = self.economics.margin is not None
-        if has_margin and stakes["value"]:
+    def _actions_are_clear(self) -> Self:
+        economics, experiment = self.economics, self.data.experiment
+        beside = [key for key in ActionPrices.model_fields if getattr(economics, key) is not None]
+        if economics.actions and beside:
             raise ValueError(
-                f"economics.margin and economics.{keys['value']} both say what a leaver is worth\n"
-                f"Keep margin to measure that from the orders, or {keys['value']} to state it."
+                f"economics.{beside[0]} has no place beside economics.actions\n"
+                "Give it under each action that it is for."
             )
-        if "offer" in stakes or "take_up" in stakes:  # each needs the other
-            stakes = stakes | {each: stakes.get(each) for each in ("offer", "take_up")}
-        is_measured = {"save_rate": self.data.experiment or self._has_a_past, "value": has_margin}
-        keys |= {"value": "margin"} if self.data.amount else {}
-        unset = [keys[f] for f, each in stakes.items() if each is None and not is_measured.get(f)]
+        if experiment and experiment.called and len(self.actions) > 1:
+            raise ValueError(
+                "data.experiment.called does not say which action was tried\n"
+                "Give arms in its place, as in {email: Mail, call: Phone}."
+            )
+        if unknown := [name for name in self.arms if name not in self.actions]:
+            raise ValueError(
+                f'data.experiment.arms: "{unknown[0]}" is not under economics.actions\n'
+                + suggest(unknown[0], self.actions)
+            )
+        return self
+
+    @model_validator(mode="after")
+    def _has_every_price(self) -> Self:
+        if self.economics.margin is not None and self.stakes["value"]:
+            value = next(key for key, field in self.levers.items() if field == "value")
+            raise ValueError(
+                f"economics.margin and economics.{value} both say what a leaver is worth\n"
+                f"Keep margin to measure that from the orders, or {value} to state it."
+            )
+        unset = [*each._unset(name, name in self.arms) for name, each in self.actions.items()]
         if unset:
-            names = ", ".join(f"economics.{key}" for key in unset)
+            names = ", ".join(f"economics.{key}" for key in dict.fromkeys(unset))
             raise ValueError(f"no value for {names}\nFill in your own figures.")
         return self
+
+    def _unset(self, action: str, is_tried: bool) -> list[str]:
+        """An experiment, perhaps an earlier one, measures the save rate, and a log the value."""
+        keys, stakes = {field: key for key, field in self.rules.levers.items()}, self.stakes
+        if "offer" in stakes or "take_up" in stakes:  # each needs the other
+            stakes = stakes | {each: stakes.get(each) for each in ("offer", "take_up")}
+        is_carried = self._has_a_past and not self.data.experiment
+        is_measured = {
+            "save_rate": is_tried or is_carried,
+            "value": self.economics.margin is not None,
+        }
+        keys |= {"value": "margin"} if self.data.amount else {}
+        unset = [keys[f] for f, each in stakes.items() if each is None and not is_measured.get(f)]
+        own = f"actions.{action}." if self.economics.actions else ""
+        return [own + key if key in ActionPrices.model_fields else key for key in unset]
 
     @model_validator(mode="after")
     def _something_to_compare(self) -> Self:
@@ -396,7 +442,11 @@ def validate(content: Any, where: object, folder: Path) -> Settings:
 
 
 def _explain(fault: Any) -> tuple[str, str]:
-    key = ".".join(each for each in fault["loc"][:3] if str(each).isidentifier())
+    key = ".".join(
+        each
+        for each in fault["loc"][: 4 if fault["loc"][1:2] == ("actions",) else 3]
+        if str(each).isidentifier()
+    )
     if fault["type"] == "missing":
         return f"{key} is missing", "Add it, with its value."
     message = fault["msg"].removeprefix("Value error, ").replace("Input should", "it must")

@@ -1,11 +1,12 @@
 """The phrases of tables, charts and reasons: the product's, with the analyst's laid over them."""
 
 import re
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from analysis.config.kinds import KINDS
 from analysis.config.yaml_files import read_yaml
 from analysis.errors import InputError, suggest
 from analysis.files.shipped import ROOT
@@ -21,11 +22,30 @@ class Phrases:
     'Defaulters caught'
     """
 
-    def __init__(self, kind: str, own: Mapping[str, str]) -> None:
+    def __init__(self, kind: str, own: Mapping[str, str], actions: Sequence[str] = ()) -> None:
+        """`actions` are those that the study names. Several go by one word for them all."""
         self.kind, self.texts = kind, {**_shipped(), **own}
         self.words: dict[str, str] = {}
         words = self.under(f"kinds.{kind}.words")
+        words = {"act": words["call"]} | words
+        if actions and list(actions) != [KINDS[kind].action]:
+            words |= self._words_for(actions)
+        article = "an" if re.match("[aeiou]", words["call"].lstrip("“").lower()) else "a"
+        words["a_call"] = f"{article} {words['call']}"
         self.words = words | {capital(name): capital(word) for name, word in words.items()}
+
+    def of_action(self, name: str) -> Phrases:
+        return Phrases(self.kind, self.texts, [name])
+
+    def _words_for(self, actions: Sequence[str]) -> dict[str, str]:
+        words = self.under("actions.several")
+        if not actions[1:]:
+            name = re.sub(r"[\W_]|(?<=[^m])s$", "", actions[0].lower())
+            label = actions[0].replace("_", " ")
+            other = {n: self(f"actions.other.{n}", name=label) for n in ("call", "calls")}
+            words |= self.under(f"actions.known.{name}") or other
+        self.words = words
+        return words | self.under("actions.all")
 
     def __call__(self, key: str, /, **values: object) -> str:
         """The phrase with this dotted key, filled in with these values and the study's words."""
