@@ -47,7 +47,7 @@ class Customers:
     - `key`: a seeded hash of who each one is.
     - `outcome`: True for a leaver. It is False for all of today's customers.
     - `weight`.
-    - In an experiment: `called`, which is False for the control group.
+    - In an experiment: `arm`, which is 0 for the control group and counts the others from 1.
     - With several snapshots, in days since 1970: the row's `date`, the first day of its `period`,
       and the day from which its outcome was `known`.
     - From orders: the customer's `number` in the log; `orders_seen` and `usual_gap` over the
@@ -142,11 +142,15 @@ class Customers:
 
     @property
     def is_experiment(self) -> bool:
-        return "called" in self.frame
+        return "arm" in self.frame
 
     @cached_property
     def called(self) -> np.ndarray:
-        return self.frame["called"].to_numpy() if self.is_experiment else np.zeros(len(self), bool)
+        return self.arm > 0
+
+    @property
+    def arm(self) -> np.ndarray:
+        return self.frame["arm"].to_numpy() if self.is_experiment else np.zeros(len(self), np.int8)
 
     def days(self, name: str) -> np.ndarray:
         return self.frame[name].to_numpy()

@@ -25,8 +25,8 @@ WAVE_NAMES = r"wave|batch|round|cohort|strat\w+|block|phase|campaign|month|week|
 MOST_BALANCED, BINS = 3, 10
 
 
-def read_arms(table: Table, experiment: Experiment) -> tuple[np.ndarray, np.ndarray]:
-    """Which rows were called, and which are in either arm."""
+def read_arms(table: Table, experiment: Experiment) -> np.ndarray:
+    """Each row's arm: 0 for the control group, the others from 1, and -1 for none of them."""
     if table.find(experiment.column) is None:
         remedy = f"{suggest(experiment.column, table.cells)} If this history is of a later period, "
         raise InputError(
@@ -35,9 +35,11 @@ def read_arms(table: Table, experiment: Experiment) -> tuple[np.ndarray, np.ndar
             remedy + "take out data.experiment, and give economics.save_rate.",
         )
     name = table.require(experiment.column, "data.experiment")
-    arm, found = labels(table.cells[name]), []
+    arm, found = labels(table.cells[name]), np.full(len(table.cells), -1, np.int8)
     seen = list(arm.unique())
-    for key, given in (("called", experiment.called), ("control", experiment.control)):
+    for number, (key, given) in enumerate(
+        [("control", experiment.control), *experiment.treated.items()]
+    ):
         # pandas reads "None" as a blank, and saves it as one.
         wanted = [e if e in seen or e not in MISSING_WORDS else "" for e in map(fold_label, given)]
         if absent := [typed for typed, each in zip(given, wanted, strict=True) if each not in seen]:
@@ -46,10 +48,10 @@ def read_arms(table: Table, experiment: Experiment) -> tuple[np.ndarray, np.ndar
                 f'the label "{absent[0]}" of data.experiment.{key} never occurs',
                 suggest(absent[0], seen[:100]),
             )
-        found.append(arm.isin(wanted).to_numpy())
-    if (found[0] & found[1]).any():
-        raise InputError(table.where(name), "one label is in both arms", "Keep it in one of them.")
-    return found[0], found[0] | found[1]
+        if (found[is_ours := arm.isin(wanted).to_numpy()] >= 0).any():
+            raise InputError(table.where(name), "one label is in both arms", "Keep it in one.")
+        found[is_ours] = number
+    return found
 
 
 def waves(table: Table, ignored: Sequence[str]) -> dict[str, np.ndarray]:
@@ -133,13 +135,20 @@ def _known_beforehand(rows: Customers) -> dict[str, tuple[np.ndarray, bool]]:
 
 
 def _unlike(history: Customers) -> list[str]:
-    """The columns in which the arms differ beyond chance, the furthest apart first."""
+    """The columns in which an arm differs from the control group beyond chance."""
     sample = history.take(slice(MOST_ROWS))
+    arms = np.unique(sample.arm[sample.called])
+    pairs = (sample.take(np.isin(sample.arm, [0, each])) for each in arms)
+    return list(dict.fromkeys([*_unlike_in_one(each, BY_CHANCE / len(arms)) for each in pairs]))
+
+
+def _unlike_in_one(sample: Customers, by_chance: float) -> list[str]:
+    """The furthest apart first."""
     values, called, ones = _known_beforehand(sample), sample.called, np.ones((~sample.called).sum())
     shifts = {
         n: stability(each[~called], each[called], ones, text) for n, (each, text) in values.items()
     }
     unlike = [
-        n for n, s in shifts.items() if s.p < BY_CHANCE / len(shifts) and s.index > SMALLEST_INDEX
+        n for n, s in shifts.items() if s.p < by_chance / len(shifts) and s.index > SMALLEST_INDEX
     ]
     return sorted(unlike, key=lambda name: -shifts[name].index)

@@ -107,18 +107,20 @@ def screen(
 def _rows_with_an_outcome(
     table: Table, data: Data
 ) -> tuple[Outcomes, ReadingNotes, dict[str, Any]]:
-    """In an experiment they must be of either arm too, and get the column `called`."""
+    """In an experiment they must be of some arm too, and get the column `arm`."""
     known = read_outcome(table, data)
     notes = ReadingNotes(table.footer_rows, no_outcome=known.blank, other_outcome=known.other)
     if not data.experiment:
         return known, notes, {}
-    both = arms.read_arms(table, data.experiment)
+    arm = arms.read_arms(table, data.experiment)
     if table.find(data.outcome) not in typed.allowed(table, data):
-        arms.require_outcomes_alike(table.where(data.outcome), both, known.rows)
-    is_called, is_in = (each[known.rows] for each in both)
+        for number in range(1, arm.max() + 1):
+            both = arm == number, np.isin(arm, [0, number])
+            arms.require_outcomes_alike(table.where(data.outcome), both, known.rows)
+    is_in = (arm := arm[known.rows]) >= 0
     notes.other_arms = int((~is_in).sum())
     known = replace(known, rows=known.rows[is_in], left=known.left[is_in])
-    return known, notes, {"called": is_called[is_in]}
+    return known, notes, {"arm": arm[is_in]}
 
 
 def _refuse_suspects(
