@@ -1,6 +1,7 @@
 """What acting on one customer is worth. Every kind of study fills in this one formula."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -30,9 +31,23 @@ class Payoff:
     """Paid for each who takes the offer: every leaver who is kept, and some who were no risk."""
     take_up: float = 0.0
     """The share of those who were no risk who take it."""
+    others: tuple[Payoff, ...] = ()
+    """Those of the study's further actions, for the same customers. Only a policy chooses among
+    them. All else here is of the first action."""
+
+    @property
+    def menu(self) -> tuple[Payoff, ...]:
+        """Each action's own."""
+        return (replace(self, others=()), *self.others) if self.others else (self,)
+
+    @classmethod
+    def of_all(cls, menu: Iterable[Payoff]) -> Payoff:
+        first, *others = menu
+        return replace(first, others=tuple(others))
 
     def take(self, rows: np.ndarray | slice) -> Self:
-        return type(self)(*(each[rows] if np.ndim(each) else each for each in vars(self).values()))
+        arrays = {n: each[rows] for n, each in vars(self).items() if _varies(each)}
+        return replace(self, **arrays, others=tuple(each.take(rows) for each in self.others))
 
     @property
     def saving(self) -> Amount:
@@ -48,14 +63,17 @@ class Payoff:
         """The profit expected at this risk. An outcome is a risk of 0 or 1."""
         return risk * self.saving - self.cost - (1 - risk) * self.waste
 
-    def spend(self, contacts: float, leavers: float, kept: float) -> float:
-        """What so many contacts cost, with their offers, at one price for all."""
-        takers = kept + self.take_up * (contacts - leavers)
-        return float(contacts * self.cost + takers * self.offer)
+    def offers(self, contacts: Any, leavers: Any, kept: Any) -> Any:
+        """What the offers of so many contacts cost."""
+        return (kept + self.take_up * (contacts - leavers)) * self.offer
+
+    def spend(self, contacts: Any, leavers: Any, kept: Any) -> Any:
+        """What so many contacts cost, with their offers."""
+        return contacts * self.cost + self.offers(contacts, leavers, kept)
 
     @property
     def per_customer(self) -> bool:
-        return any(map(np.ndim, vars(self).values()))
+        return any(map(_varies, vars(self).values()))
 
     @property
     def break_even(self) -> float:
@@ -68,3 +86,7 @@ class Payoff:
     def priority(self, risk: np.ndarray) -> np.ndarray:
         """What the list is sorted by: expected profit, for which risk stands if all are alike."""
         return self.gain(risk) if self.per_customer else risk
+
+
+def _varies(amount: object) -> bool:
+    return isinstance(amount, np.ndarray) and amount.ndim > 0

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from analysis.decision.policy import Policy
+from analysis.decision.policy import Plan, Policy
 from analysis.decision.population import Population
 from analysis.decision.sample import GainsTable
 from analysis.decision.uncertainty import profit_range
@@ -32,8 +32,12 @@ class OperatingPoint:
 
     @classmethod
     def of(cls, policy: Policy, population: Population) -> Self:
-        plan, rate = policy.recommend(population), population.rate
-        confusion = Confusion.of(plan.totals.contacts, plan.totals.leavers, population.base, rate)
+        return cls.of_plan(population, policy.recommend(population))
+
+    @classmethod
+    def of_plan(cls, population: Population, plan: Plan) -> Self:
+        totals = plan.totals
+        confusion = Confusion.of(totals.contacts, totals.leavers, population.base, population.rate)
         threshold = round_down(plan.threshold)
         return cls(
             threshold, plan.listed, plan.totals.kept, confusion, profit_range(population, plan)
@@ -63,17 +67,19 @@ class OperatingPoint:
 def alternatives(policy: Policy, validation: GainsTable, targets: Targets) -> dict[str, Policy]:
     """The policy behind each operating point, by its key in summary.json.
 
-    A target's threshold is chosen on validation, and allows for the control group.
+    All but the first are of the first action alone. A target's threshold is chosen on validation,
+    and allows for the control group.
     """
     seen, called = validation.sample, 1 - policy.control_share
     sweep = Ranking(seen.payoff.priority(seen.risk), seen.outcome, seen.weight).sweep
-    unlimited = replace(policy, capacity=np.inf)
+    unlimited, first = policy.unlimited, policy.of_action(0)
     thresholds = {"recall_target": sweep.cheapest_for(min(targets.recall / called, 1))}
     if targets.false_positive_rate is not None:
         thresholds["fpr_target"] = sweep.widest_within(targets.false_positive_rate / called)
     return {
         "recommended": policy,
-        **({"capacity": replace(policy, threshold=-np.inf)} if policy.capacity < np.inf else {}),
+        **({"alone": first} if first != policy else {}),
+        **({"capacity": replace(first, threshold=-np.inf)} if policy.capacity < np.inf else {}),
         "best_profit": unlimited,
         **{
             name: replace(unlimited, threshold=round_down(each))
@@ -98,7 +104,7 @@ def operating_points(
 def profit_curve(policy: Policy, population: Population, marks: list[float]) -> pd.DataFrame:
     """The policy at each threshold, with no ceiling. `marks` are list lengths to pass through."""
     listed = list_lengths(population, marks, most=300)
-    totals = replace(policy, capacity=np.inf).net(population.forecast(listed))
+    totals = policy.unlimited.net(population.forecast(listed))
     return pd.DataFrame(
         {
             "threshold": [

@@ -1,5 +1,6 @@
 """The customers of the next campaign, and what acting on the top of them is forecast to bring."""
 
+import operator
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -7,11 +8,13 @@ from typing import Any, Self
 
 import numpy as np
 
+from analysis.config.economics import SHARED
 from analysis.decision.payoff import Payoff
 from analysis.decision.sample import GainsTable, ScoredSample
 from analysis.ranking.calibration import multiply_odds, odds_ratio
 from analysis.ranking.draws import Draws
 
+type Order = Callable[[GainsTable, ScoredSample], ScoredSample]
 FEWEST_TO_CORRECT = 30
 """Fewer past customers than this say less about a short list than its own risks do."""
 
@@ -32,6 +35,9 @@ class Totals:
     @property
     def profit(self) -> Any:
         return self.saved - self.cost - self.forgone
+
+    def __add__(self, other: Totals) -> Totals:
+        return Totals(*map(operator.add, vars(self).values(), vars(other).values(), strict=True))
 
     def __mul__(self, share: Any) -> Totals:
         return Totals(*(each * share for each in vars(self).values()))
@@ -59,13 +65,16 @@ class Population:
     optimism_correction: float = 1.0
     """The cross-fitted effect of a list over its fitted one. Where customers are chosen by
     estimated save rates, this corrects the optimism of that choice."""
+    doubts: tuple[tuple[tuple[float, float], float], ...] = ()
+    """Those two, for each further action."""
 
     @classmethod
     def of(cls, past: ScoredSample, draws: Draws) -> Self:
-        return cls(GainsTable(past), None, None, draws)
+        return cls(GainsTable(past.placed()), None, None, draws)
 
     def with_today(self, today: ScoredSample, is_barred: np.ndarray | None = None) -> Self:
         is_barred = np.zeros(len(today.risk), dtype=bool) if is_barred is None else is_barred
+        today = today.placed()
         return replace(
             self, current=GainsTable(today.take(~is_barred)), barred=today.take(is_barred)
         )
@@ -110,16 +119,43 @@ class Population:
         is_same = self.by_risk or not self.past.sample.payoff.per_customer
         return self if is_same else replace(self, by_risk=True)._changed(lambda sample: sample)
 
-    def repriced(self, field: str, now: float, new: float) -> Self:
-        """With one field of the payoff moved. Amounts that vary move in proportion from `now`."""
+    def repriced(self, field: str, now: float, new: float, action: int = 0) -> Self:
+        """With one field of the payoff moved. Amounts that vary move in proportion from `now`.
 
-        def move(sample: ScoredSample) -> ScoredSample:
-            amount = getattr(sample.payoff, field)
+        A customer's value moves for every action, and any other field for this one.
+        """
+
+        def move(payoff: Payoff) -> Payoff:
+            amount = getattr(payoff, field)
             moved = amount * (new / now) if np.ndim(amount) and now else new
             moved = np.minimum(moved, 1) if field in ("save_rate", "take_up") else moved
-            return replace(sample, payoff=replace(sample.payoff, **{field: moved}))
+            change: dict[str, Any] = {field: moved}
+            return replace(payoff, **change)
 
-        return self._changed(move)
+        def change(sample: ScoredSample) -> ScoredSample:
+            menu = enumerate(sample.payoff.menu)
+            payoffs = (move(each) if n == action or field in SHARED else each for n, each in menu)
+            return replace(sample, payoff=Payoff.of_all(payoffs))
+
+        return self._changed(change)
+
+    def of_action(self, action: int, order: Order | None = None) -> Self:
+        """For one action alone. `order` may rearrange each table's sample for it."""
+
+        def table(each: GainsTable) -> GainsTable:
+            alone = replace(each.sample, payoff=each.sample.payoff.menu[action])
+            return GainsTable(order(each, alone) if order else alone)
+
+        doubts = [(self.relative_error, self.optimism_correction), *self.doubts]
+        error, correction = doubts[action] if action < len(doubts) else ((0.0, 0.0), 1.0)
+        return replace(
+            self,
+            past=table(self.past),
+            current=self.current and table(self.current),
+            relative_error=error,
+            optimism_correction=correction,
+            doubts=(),
+        )
 
     def with_sure_saves(self) -> Self:
         """The same forecast, without the luck of who is kept."""

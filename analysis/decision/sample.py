@@ -24,6 +24,13 @@ class ScoredSample:
     """The relative error of a weight that undoes our own calls."""
     period: np.ndarray | None = None
     """For a past of several snapshots: each row's, in days from the day that is forecast."""
+    place: np.ndarray | None = None
+    """Each one's row in the table from which a population was made."""
+    priority: np.ndarray | None = None
+    """Where actions compete for customers, this sets the order in place of the payoff's own."""
+
+    def placed(self) -> Self:
+        return replace(self, place=np.arange(len(self.risk)))
 
     def take(self, rows: np.ndarray | slice) -> Self:
         arrays = {
@@ -93,12 +100,14 @@ class GainsTable:
         weight[self.ends[step - 1] :] *= min((customers - before) / (after - before), 1)
         return replace(top, weight=weight)
 
-    def share_in_top(self, sample: ScoredSample, customers: float) -> np.ndarray:
-        """How much of each is among the top `customers`. `sample` is this one, in any order."""
-        priority, last = self._priority_of(sample), self.priority_at(customers)
-        is_above, is_last = priority > last, priority == last
-        rest = (customers - sample.weight[is_above].sum()) / (sample.weight[is_last].sum() or 1)
-        return is_above + is_last * rest
+    def shares(self, customers: float, rows: int = 0) -> np.ndarray:
+        """How much of each is among the top `customers`, by their place among at least `rows`."""
+        whole = np.bincount(np.asarray(self.sample.place), self.sample.weight, rows)
+        if not customers:
+            return np.zeros(len(whole))
+        top = self.top(customers)
+        taken = np.bincount(np.asarray(top.place), top.weight, len(whole))
+        return np.minimum(taken / np.where(whole > 0, whole, 1), 1)
 
     def total(
         self, customers: Any, amount: str | None = None, times: str | None = None, sign: int = 1
@@ -122,6 +131,8 @@ class GainsTable:
         return self._signs[amount]
 
     def _priority_of(self, sample: ScoredSample) -> np.ndarray:
+        if sample.priority is not None:
+            return sample.priority
         return sample.risk if self.by_risk else sample.payoff.priority(sample.risk)
 
     def _running(self, amount: Amount) -> np.ndarray:

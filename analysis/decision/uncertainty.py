@@ -5,6 +5,8 @@ leaves and who is kept. With several snapshots, the first takes in the swing bet
 save rate itself is taken as assumed.
 """
 
+from itertools import zip_longest
+
 import numpy as np
 
 from analysis.decision.payoff import Amount, Payoff
@@ -23,32 +25,48 @@ def profit_range(population: Population, plan: Plan) -> Estimate:
     profit = plan.totals.profit
     if not plan.totals.contacts:
         return Estimate(0.0, 0.0, 0.0)
-    campaigns = profit + forecast_errors(population, plan) + _campaign_noise(population, plan)
+    campaigns, ends = profit + forecast_errors(population, plan), np.zeros(2)
+    for action, (each, part) in enumerate(plan.parts(population)):
+        if part.totals.contacts:
+            campaigns = campaigns + _campaign_noise(each, part, action)
+            ends += _worst_and_best(each, part)
+    return Estimate.of(profit, np.clip(campaigns, *ends))
+
+
+def _worst_and_best(population: Population, plan: Plan) -> np.ndarray:
+    if any(population.relative_error):  # then not even these are sure
+        return np.array([-np.inf, np.inf])
     top = population.candidates.top(plan.listed)
     gains = np.concatenate([np.ravel(gain) for _, gain in _gain_distribution(top.payoff, top.risk)])
-    worst, best = gains.min() * plan.totals.contacts, gains.max() * plan.totals.contacts
-    if any(population.relative_error):  # then not even these are sure
-        worst, best = -np.inf, np.inf
-    return Estimate.of(profit, np.clip(campaigns, worst, best))
+    return np.array([gains.min(), gains.max()]) * plan.totals.contacts
 
 
 def difference_range(other: tuple[Population, Plan], ours: tuple[Population, Plan]) -> Estimate:
     """What another plan earns beyond ours in the same campaign, with its 90% range.
 
-    Luck counts only for those on whom just one of the two plans acts.
+    Luck counts only for those whom the two plans treat differently. Whoever a weaker action would
+    keep, a stronger one is taken to keep too, so a change of action counts by the gap in rates.
     """
     population, plan = ours
-    sample = population.candidates.sample
+    sample, variance = population.candidates.sample, 0.0
     theirs, own = (
-        each.candidates.share_in_top(sample, its.listed) * its.totals.contacts / (its.listed or 1)
+        [
+            e.candidates.shares(p.listed)[sample.place] * p.share_contacted
+            for e, p in its.parts(each)
+        ]
         for each, its in (other, ours)
     )
     # Which customers those are is luck too: by the lottery or, with no current file, altogether.
     unknown = plan.controls / (plan.listed or 1) if population.current else 1
-    mean, variance = sample.payoff.gain(sample.risk), 0.0
-    for side in (sample.weight * np.maximum(sign * (theirs - own), 0) for sign in (1, -1)):
-        between = (mean - np.average(mean, weights=side)) ** 2 if side.any() else 0
-        variance += (side * (gain_moment(sample.payoff, sample.risk, 2) + unknown * between)).sum()
+    changes = [a - b for a, b in zip_longest(theirs, own, fillvalue=0)]
+    menu = list(zip(sample.payoff.menu, changes, strict=False))
+    rates = np.array([change * payoff.save_rate for payoff, change in menu])
+    unshared = (np.abs(rates.sum(axis=0)) + 1e-300) / (np.abs(rates).sum(axis=0) + 1e-300)
+    for payoff, change in menu:
+        mean, luck = payoff.gain(sample.risk), unshared * gain_moment(payoff, sample.risk, 2)
+        for side in (sample.weight * np.maximum(sign * change, 0) for sign in (1, -1)):
+            between = (mean - np.average(mean, weights=side)) ** 2 if side.any() else 0
+            variance += (side * (luck + unknown * between)).sum()
     random = np.random.default_rng([population.draws.seed, 3])
     luck = random.normal(0, np.sqrt(variance), (CAMPAIGNS_PER_RESAMPLE, RESAMPLES))
     difference = other[1].totals.profit - plan.totals.profit
@@ -60,7 +78,12 @@ def forecast_errors(population: Population, plan: Plan) -> np.ndarray:
     """How the forecast moves when the past is resampled: a figure for each resample.
 
     Every plan of a population gets the same resamples, so two plans can be compared pair by pair.
+    So do a plan's actions, whose errors therefore move together.
     """
+    return np.sum([_errors_of_one_action(*each) for each in plan.parts(population)], axis=0)
+
+
+def _errors_of_one_action(population: Population, plan: Plan) -> np.ndarray:
     if not plan.totals.contacts:
         return np.zeros(RESAMPLES)
     top, draws = population.past.top(population.depth(plan.listed)), population.draws
@@ -102,7 +125,9 @@ def _typical_weight(sample: ScoredSample, outcome: bool) -> float:
 def _surplus_over_the_marginal(population: Population, plan: Plan) -> float:
     """What the list earns beyond as many customers like the last on it, or at least nothing."""
     top, last = population.candidates.top(plan.listed), plan.threshold
-    if population.by_risk or not top.payoff.per_customer:  # then the threshold is a risk
+    if plan.surcharge is not None:
+        last = plan.surcharge
+    elif population.by_risk or not top.payoff.per_customer:  # then the threshold is a risk
         gains = np.broadcast_to(top.payoff.gain(last), top.weight.shape)
         last = float(np.average(gains, weights=top.weight))
     return max(plan.totals.profit - last * plan.totals.contacts, 0.0)
@@ -126,7 +151,7 @@ def gain_moment(payoff: Payoff, risk: np.ndarray, power: int) -> np.ndarray:
     return np.sum([chance * (gain - mean) ** power for chance, gain in ends], axis=0)
 
 
-def _campaign_noise(population: Population, plan: Plan) -> np.ndarray:
+def _campaign_noise(population: Population, plan: Plan, action: int) -> np.ndarray:
     """Draws of one campaign's profit less its mean.
 
     Each contact ends in one of a few ways. The variance and the skew of their sum are exact, and
@@ -154,7 +179,7 @@ def _campaign_noise(population: Population, plan: Plan) -> np.ndarray:
         return np.zeros(shape)
     skew = third / variance**1.5
     k = 4 / max(skew**2, 1e-6)
-    draws = np.random.default_rng([population.draws.seed, 1]).standard_gamma(
+    draws = np.random.default_rng([population.draws.seed, 1, action]).standard_gamma(
         round(k, 6) or k, shape
     )
     return np.copysign(np.sqrt(variance / k), skew) * (draws - k)
