@@ -1,7 +1,9 @@
 """The policy, applied to today's customers with the chosen model."""
 
 import logging
+import operator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -9,17 +11,16 @@ import pandas as pd
 
 from analysis.checks.drift import Listing
 from analysis.customers.customers import Customers, Scored
-from analysis.customers.split import rehash
 from analysis.decision.action import Action
 from analysis.decision.comparison import Comparison
-from analysis.decision.payoff import Payoff
 from analysis.decision.policy import Plan, Policy
 from analysis.decision.population import Population
-from analysis.decision.sample import GainsTable
+from analysis.decision.selection import select
 from analysis.models.final import FinalModel
 from analysis.models.values import Values
 from analysis.ranking.draws import Estimate
 
+MOST_ROWS_TO_TRY = 30_000
 log = logging.getLogger(__name__)
 
 
@@ -46,23 +47,22 @@ class Decision:
         is_barred: np.ndarray,
     ) -> Self:
         """`is_barred` marks those of today's units who may not be listed."""
-        effect, comparison = action.effect.fitted(comparison)
-        action, model = replace(action, effect=effect), None
+        (action, comparison), model = action.fitted(comparison), None
         if today:
             log.info("Ranking today's customers")
             name, calibration = comparison.choice.chosen, comparison.chosen.calibration
             model = FinalModel.fit(name, comparison.predicted, calibration, values.assign(today))
         scored = model.today if model else None
         population = _population(comparison, comparison.scored, scored, action, is_barred)
-        if (effect := effect.scaled(population, comparison.policy)) is not action.effect:
-            action = replace(action, effect=effect)
+        policy, effects = comparison.policy, list(action.effects.values())
+        scaled = [each.scaled(population, policy, n) for n, each in enumerate(effects)]
+        if any(map(operator.is_not, scaled, effects, strict=True)):
+            action = action.with_effects(scaled)
             population = _population(comparison, comparison.scored, scored, action, is_barred)
         comparison = comparison.priced(action.sample(comparison.scored).payoff)
-        payoff = action.payoff(comparison.units.history)
-        effect, uplift = effect.cross_fitted(population, comparison, payoff)
-        error = values.loss.error if values.loss else 0.0
-        population = effect.adjusted(replace(population, relative_error=(error, error)))
-        plan, action = comparison.policy.recommend(population), replace(action, effect=effect)
+        action, uplift = action.cross_fitted(population, comparison)
+        population = action.doubted(population, values.loss.error if values.loss else 0.0)
+        plan = policy.recommend(population)
         return cls(comparison, action, values, model, is_barred, population, plan, uplift)
 
     def profit_with(self, values: Values) -> float:
@@ -76,11 +76,28 @@ class Decision:
             valued(self.model.today) if self.model else None,
         )
         population = _population(self.comparison, past, today, self.action, self.is_barred)
-        return self.policy.recommend(self.action.effect.adjusted(population)).totals.profit
+        return self.policy.recommend(self.action.doubted(population)).totals.profit
 
     @property
     def policy(self) -> Policy:
         return self.comparison.policy
+
+    @property
+    def parts(self) -> dict[str, tuple[Population, Plan]]:
+        """Each action's."""
+        return dict(zip(self.action.effects, self.plan.parts(self.population), strict=True))
+
+    @cached_property
+    def rough(self) -> tuple[Population, float]:
+        """A population for trying many plans, and the factor that brings its profit to the plan's.
+
+        Sharing out customers takes many passes, so that is done on a sample of a large one.
+        """
+        if not self.policy.allocates:
+            return self.population, 1.0
+        thinned = self.population.thinned(MOST_ROWS_TO_TRY)
+        profit = self.policy.recommend(thinned).totals.profit
+        return thinned, self.plan.totals.profit / profit if profit and self.plan.listed else 1.0
 
     def risks(self) -> pd.DataFrame | None:
         """A row for each of today's units, barred or not, with the riskiest first."""
@@ -95,19 +112,22 @@ class Decision:
     def listing(self, period: str) -> Listing:
         """The rule's list, even where its forecast is a loss."""
         assert self.model is not None
-        plan = self.policy.plan(self.population)
-        today, most = self.model.today, round(plan.listed)
-        rows = best_first(today, self.action.sample(today).payoff, self.is_barred, most, period)
-        return Listing(today.customers.key[rows], plan.totals.profit)
+        return self._listing(self.population, self.model.today, self.is_barred, period)
 
     def listing_among(self, others: Scored, period: str) -> Listing:
         """What the policy would do if these customers, scaled to a whole campaign, were today's."""
-        base, count = self.population.base, len(others.risk)
-        sample = self.action.sample(others).scaled_to(base)
-        plan = self.policy.plan(replace(self.population, current=GainsTable(sample), barred=None))
-        most = round(plan.listed * count / base)
-        rows = best_first(others, sample.payoff, np.zeros(count, bool), most, period)
-        return Listing(others.customers.key[rows], plan.totals.profit)
+        sample = self.action.sample(others).scaled_to(self.population.base)
+        nobody = np.zeros(len(others.risk), bool)
+        return self._listing(self.population.with_today(sample), others, nobody, period)
+
+    def _listing(
+        self, population: Population, today: Scored, is_barred: np.ndarray, period: str
+    ) -> Listing:
+        """A customer whose action changes counts as a change of the list."""
+        plan, payoff = self.policy.plan(population), self.action.sample(today).payoff
+        rows = select((population, plan), today, payoff, is_barred, period)
+        keys = [today.customers.key[each] ^ np.uint64(n) for n, each in enumerate(rows)]
+        return Listing(np.concatenate(keys), plan.totals.profit)
 
 
 def _population(
@@ -121,16 +141,3 @@ def _population(
         past.risk
     )
     return population.with_today(action.sample(today), is_barred) if today else population
-
-
-def best_first(
-    today: Scored, payoff: Payoff, is_barred: np.ndarray, most: int, period: str
-) -> np.ndarray:
-    """The rows of the `most` best customers who may be listed and are worth it, best first."""
-    priority = payoff.priority(today.risk)
-    paying = np.flatnonzero((priority >= payoff.break_even) & ~is_barred)
-    if 0 < most < len(paying):
-        paying = paying[priority[paying] >= np.partition(priority[paying], -most)[-most]]
-    # Each period has its own lotteries, so that the same people do not always lose a tie.
-    lot = rehash(today.customers.key[paying], "tie", period)
-    return paying[np.lexsort((lot, -today.score[paying], -priority[paying]))][:most]

@@ -79,8 +79,8 @@ class Effect:
     def save_rates(self, scored: Scored) -> Amount:
         return self.common_rate
 
-    def scaled(self, population: Population, policy: Policy) -> Effect:
-        """The effect at which the policy's list has the stated rate."""
+    def scaled(self, population: Population, policy: Policy, action: int) -> Effect:
+        """The effect at which that action's list, were it the only one, has the stated rate."""
         return self
 
     def cross_fitted(
@@ -92,13 +92,19 @@ class Effect:
         """
         return self, None
 
-    def adjusted(self, population: Population) -> Population:
-        """The population with the measure's bias and error. A stated rate is taken as given."""
+    @property
+    def is_measured(self) -> bool:
+        return self.measure is not None and self.stated is None
+
+    def doubt(self, of_values: float) -> tuple[tuple[float, float], float]:
+        """A list's relative error with that of its values, and its correction for optimism.
+
+        A stated rate is taken as given.
+        """
         if self.measure is None or self.stated is not None:
-            return population
-        below, above = np.hypot(population.relative_error, self.measure.error)
-        correction = self.measure.optimism_correction
-        return replace(population, relative_error=(below, above), optimism_correction=correction)
+            return (of_values, of_values), 1.0
+        below, above = np.hypot(of_values, self.measure.error)
+        return (below, above), self.measure.optimism_correction
 
     def observed(self, trial: Trial, listed: int) -> Observed | None:
         """From a list's own two groups. A pooled rate would credit it with earlier successes."""
@@ -132,9 +138,11 @@ class Measured(Effect):
         If it differs by risk, the list need not come from the top of the ranking. What then counts
         is how well a model ranks everyone, so the best AUC is chosen.
         """
-        rows = comparison.both_arms(comparison.choice.best_auc)
+        assert self.experiment is not None
+        rows, arms = comparison.both_arms(comparison.choice.best_auc), self.experiment.arms
+        rows = rows.take(np.flatnonzero(self.experiment.rows(rows.customers)))
         called, left = rows.customers.called, rows.customers.outcome
-        rates, differs = most_significant_grouping(Covariates.of(rows), called, left)
+        rates, differs = most_significant_grouping(Covariates.of(rows), called, left, arms)
         if not differs:
             return self, comparison
         if rates.grouping.by is None:
@@ -167,13 +175,14 @@ class ByGroup(Effect):
     def save_rates(self, scored: Scored) -> Amount:
         return self.rates(Covariates.of(scored))
 
-    def scaled(self, population: Population, policy: Policy) -> Effect:
+    def scaled(self, population: Population, policy: Policy, action: int) -> Effect:
         """The rates are scaled once, on the list that is drawn at the measured ones.
 
         If no call pays at those, the list is of all whom calls help, within capacity.
         """
         if self.stated is None:
             return self
+        population, policy = population.of_action(action), policy.of_action(action)
         sample = population.candidates.sample
         helped = min(sample.weight @ np.greater(sample.payoff.save_rate, 0), policy.room)
         totals = population.forecast(policy.length(population) or helped)

@@ -22,16 +22,22 @@ Z = float(ndtri((1 + LEVEL) / 2))
 
 @dataclass(frozen=True)
 class Trial:
-    """One period's counts."""
+    """One period's counts, for one action."""
 
     period: str
     called: float
     called_left: float
     controls: float
     controls_left: float
+    action: str = ""
 
 
-def estimate_save_rate(trials: Sequence[Trial]) -> Estimate | None:
+def z_for(tests: int) -> float:
+    """The quantile at which so many intervals all hold nine times in ten, by Bonferroni."""
+    return Z if tests == 1 else float(ndtri(1 - (1 - LEVEL) / 2 / tests))
+
+
+def estimate_save_rate(trials: Sequence[Trial], tests: int = 1) -> Estimate | None:
     """The save rate with its 90% interval, or None if no control has been seen to leave."""
     counts = [(t.called, t.called_left, t.controls, t.controls_left) for t in trials]
     n1, x1, n0, x0 = np.reshape([each for each in counts if each[0] and each[2]], (-1, 4)).T
@@ -56,7 +62,7 @@ def estimate_save_rate(trials: Sequence[Trial]) -> Estimate | None:
         )
 
     ratio = (weight * x1 / n1).sum() / (weight * x0 / n0).sum()
-    return Estimate(1 - float(ratio), rate_where(-Z), rate_where(Z))
+    return Estimate(1 - float(ratio), rate_where(-z_for(tests)), rate_where(z_for(tests)))
 
 
 def anticipated_interval(

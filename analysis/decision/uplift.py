@@ -135,7 +135,7 @@ class GroupRates:
 
 
 def most_significant_grouping(
-    rows: Covariates, called: np.ndarray, left: np.ndarray
+    rows: Covariates, called: np.ndarray, left: np.ndarray, arms: int = 1
 ) -> tuple[GroupRates, bool]:
     """The grouping with the least p-value, and whether that survives Bonferroni's correction."""
     smaller_arm = min(called.mean(), 1 - called.mean())
@@ -145,7 +145,7 @@ def most_significant_grouping(
         alone, rest = pool(leavers, FEWEST_LEAVERS, MOST_LEVELS)
         groupings.append(Grouping(str(name), (*alone, rest)))
     best = min((GroupRates.of(each, rows, called, left) for each in groupings), key=lambda e: e.p)
-    return best, best.p < BY_CHANCE / len(groupings)
+    return best, best.p < BY_CHANCE / len(groupings) / arms
 
 
 def _bands(risk: np.ndarray, leavers: float) -> Grouping:
