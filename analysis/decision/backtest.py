@@ -17,6 +17,7 @@ from analysis.customers.split import has_enough, held_out
 from analysis.decision.choice import pick
 from analysis.decision.decision import Decision
 from analysis.decision.evaluation import Calibrated, Part
+from analysis.decision.policy import Plan
 from analysis.decision.population import Population
 from analysis.decision.uncertainty import profit_range
 from analysis.files.dates import to_date
@@ -89,19 +90,34 @@ class Backtest:
         policy = self.decision.policy
         population = evidence.with_today(replace(actual.sample(risk), outcome=None))
         plan = policy.recommend(population)
-        promised = profit_range(population.with_sure_saves(), plan)
-        delivered = policy.net(actual.population(risk).forecast(plan.listed))
+        sure = tuple((each.with_sure_saves(), part) for each, part in plan.parts(population))
+        promised = profit_range(population, replace(plan, shared_out=sure))
+        sample, parts = actual.sample(risk), plan.parts(population)
+        acted = [e.candidates.shares(part.listed) * part.share_contacted for e, part in parts]
+        gains = [each.gain(actual.outcome) for each in sample.payoff.menu]
         found = {
             "contacts": plan.totals.contacts,
             "promised_leavers": plan.totals.leavers,
-            "leavers": delivered.leavers,
+            "leavers": (np.array(acted) * sample.weight * actual.outcome).sum(),
             "promised_profit": promised.value,
             "profit_low": promised.low,
             "profit_high": promised.high,
-            "profit": delivered.profit,
+            "profit": (np.array(acted) * sample.weight * gains).sum(),
         }
-        if self.baseline:  # as many calls, to those who have been away longest
+        if self.baseline:
             away = self.decision.comparison.units.scores[self.baseline][rows] + 1
             by_rule = actual.population(away / (away.max() + 1)).sorted_by_risk()
-            found["recency_rule_profit"] = policy.net(by_rule.forecast(plan.listed)).profit
+            found["recency_rule_profit"] = _by_rule(by_rule, [part for _, part in parts], gains)
         return found
+
+
+def _by_rule(ranked: Population, plans: list[Plan], gains: list[np.ndarray]) -> float:
+    """As many contacts of each action, with the dearest to those who have been away longest."""
+    table, weight = ranked.candidates, np.zeros(len(gains[0]))
+    weight[table.sample.place] = table.sample.weight
+    profit = depth = 0.0
+    for number in np.argsort([-each.spend / (each.totals.contacts or 1) for each in plans]):
+        start, depth = depth, depth + plans[number].listed
+        acted = (table.shares(depth) - table.shares(start)) * plans[number].share_contacted
+        profit += (acted * weight * gains[number]).sum()
+    return profit

@@ -2,7 +2,7 @@
 
 import logging
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -21,11 +21,31 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
+class ActionForecast:
+    """One action's part of the plan."""
+
+    point: OperatingPoint
+    prices: Payoff
+    """With its list's average for an amount that varies."""
+    spend: float
+    """What its contacts and its offers are expected to cost."""
+
+    @classmethod
+    def of(cls, population: Population, plan: Plan) -> Self:
+        point = OperatingPoint.of_plan(population, plan)
+        return cls(point, average_prices(population, plan.listed), plan.spend)
+
+    def profit_at(self, save_rate: float) -> float:
+        """What its list as it stands would earn at another save rate."""
+        gain = replace(self.prices, save_rate=save_rate).gain(self.point.precision)
+        return self.point.contacts * gain
+
+
+@dataclass(frozen=True)
 class Forecast:
     rate: float
     """The share who would leave if nobody acted."""
-    prices: Payoff
-    """With the list's average for an amount that varies."""
+    actions: dict[str, ActionForecast]
     per_customer: bool
     break_even: float
     points: dict[str, OperatingPoint]
@@ -48,31 +68,54 @@ class Forecast:
         log.info("Forecasting the profit")
         policy, population = decision.policy, decision.population
         validation, test = decision.comparison.populations
-        points = operating_points(alternatives(policy, validation.past, targets), population)
+        others = alternatives(policy, validation.past, targets)
+        del others["recommended"]
+        points = {"recommended": OperatingPoint.of_plan(population, decision.plan)}
+        points |= operating_points(others, population)
         on_test = replace(population, past=test.past, draws=test.draws)
         payoff = decision.comparison.everyone.payoff
-        by_rule, unlimited = (
-            e.plan(population) for e in (policy, replace(policy, capacity=np.inf))
-        )
+        by_rule, unlimited = (e.plan(population) for e in (policy, policy.unlimited))
         is_sound = by_rule.listed == decision.plan.listed
         return cls(
             rate=population.rate,
-            prices=average_prices(population, decision.plan.listed),
+            actions={name: ActionForecast.of(*each) for name, each in decision.parts.items()},
             per_customer=payoff.per_customer,
             break_even=payoff.break_even,
             points=points,
             book=-float(population.forecast(population.base).profit),
             on_test=profit_range(on_test, policy.plan(on_test)),
-            by_its_risks=float(policy.net(population.expect(decision.plan.listed)).leavers),
+            by_its_risks=sum(
+                float(each.expect(part.listed).leavers) * part.share_contacted
+                for each, part in decision.parts.values()
+            ),
             curve=profit_curve(policy, population, [each.listed for each in points.values()]),
             uplift=decision.uplift,
-            binds=is_sound and unlimited.totals.contacts > by_rule.totals.contacts,
-            unprofitable=None if is_sound else by_rule,
+            binds=is_sound
+            and not policy.allocates
+            and unlimited.totals.contacts > by_rule.totals.contacts,
+            unprofitable=None if is_sound else by_rule.without_customers(),
         )
 
     @property
     def recommended(self) -> OperatingPoint:
         return self.points["recommended"]
+
+    @property
+    def first(self) -> ActionForecast:
+        return next(iter(self.actions.values()))
+
+    @property
+    def prices(self) -> Payoff:
+        return self.first.prices
+
+    @property
+    def value(self) -> float:
+        """That of a customer who is kept, on average over the actions."""
+        values, kept = zip(
+            *((e.prices.value, e.point.kept) for e in self.actions.values()), strict=True
+        )
+        is_uniform = len(set(values)) == 1 or sum(kept) <= 0
+        return float(values[0] if is_uniform else np.average(values, weights=kept))
 
     @property
     def controls(self) -> float:
@@ -81,8 +124,7 @@ class Forecast:
     @property
     def spend(self) -> float:
         """What the contacts and the offers are expected to cost."""
-        point = self.recommended
-        return self.prices.spend(point.contacts, point.leavers, point.kept)
+        return sum(each.spend for each in self.actions.values())
 
     @property
     def foreseen_save_rate(self) -> Estimate | None:
@@ -91,11 +133,6 @@ class Forecast:
             point.contacts, self.controls, point.precision, float(self.prices.save_rate)
         )
 
-    def profit_at(self, save_rate: float) -> float:
-        """What the list as it stands would earn at another save rate."""
-        point = self.recommended
-        return point.contacts * replace(self.prices, save_rate=save_rate).gain(point.precision)
-
 
 def average_prices(population: Population, listed: float) -> Payoff:
     """The payoff with one number for each field: the average that the forecast uses.
@@ -103,7 +140,7 @@ def average_prices(population: Population, listed: float) -> Payoff:
     That is over the list, or over everyone if nobody is listed. A value is that of those who are
     kept, and a margin that of those who were no risk, so the plain sum gives the forecast.
     """
-    payoff = population.candidates.sample.payoff
+    payoff = population.candidates.sample.payoff.menu[0]
     totals = population.forecast(listed or population.candidates.size)
     parts = {
         "value": (totals.saved + payoff.offer * totals.kept, totals.kept),
@@ -115,11 +152,12 @@ def average_prices(population: Population, listed: float) -> Payoff:
     def average(field: str) -> float:
         amount, (total, count) = getattr(payoff, field), parts[field]
         if not np.ndim(amount):
-            return float(amount)
+            return float(amount) * (population.optimism_correction if field == "save_rate" else 1)
         return float(
             total / count
             if count > 1e-9
             else np.mean(getattr(population.past.sample.payoff, field))
         )
 
-    return replace(payoff, **{field: average(field) for field in parts})
+    averages: dict[str, Any] = {field: average(field) for field in parts}
+    return replace(payoff, **averages)

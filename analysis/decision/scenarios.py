@@ -6,8 +6,9 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from analysis.decision.budgeting import Alternative, Budgeting
 from analysis.decision.decision import Decision
-from analysis.decision.payoff import Payoff
+from analysis.decision.forecast import Forecast
 from analysis.decision.points import (
     DEFAULT_RISK,
     OperatingPoint,
@@ -19,33 +20,14 @@ from analysis.decision.policy import Plan, Policy
 from analysis.decision.population import Population
 from analysis.decision.sample import ScoredSample
 from analysis.decision.sensitivity import sensitivity
-from analysis.decision.uncertainty import difference_range
 from analysis.decision.what_if import WhatIf, what_if
 from analysis.ranking.confusion import Confusion
-from analysis.ranking.draws import Estimate
 from analysis.ranking.sweep import Ranking
 from analysis.settings import Settings, Targets
 
 EXAGGERATION = 3
 RELIABILITY_GROUPS = 10
 FEWEST_IN_A_GROUP = 20
-
-
-@dataclass(frozen=True)
-class Alternative:
-    """Another plan, and what it earns beyond the recommended one."""
-
-    contacts: float
-    profit: float
-    difference: Estimate
-
-    @classmethod
-    def of(
-        cls, other: tuple[Policy, Population], recommended: tuple[Policy, Population]
-    ) -> Alternative:
-        theirs, ours = ((each, policy.plan(each)) for policy, each in (other, recommended))
-        totals = theirs[1].totals
-        return cls(totals.contacts, totals.profit, difference_range(theirs, ours))
 
 
 @dataclass(frozen=True)
@@ -89,33 +71,37 @@ class Scenarios:
     auc_limits: AucLimits
     rare: Rare
     what_if: WhatIf
+    budgeting: Budgeting | None
 
     @classmethod
-    def of(cls, decision: Decision, prices: Payoff, settings: Settings) -> Self:
-        """`prices` are those of the forecast, with an average for any amount that varies."""
+    def of(cls, decision: Decision, forecast: Forecast, settings: Settings) -> Self:
         policy, population = decision.policy, decision.population
         validation, test = decision.comparison.populations
         return cls(
-            sensitivity(decision, prices, settings.levers),
+            sensitivity(decision, forecast, settings),
             cut_offs(policy, population),
-            compare(policy, population),
+            compare(decision),
             auc_limits(policy, population, validation.past.sample, test),
             rare(policy, population, validation, settings.targets),
-            what_if(policy, population, prices, settings.targets.rare_rate),
+            what_if(policy.of_action(0), population, forecast.prices, settings.targets.rare_rate),
+            Budgeting.of(decision),
         )
 
 
-def compare(policy: Policy, population: Population) -> Alternatives:
-    ours, by_risk = (policy, population), population.sorted_by_risk()
-    as_many = replace(
-        policy, capacity=policy.recommend(population).totals.contacts, threshold=-np.inf
-    )
+def compare(decision: Decision) -> Alternatives:
+    policy, population = decision.policy, decision.population
+    ours, by_risk = (population, policy.plan(population)), population.sorted_by_risk()
+
+    def beside(other: Policy, customers: Population = population) -> Alternative:
+        is_ours = other == policy and customers is population
+        return Alternative.of(ours if is_ours else (customers, other.plan(customers)), ours)
+
+    as_many = replace(policy, capacity=decision.plan.totals.contacts, threshold=-np.inf)
+    is_comparable = by_risk is not population and as_many.capacity and not policy.allocates
     return Alternatives(
-        Alternative.of((replace(policy, capacity=2 * policy.capacity), population), ours),
-        Alternative.of((replace(policy, control_share=0.0), population), ours),
-        Alternative.of((as_many, by_risk), ours)
-        if by_risk is not population and as_many.capacity
-        else None,
+        beside(replace(policy, capacity=2 * policy.capacity)),
+        beside(replace(policy, control_share=0.0)),
+        beside(as_many, by_risk) if is_comparable else None,
     )
 
 
@@ -150,7 +136,7 @@ def rare(policy: Policy, population: Population, validation: Population, targets
 def auc_limits(
     policy: Policy, population: Population, validation: ScoredSample, test: Population
 ) -> AucLimits:
-    unlimited, dearer = replace(policy, capacity=np.inf), population
+    unlimited, dearer = policy.unlimited, population
     for field in ("cost", "margin"):
         amount = getattr(population.past.sample.payoff, field)
         now = 1.0 if np.ndim(amount) else amount
@@ -171,7 +157,7 @@ def cut_offs(policy: Policy, population: Population) -> pd.DataFrame:
     """The policy at each tenth of risk, with no ceiling."""
     by_risk, rows = population.sorted_by_risk(), {}
     for risk in (tenth / 10 for tenth in range(1, 10)):
-        totals = replace(policy, capacity=np.inf, threshold=risk).plan(by_risk).totals
+        totals = replace(policy.unlimited, threshold=risk).plan(by_risk).totals
         cut = Confusion.of(totals.contacts, totals.leavers, population.base, population.rate)
         rows[risk] = (cut.contacts, cut.tpr, cut.fpr, cut.precision, cut.accuracy, totals.profit)
     columns = ["contacts", "recall", "false_positive_rate", "precision", "accuracy", "profit"]

@@ -43,7 +43,7 @@ def what_if(policy: Policy, population: Population, prices: Payoff, rare_rate: f
 
 
 def _table(policy: Policy, population: Population, prices: Payoff, most: int) -> pd.DataFrame:
-    unlimited = replace(policy, capacity=np.inf)
+    unlimited = policy.unlimited
     listed = list_lengths(
         population, [each.plan(population).listed for each in (policy, unlimited)], most
     )
