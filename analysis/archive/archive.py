@@ -8,7 +8,7 @@ from typing import Self
 
 import pandas as pd
 
-from analysis.archive.call_results import Dialling, count_dialling
+from analysis.archive.call_results import Dialled, count_dialling, restored
 from analysis.archive.carried import CarriedRates, carried_measure
 from analysis.archive.issued import IssuedList
 from analysis.archive.periods import Period, Periods, folders_of_periods, runs_in_sight
@@ -17,6 +17,7 @@ from analysis.archive.refusals import gather_refusals
 from analysis.archive.sequence import check_timing, of_another_history
 from analysis.archive.sheets import Returned, Sheets
 from analysis.archive.went_out import issued_lists
+from analysis.config.kinds import KINDS
 from analysis.customers.customers import Customers
 from analysis.customers.segments import Cuts
 from analysis.decision.effects import ByGroup, Effect, Measure
@@ -54,12 +55,12 @@ class Archive:
     """Oldest first."""
     files: dict[str, Path]
     """Their summaries and lists, by their keys under `inputs` in summary.json."""
-    dialling: dict[str, Dialling]
+    dialling: dict[str, Dialled]
     """For each period whose sheet has come back, or came back before it had a row."""
     refusals: pd.Series
     """The ids of all who have told the team not to call again."""
-    carried: CarriedRates | None
-    measure: Measure | None
+    carried: dict[str, tuple[CarriedRates | None, Measure | None]]
+    """What an experiment measured of each action, as the latest list carried it."""
     chosen: dict[str, str]
     """Each period that drew up several lists -> which one counts, and why."""
     withdrawn: list[str]
@@ -86,17 +87,22 @@ class Archive:
         for number, each in enumerate(issued.lists[::-1], start=1):
             key = "previous" if number == 1 else f"previous_{number}"
             files |= {key: each.summary_path, f"{key}_list": each.path}
-        lists = tuple(sorted(issued.lists, key=lambda each: (each.day or 0, len(each.trials))))
+        lists = tuple(
+            sorted(issued.lists, key=lambda each: (each.day or 0, len(set(each.record.follows))))
+        )
         withdrawn = _withdrawn(lists, settings)
         gone = [each for each in withdrawn if lists and each in lists[-1].record.follows]
         lists = tuple(replace(each, record=each.record.without(withdrawn)) for each in lists)
+        latest = lists[-1].parts if lists else {}
         return cls(
             lists,
             files,
             _early_sheets(lists) | count_dialling(issued.returned, lists),
             issued.refusals,
-            CarriedRates.of(lists, settings),
-            carried_measure(lists, settings),
+            {
+                name: (CarriedRates.of(latest.get(name), e), carried_measure(latest.get(name), e))
+                for name, e in settings.actions.items()
+            },
             issued.chosen,
             gone,
             of_another_history(periods.own, settings),
@@ -105,13 +111,15 @@ class Archive:
     @property
     def cuts(self) -> Cuts:
         """The segments whose bands must stay as they were."""
-        return self.carried.cuts if self.carried else {}
+        return {**rates.cuts for rates, _ in self.carried.values() if rates}
 
-    def effect_for(self, customers: Customers) -> Effect | None:
-        """What an experiment measured, as the latest list carried it."""
-        if self.carried:
-            return ByGroup(None, measure=self.measure, rates=self.carried.rates_for(customers))
-        return Effect(None, measure=self.measure) if self.measure else None
+    def effects_for(self, customers: Customers) -> dict[str, Effect]:
+        return {
+            name: ByGroup(None, measure=measure, rates=rates.rates_for(customers))
+            if rates
+            else Effect(None, measure=measure)
+            for name, (rates, measure) in self.carried.items()
+        }
 
 
 def _withdrawn(lists: Sequence[IssuedList], settings: Settings) -> list[str]:
@@ -120,15 +128,21 @@ def _withdrawn(lists: Sequence[IssuedList], settings: Settings) -> list[str]:
         return []
     records = [each.record for each in lists]
     stay = {*each.early_sheets for each in records} | {each.period for each in records}
-    stay |= {e.period for each in records for e in each.results if e.closed or e.spent_by_sheet}
+    stay |= {
+        e.period for each in records for e in each.results if e.closed or e.dialled is not None
+    }
     if absent := {*each.follows for each in records} - stay:
         tidied = records_among(path for each in folders for path in each.rglob(SUMMARY))
         absent -= {each.period for _, each in tidied}
     return sorted(absent)
 
 
-def _early_sheets(lists: Sequence[IssuedList]) -> dict[str, Dialling]:
+def _early_sheets(lists: Sequence[IssuedList]) -> dict[str, Dialled]:
     """Those that came back while their list's window was open, until its row has taken them in."""
-    sheets = {p: Dialling(**e) for each in lists for p, e in each.record.early_sheets.items()}
-    taken = {row.period for each in lists for row in each.record.results if row.spent_by_sheet}
+    sheets = {
+        period: restored(stored, KINDS[each.record.kind].action)
+        for each in lists
+        for period, stored in each.record.early_sheets.items()
+    }
+    taken = {row.period for each in lists for row in each.record.results if row.dialled is not None}
     return {e.period: sheets[e.period] for e in lists if e.period in sheets.keys() - taken}

@@ -1,7 +1,8 @@
 """The sheets that came back: which list each is about, who was dialled and who was reached."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, astuple, dataclass
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -26,6 +27,24 @@ class Dialling:
     took_offer: int
     controls_dialled: int
 
+    @classmethod
+    def total(cls, dialled: Dialled) -> Self:
+        return cls(*map(sum, zip(*map(astuple, dialled.values()), strict=True)))
+
+
+type Dialled = dict[str, Dialling]
+"""For each action of a list whose results have come back."""
+
+
+def stored(dialled: Dialled, usual: str) -> dict[str, Any]:
+    """For summary.json: the total, with each action's counts unless there is just the `usual`."""
+    actions = {name: asdict(each) for name, each in dialled.items()}
+    return asdict(Dialling.total(dialled)) | ({} if [*actions] == [usual] else {"actions": actions})
+
+
+def restored(counts: dict[str, Any], usual: str) -> Dialled:
+    return {name: Dialling(**each) for name, each in counts.get("actions", {usual: counts}).items()}
+
 
 def results_by_row(sheets: Sequence[Returned], issued: IssuedList) -> pd.DataFrame:
     """The `result` of each try, with its customer's `row` on the list, or -1."""
@@ -37,14 +56,22 @@ def results_by_row(sheets: Sequence[Returned], issued: IssuedList) -> pd.DataFra
     return pd.concat(each.tries.assign(row=rows(each.tries["id"])) for each in sheets)
 
 
-def count_dialling(sheets: Sequence[Returned], lists: Sequence[IssuedList]) -> dict[str, Dialling]:
+def count_dialling(sheets: Sequence[Returned], lists: Sequence[IssuedList]) -> dict[str, Dialled]:
     """For each period whose sheet came back."""
     found = by_period(sheets, lists)
-    return {
-        each.period: _count(results_by_row(found[each.period], each), each)
-        for each in lists
-        if any(sheet.shows_dialling for sheet in found.get(each.period, ()))
-    }
+    counted = {e.period: _by_action(found[e.period], e) for e in lists if e.period in found}
+    return {period: each for period, each in counted.items() if each}
+
+
+def _by_action(sheets: Sequence[Returned], issued: IssuedList) -> Dialled:
+    """Refusals alone do not show how many were contacted, unless a named sheet has nothing else."""
+    if not any(each.shows_dialling for each in sheets):
+        return {}
+    tries = results_by_row(sheets, issued)
+    telling = tries[~tries[RESULT].isin(["", REFUSED])]
+    rows = (telling if len(telling) else tries[tries[RESULT] == REFUSED])["row"]
+    parts = issued.parts.items()
+    return {n: _count(tries, e) for n, e in parts if e.rows.index[e.is_contact].isin(rows).any()}
 
 
 def by_period(sheets: Sequence[Returned], lists: Sequence[IssuedList]) -> dict[str, list[Returned]]:
@@ -93,7 +120,7 @@ def best_match(
 
 def _count(sheet: pd.DataFrame, issued: IssuedList) -> Dialling:
     def among(group: np.ndarray, *results: str) -> int:
-        return int(np.isin(np.flatnonzero(group), sheet["row"][sheet[RESULT].isin(results)]).sum())
+        return int(issued.rows.index[group].isin(sheet["row"][sheet[RESULT].isin(results)]).sum())
 
     return Dialling(
         dialled=among(issued.is_contact, *RESULTS),

@@ -1,6 +1,5 @@
 """An experiment's save rates, as a later period takes them over."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -17,18 +16,24 @@ ONE_RATE = "set campaign.one_save_rate: true"
 FEWEST_IN_A_NEW_LEVEL = 0.01
 
 
-def carried_measure(lists: Sequence[IssuedList], settings: Settings) -> Measure | None:
-    """It stops if the save rate is left empty, and no experiment has measured one."""
+def carried_measure(latest: IssuedList | None, settings: Settings) -> Measure | None:
+    """For one action, which `latest` and `settings` are of alone.
+
+    It stops if the save rate is left empty, and no experiment has measured one.
+    """
     if settings.data.experiment:
         return None
-    if lists and (stored := lists[-1].record.measured_rate):
+    if latest and (stored := latest.record.measured_rate):
         if settings.campaign.one_save_rate:  # the correction is for choosing among groups
             return Measure(stored.overall, stored.error)
         return Measure(**dict(stored))
     for key, field in settings.levers.items():
         if field == "save_rate" and settings.stakes[field] is None:
-            cause = f"no value for economics.{key}, and that period has none from an experiment"
-            where = lists[-1].where if lists else "previous"
+            own = "".join(f"actions.{name}." for name in settings.economics.actions or ())
+            cause = (
+                f"no value for economics.{own}{key}, and that period has none from an experiment"
+            )
+            where = latest.where if latest else "previous"
             raise InputError(where, cause, "Fill in your own figure.")
     return None
 
@@ -41,10 +46,10 @@ class CarriedRates:
     """All that the earlier period named, with a rate of their own or without."""
 
     @classmethod
-    def of(cls, lists: Sequence[IssuedList], settings: Settings) -> Self | None:
-        if not lists or settings.campaign.one_save_rate or settings.data.experiment:
+    def of(cls, latest: IssuedList | None, settings: Settings) -> Self | None:
+        if not latest or settings.campaign.one_save_rate or settings.data.experiment:
             return None
-        record, where = lists[-1].record, lists[-1].where
+        record, where = latest.record, latest.where
         if record.save_rates is None:
             return None
         rates = GroupRates.restored(record.save_rates)

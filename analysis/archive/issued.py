@@ -1,8 +1,9 @@
 """The list that a period issued. A rerun keeps the earlier ones under superseded/."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from analysis.archive.formulas import unescape_formulas
 from analysis.archive.migrations import margins_of
 from analysis.archive.periods import Run
 from analysis.archive.records import Record
+from analysis.config.economics import CONTROL, RESERVE
 from analysis.config.kinds import KINDS
 from analysis.customers.customers import Customers
 from analysis.customers.ids import locate
@@ -37,6 +39,20 @@ class IssuedList:
     @property
     def period(self) -> str:
         return self.record.period
+
+    @property
+    def action(self) -> str:
+        """The first."""
+        return self.record.action_names[0]
+
+    @cached_property
+    def parts(self) -> dict[str, Self]:
+        """Each action's own list, with its own lottery. Its rows keep their index."""
+        planned = self.rows.get("planned", pd.Series(self.action, self.rows.index))
+        return {
+            name: replace(self, record=self.record.of_action(name), rows=self.rows[planned == name])
+            for name in self.record.action_names
+        }
 
     @property
     def where(self) -> str:
@@ -91,8 +107,8 @@ class IssuedList:
 
     @property
     def planned_spend(self) -> float:
-        if planned := self.record.actions.get(KINDS[self.record.kind].action):
-            return planned["spent"]
+        if self.record.actions:
+            return sum(each.spent for each in self.record.actions.values())
         calls, prices = int(self.is_contact.sum()), self.prices
         leavers = calls * self.record.promise.precision
         return round(prices.spend(calls, leavers, leavers * float(prices.save_rate)))
@@ -112,15 +128,16 @@ class IssuedList:
     @property
     def trials(self) -> list[Trial]:
         """The counts of all the periods before it."""
-        return [Trial(**each) for each in self.record.trials]
+        usual: dict[str, Any] = {"action": KINDS[self.record.kind].action}
+        return [Trial(**usual | each) for each in self.record.trials]
 
     @property
     def is_contact(self) -> np.ndarray:
-        return (self.rows["action"] == KINDS[self.record.kind].action).to_numpy()
+        return (~self.rows["action"].isin([CONTROL, RESERVE])).to_numpy()
 
     @property
     def is_control(self) -> np.ndarray:
-        return (self.rows["action"] == "control").to_numpy()
+        return (self.rows["action"] == CONTROL).to_numpy()
 
     def locate_in(self, customers: Customers) -> np.ndarray:
         """Where each row of the list is among these customers, or -1."""
@@ -130,6 +147,6 @@ class IssuedList:
 
 
 def read_list(path: Path) -> pd.DataFrame:
-    texts = ["id", "person", "reason_1", "reason_2", "reason_3"]
+    texts = ["id", "person", "action", "planned", "reason_1", "reason_2", "reason_3"]
     listed = pd.read_csv(path, dtype=dict.fromkeys(texts, "str"), keep_default_na=False)
     return listed.assign(**{n: unescape_formulas(listed[n]) for n in texts if n in listed})

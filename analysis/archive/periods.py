@@ -192,7 +192,7 @@ def _is_later(other: Record, period: str, own: Period | None, day: date | None) 
 
 def _age(period: Period) -> tuple[date, int, list[int]]:
     record = period.record
-    return record.day or date.min, len(record.trials), numbers_in(record.period)
+    return record.day or date.min, len(set(record.follows)), numbers_in(record.period)
 
 
 def _summaries_in(folder: Path) -> list[Path]:

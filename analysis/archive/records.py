@@ -11,6 +11,7 @@ from typing import Any, Literal, Self
 from pydantic import AliasChoices, AliasPath, BaseModel, Field, ValidationError
 
 from analysis.archive.migrations import migrated
+from analysis.config.kinds import KINDS
 from analysis.errors import InputError
 from analysis.files.limits import check_file
 from analysis.ranking.draws import Estimate
@@ -86,6 +87,8 @@ class ListResult(BaseModel):
     realised_profit: float | None
     realised_profit_low: float | None
     realised_profit_high: float | None
+    actions: dict[str, ListResult] = {}
+    """Each action's own row, which this one sums. It is empty for the kind's usual one alone."""
 
     @property
     def promised(self) -> Estimate:
@@ -103,6 +106,20 @@ class ListResult(BaseModel):
         return self.closed and (self.extra_margin is not None or is_unmeasurable)
 
 
+class ActionRecord(BaseModel):
+    """An entry of `actions`. Among several, each also has what the summary's top has of one."""
+
+    spent: float
+    profit: float
+    save_rate: float
+    profit_low: float | None = None
+    profit_high: float | None = None
+    precision: float | None = None
+    promised_margin: dict[int, float] = {}
+    save_rates: dict[str, Any] | None = None
+    measured_rate: MeasuredRate | None = None
+
+
 class Record(BaseModel):
     """The entries of a summary that later runs depend on."""
 
@@ -118,7 +135,7 @@ class Record(BaseModel):
     economics: dict[str, Any] = _at("settings.economics")
     lapse_days: int | None = _at("settings.data.lapse_days", default=None)
     horizon_days: int | None = _at("orders.horizon_days", default=None)
-    actions: dict[str, dict[str, float]] = {}
+    actions: dict[str, ActionRecord] = {}
     promised_margin: dict[int, float] = _at("list.promised_margin", default={})
     """Days -> the margin that the list was promised to bring within them."""
     issued: FileRecord | None = _at("list", default=None)
@@ -132,7 +149,7 @@ class Record(BaseModel):
     refusals: FileRecord | None = _at(REFUSALS_KEY, default=None)
     refusal_count: int = _at(f"{REFUSALS_KEY}.ids", default=0)
     open_lists: dict[str, date] = {}
-    early_sheets: dict[str, dict[str, int]] = {}
+    early_sheets: dict[str, dict[str, Any]] = {}
     trials: list[dict[str, Any]] = _at("follow_up.trials", default=[])
     results: list[ListResult] = _at("follow_up.periods", default=[])
 
@@ -140,6 +157,24 @@ class Record(BaseModel):
     def follows(self) -> list[str]:
         """The periods that it knew of."""
         return [*(each["period"] for each in self.trials), *self.open_lists]
+
+    @property
+    def action_names(self) -> list[str]:
+        return list(self.actions) or [KINDS[self.kind].action]
+
+    def of_action(self, name: str) -> Self:
+        """As if the period had had only this action."""
+        prices = self.economics.get("actions", {}).get(name, {})
+        changes: dict[str, Any] = {"economics": self.economics | prices}
+        if own := self.actions.get(name):
+            changes["actions"] = {name: own}
+        if own and own.precision is not None:
+            changes |= own.model_dump(include={"promised_margin", "save_rates"}) | {
+                "promise": Promise(**own.model_dump()),
+                "measured_rate": own.measured_rate,
+                "save_rate": own.save_rate if own.measured_rate else None,
+            }
+        return self.model_copy(update=changes)
 
     def without(self, periods: Container[str]) -> Self:
         """As if it had never known of these."""

@@ -13,19 +13,21 @@ NUMBER = r"(?:phone )?(?:number|no|num|line)"
 OFFER = r"(?:the )?(?:offer|voucher)"
 SPELLINGS = {
     NOT_DIALLED: r"not (?:yet )?(?:dial?led|called|tried|attempted)(?: yet)?|did ?n[o ]?t call"
-    r"|skipped",
+    r"|skipped|not sent|unsent",
     NO_ANSWER: r"no ?(?:answer|ans|reply|response|contact)|unanswered|unavailable|unreachable"
     r"|not (?:reached|available|in|(?:at )?home)"
     r"|did ?n[o ]?t (?:answer|pick up)|rang out|ring no answer"
     rf"|(?:left )?{MESSAGE}(?: left| full)?|lv?m|answer(?:ing)? ?(?:machine|phone)"
     rf"|(?:line )?(?:busy|engaged)|(?:wrong|bad|invalid|dead|incorrect) {NUMBER}"
     rf"|(?:{NUMBER} )?(?:disconnected|unobtainable|(?:not in|out of) service)"
+    r"|(?:hard |soft )?bounced?|undeliver(?:ed|able)"
     r"|no contesta|comunica|buz[oó]n(?: de voz)?|n[uú]mero (?:equivocado|err[oó]neo)",
-    REACHED: r"answered|spoke(?: (?:to|with) (?:the )?(?:customer|them|him|her))?|contacted"
+    REACHED: r"sent|posted|delivered|opened|clicked"
+    r"|answered|spoke(?: (?:to|with) (?:the )?(?:customer|them|him|her))?|contacted"
     r"|call ?back(?: later| requested| tomorrow)?|(?:call|try) (?:again )?later|hung up"
     rf"|(?:not )?interested|declined(?: {OFFER})?|(?:refused|rejected) {OFFER}"
     rf"|{OFFER} (?:declined|refused|rejected)|contactad[oa]|volver a llamar|no (?:le )?interesa",
-    TOOK: rf"(?:took|accepted) {OFFER}|{OFFER} (?:taken|accepted)",
+    TOOK: rf"(?:took|accepted) {OFFER}|{OFFER} (?:taken|accepted|used|redeemed)|redeemed",
 }
 """From the least that can have happened to the most."""
 CLAUSES = r"[,;/]|\s[-–—]\s"

@@ -3,7 +3,7 @@
 import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 import numpy as np
@@ -66,6 +66,9 @@ class Trade:
     later_windows: np.ndarray | None
     """The share of the whole windows after the first that have an order. None before the second."""
 
+    def take(self, rows: np.ndarray) -> Trade:
+        return replace(self, **{n: e[rows] for n, e in vars(self).items() if np.ndim(e)})
+
 
 @dataclass(frozen=True)
 class Outcomes:
@@ -79,6 +82,16 @@ class Outcomes:
     closes: int = 0
     """If it is too soon: the day from which the outcomes will be known."""
     trade: Trade | None = None
+
+    @property
+    def parts(self) -> dict[str, Outcomes]:
+        """For each action's own list."""
+        return {
+            name: replace(
+                self, issued=e, trade=self.trade and self.trade.take(e.rows.index.to_numpy())
+            )
+            for name, e in self.issued.parts.items()
+        }
 
 
 @dataclass(frozen=True)
