@@ -1,6 +1,5 @@
 """What a study finds."""
 
-import math
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -8,8 +7,10 @@ import numpy as np
 import pandas as pd
 
 from analysis.campaign.call_list import CallList, ListFacts
+from analysis.campaign.earnings import rows_by_action
 from analysis.campaign.ledger import stored_row
 from analysis.campaign.profile import Profile
+from analysis.campaign.rate_check import RateCheck
 from analysis.campaign.review import Review
 from analysis.campaign.settling import Settling
 from analysis.checks.drift import Shift
@@ -18,11 +19,9 @@ from analysis.decision.effects import Effect
 from analysis.decision.evaluation import Metrics, ModelMetrics
 from analysis.decision.forecast import Forecast
 from analysis.decision.points import OperatingPoint
-from analysis.decision.save_rate import Z
 from analysis.decision.scenarios import Scenarios
 from analysis.models.values import Loss
-from analysis.ranking.draws import Estimate
-from analysis.ranking.rounding import RATE_DIGITS, ranged, rounded
+from analysis.ranking.rounding import RATE_DIGITS, adding_up, ranged, rounded
 from analysis.settings import Settings
 from analysis.sources.source import DataFacts
 
@@ -49,7 +48,7 @@ class Results:
     too_good: tuple[str, ...]
     """The allowed columns on which an all but perfect model leans."""
     drift: tuple[Shift, ...]
-    effect: Effect
+    effects: dict[str, Effect]
     forecast: Forecast
     scenarios: Scenarios
     backtest: pd.DataFrame | None
@@ -97,7 +96,45 @@ class Results:
         """A row for each list that has been followed up, as in summary.json."""
         if (last := self.review.follow_up) is None:
             return None
-        return pd.DataFrame(map(stored_row, last.ledger.rows)).set_index("period")
+        rows = pd.DataFrame(map(stored_row, last.ledger.rows)).set_index("period")
+        return rows.drop(columns="actions", errors="ignore")
+
+    @property
+    def ledger_by_action(self) -> pd.DataFrame | None:
+        """The same, with a row for each action of each list."""
+        if (last := self.review.follow_up) is None:
+            return None
+        rows = [
+            {"action": name} | stored_row(each)
+            for row in last.ledger.rows
+            for name, each in rows_by_action(row, self.settings.kind).items()
+        ]
+        return pd.DataFrame(rows).set_index(["period", "action"])
+
+    @property
+    def actions(self) -> pd.DataFrame:
+        """A row for each action of the plan. Its amounts add up to the recommendation's."""
+        parts, whole = self.forecast.actions, self.forecast.recommended.profit.value
+        profits = adding_up([each.point.profit.value for each in parts.values()], round(whole))
+        spends = adding_up([each.spend for each in parts.values()], round(self.forecast.spend))
+        rows = {
+            name: {
+                "contacts": rounded(each.point.contacts, 1),
+                "controls": rounded(each.point.listed - each.point.contacts, 1),
+                "spent": spent,
+                "kept": rounded(each.point.kept, 2),
+                "precision": rounded(each.point.precision),
+                "save_rate": rounded(float(each.prices.save_rate)),
+                **ranged("profit", each.point.profit, 0),
+                "profit": profit,
+            }
+            for (name, each), profit, spent in zip(parts.items(), profits, spends, strict=True)
+        }
+        return pd.DataFrame.from_dict(rows, orient="index").rename_axis("action")
+
+    @property
+    def budget_curve(self) -> pd.DataFrame | None:
+        return self.scenarios.budgeting.curve if self.scenarios.budgeting else None
 
     @property
     def operating_points(self) -> pd.DataFrame:
@@ -130,45 +167,30 @@ class Results:
         return float(self.sensitivity[column].get(keys.get(field), np.nan))
 
     @property
-    def measured_save_rate(self) -> Estimate | None:
-        """That of the lists' control groups or, against a stated rate, that of the experiment."""
-        if self.review.follow_up and self.review.follow_up.save_rate:
-            return self.review.follow_up.save_rate
-        return self.effect.check_of_stated
+    def effect(self) -> Effect:
+        """The first action's."""
+        return next(iter(self.effects.values()))
 
     @property
-    def assumed_save_rate(self) -> float:
-        """The one that `measured_save_rate` is held against."""
-        last, stated = self.review.follow_up, self.effect.stated
-        if last and last.save_rate and stated is None:  # today's list may be of other groups
-            return last.promised_save_rate
-        return float(self.forecast.prices.save_rate if stated is None else stated)
+    def rate_checks(self) -> dict[str, RateCheck]:
+        last, tests = self.review.follow_up, len(self.effects)
+        return {
+            name: RateCheck.of(name, self.effects[name], each, last, tests)
+            for name, each in self.forecast.actions.items()
+        }
 
     @property
-    def rejected_save_rate(self) -> bool:
-        """Whether the two differ by more than their errors. A stated rate has none."""
-        if (measured := self.measured_save_rate) is None:
-            return False
-        assumed, measure = self.assumed_save_rate, self.effect.measure
-        error = measure.error if measure and self.effect.stated is None else (0, 0)
-        below, above = (Z * assumed * each for each in error)
-        gap = measured.value - assumed
-        if gap > 0:
-            return gap > math.hypot(measured.value - measured.low, above)
-        return -gap > math.hypot(measured.high - measured.value, below)
-
-    def profit_if_measured(self, save_rate: float) -> float:
-        """Today's list is taken to miss its own rate by the same factor."""
-        factor = float(self.forecast.prices.save_rate) / (self.assumed_save_rate or np.inf) or 1
-        return self.forecast.profit_at(save_rate * factor)
+    def rate_check(self) -> RateCheck:
+        """The first action's."""
+        return next(iter(self.rate_checks.values()))
 
     @property
     def loses_money(self) -> bool:
-        """Whether the list loses even at the top of that interval. Any sales judge instead."""
-        measured, last = self.measured_save_rate, self.review.follow_up
+        """Whether the plan loses even at the best that was measured. Any sales judge instead."""
+        last = self.review.follow_up
         if last and last.ledger.has_sales:
             return False
-        return measured is not None and self.profit_if_measured(measured.high) < 0
+        return sum(each.profit_at_best for each in self.rate_checks.values()) < 0
 
 
 def points_frame(points: dict[str, OperatingPoint]) -> pd.DataFrame:

@@ -30,7 +30,9 @@ def decide(
     refits that model, scores today's customers, and sizes the list.
     """
     settings, earlier = source.settings, source.outcomes(archive.lists)
-    action = Action.of(settings, source.history, archive.effect_for(source.today or source.history))
+    action = Action.of(
+        settings, source.history, archive.effects_for(source.today or source.history)
+    )
     exclusions = Exclusions.of(source, archive, earlier)
     review, history = review_lists(earlier, source, archive, action)  # as if nobody were called
     values = source.values(history)
@@ -57,9 +59,9 @@ def run_study(source: Source, archive: Archive) -> Results:
             evidence=decision.comparison.evidence(),
             too_good=too_good,
             drift=drift,
-            effect=decision.action.effect,
+            effects=decision.action.effects,
             forecast=forecast,
-            scenarios=Scenarios.of(decision, forecast.prices, settings),
+            scenarios=Scenarios.of(decision, forecast, settings),
             backtest=source.backtest(decision),
             settling=Settling.of(decision),
             profile=Profile.of(decision, call_list),

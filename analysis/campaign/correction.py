@@ -5,11 +5,12 @@ share s, each called leaver stands for 1 / (1 - s) would-be leavers. The called 
 that much weight, most of it from those whose risk was highest.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from analysis.archive.issued import IssuedList
 from analysis.customers.customers import Customers
 from analysis.decision.save_rate import Z
 from analysis.ranking.draws import Estimate
@@ -23,16 +24,16 @@ HIGHEST_RATE = 0.9
 @dataclass(frozen=True)
 class Correction:
     called: int
-    save_rate: float
-    """The measured rate or, where no control group has measured one, the assumed one."""
+    save_rates: dict[str, float]
+    """Each action's measured rate or, where no control group has measured one, its assumed one."""
     not_undone: tuple[str, ...]
     """Earlier periods with calls, whose folders `previous` does not name."""
 
 
 def undo_calls(
-    earlier: Sequence[Outcomes], source: Source, measured: Estimate | None
+    earlier: Sequence[Outcomes], source: Source, measured: Mapping[str, Estimate]
 ) -> tuple[Customers, Correction]:
-    """The source's history, reweighted for every list. `measured` is the pooled save rate."""
+    """The source's history, reweighted for every list. `measured` are the pooled save rates."""
     history, called = source.history, 0
     units = history.units()
     for each in earlier:
@@ -40,17 +41,31 @@ def undo_calls(
         called += found
     weights = units.frame.filter(["weight", "weight_error"])
     history = history.assign(**{n: history.per_row(weights[n].to_numpy()) for n in weights})
-    rate = measured.value if measured else float(earlier[-1].issued.prices.save_rate)
+    parts = {**each.issued.parts for each in earlier}
+    rates = {name: _rate(each, measured.get(name)) for name, each in parts.items()}
     missing = _periods_not_named(earlier) if history.is_dated else ()
-    return history, Correction(called, rate, missing)
+    return history, Correction(called, rates, missing)
 
 
 def without_calls(
+    units: Customers, outcomes: Outcomes, source: Source, measured: Mapping[str, Estimate]
+) -> tuple[Customers, int]:
+    """The units reweighted for one list's contacts, and how many of those are among them."""
+    called = 0
+    for name, each in outcomes.parts.items():
+        units, found = _without_one_action(units, each, source, measured.get(name))
+        called += found
+    return units, called
+
+
+def _rate(issued: IssuedList, measured: Estimate | None) -> float:
+    return measured.value if measured else float(issued.prices.save_rate)
+
+
+def _without_one_action(
     units: Customers, outcomes: Outcomes, source: Source, measured: Estimate | None
 ) -> tuple[Customers, int]:
-    """The units reweighted for one list's calls, and how many of those called are among them."""
-    issued = outcomes.issued
-    save_rate = measured.value if measured else float(issued.prices.save_rate)
+    issued, save_rate = outcomes.issued, _rate(outcomes.issued, measured)
     is_found, relative = np.zeros(len(issued.rows), dtype=bool), issued.relative_save_rates
     for rows, overlap in source.windows(units, outcomes.day):
         places = issued.locate_in(units.take(rows))

@@ -3,18 +3,24 @@
 Every price is the list's own. Customers count by the group that they were assigned to.
 """
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from analysis.archive.issued import IssuedList
 from analysis.archive.records import ListResult
 from analysis.campaign.joining import ListOutcomes
+from analysis.config.kinds import KINDS
 from analysis.ranking.ancova import adjusted_difference
 from analysis.ranking.draws import Estimate
 from analysis.ranking.rounding import ranged, rounded
 from analysis.settings import Data
+
+type Counts = Mapping[str, tuple[int, int]]
+"""An action -> how many were contacted, and how many took the offer."""
+SUMMED = ("spent", "dialled", "took_offer", "extra_margin", "offers_in_margin")
 
 
 @dataclass(frozen=True)
@@ -25,9 +31,15 @@ class Visits:
     later_windows: Estimate | None
     """In an average window after the first, once one has passed."""
 
+    @classmethod
+    def total(cls, parts: Sequence[Self]) -> Self:
+        later = [each.later_windows for each in parts if each.later_windows]
+        first = Estimate.total([each.first_window for each in parts])
+        return cls(first, Estimate.total(later) if later else None)
+
 
 def measure(joined: ListOutcomes, outcome_rate: float, data: Data) -> ListResult:
-    """The list's row of the ledger, at its planned spend."""
+    """One action's row of the ledger, at its planned spend."""
     issued, trade = joined.issued, joined.outcomes.trade
     promised: Estimate | None = issued.promised
     if trade and (share := issued.sales_margin) is not None:
@@ -57,7 +69,47 @@ def measure(joined: ListOutcomes, outcome_rate: float, data: Data) -> ListResult
     return _charged(unpaid, issued, spent, offers)
 
 
-def with_sheet(row: ListResult, issued: IssuedList, dialled: int, took_offer: int) -> ListResult:
+def summed(parts: Mapping[str, ListResult], issued: IssuedList, promised: Estimate) -> ListResult:
+    """A list's row from those of its actions. One that has no result is left out of the sums.
+
+    Each action had its own lottery, so the results are independent. The promises are not, so
+    their range is that of `promised`, the whole list's.
+    """
+    if list(parts) == [KINDS[issued.record.kind].action]:
+        return next(iter(parts.values()))
+    rows = [each for each in parts.values() if each.realised] or list(parts.values())
+    results, own = (
+        [e.realised for e in rows if e.realised],
+        Estimate.total([e.promised for e in rows]),
+    )
+    if len(rows) == len(parts):
+        own = promised.times(1, plus=own.value - promised.value)
+
+    def total(name: str) -> float | None:
+        known = [getattr(each, name) for each in rows if getattr(each, name) is not None]
+        return round(sum(known), 2) if known else None
+
+    changes: dict[str, Any] = {name: total(name) for name in SUMMED}
+    changes |= ranged("promised_profit", own, 2)
+    changes |= ranged("realised_profit", Estimate.total(results) if results else None, 0)
+    changes |= {"spent_by_sheet": all(each.spent_by_sheet for each in rows), "actions": dict(parts)}
+    return rows[0].model_copy(update=changes)
+
+
+def with_sheets(row: ListResult, issued: IssuedList, sheets: Counts) -> ListResult:
+    """The row with what these actions' sheets show was spent. The others stay as they are."""
+    parts = {
+        name: _with_sheet(each, issued.parts[name], *sheets[name]) if name in sheets else each
+        for name, each in rows_by_action(row, issued.record.kind).items()
+    }
+    return summed(parts, issued, row.promised)
+
+
+def rows_by_action(row: ListResult, kind: str) -> dict[str, ListResult]:
+    return row.actions or {KINDS[kind].action: row}
+
+
+def _with_sheet(row: ListResult, issued: IssuedList, dialled: int, took_offer: int) -> ListResult:
     """The row with what the team's sheet shows was spent. Its measured margin stays."""
     offers = took_offer * issued.prices.offer
     row = _charged(row, issued, dialled * float(issued.prices.cost) + offers, offers)

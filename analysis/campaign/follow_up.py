@@ -1,6 +1,6 @@
 """The earlier lists' promises against what happened."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,7 +8,7 @@ from analysis.archive.archive import Archive
 from analysis.archive.call_results import Dialling
 from analysis.archive.records import ListResult
 from analysis.campaign.correction import without_calls
-from analysis.campaign.earnings import Visits, measure, visits
+from analysis.campaign.earnings import Visits, measure, rows_by_action, summed, visits
 from analysis.campaign.gap import Gap
 from analysis.campaign.joining import ListOutcomes
 from analysis.campaign.ledger import Ledger, Verdict, verdict
@@ -16,6 +16,42 @@ from analysis.decision.effects import NEARLY_ALL, Effect
 from analysis.decision.save_rate import Trial, estimate_save_rate
 from analysis.ranking.draws import Estimate
 from analysis.sources.source import Source
+
+type Parts = Mapping[str, ListOutcomes]
+"""A list's outcomes, by action."""
+
+
+def pooled_rates(trials: Sequence[Trial]) -> dict[str, Estimate]:
+    """Each action's save rate over all periods, where its control groups have measured one."""
+    names = dict.fromkeys(each.action for each in trials)
+    found = {name: estimate_save_rate([e for e in trials if e.action == name]) for name in names}
+    return {name: each for name, each in found.items() if each}
+
+
+def row_of(
+    joined: ListOutcomes,
+    parts: Parts,
+    source: Source,
+    effect: Effect,
+    pooled: Mapping[str, Estimate],
+) -> ListResult:
+    """A list's row of the ledger, at its planned spend."""
+    customers, issued, trade = joined.customers, joined.issued, joined.outcomes.trade
+    if effect.needs_control_group:
+        customers, _ = without_calls(customers, joined.outcomes, source, pooled)
+    rows = {n: measure(each, customers.rate, source.settings.data) for n, each in parts.items()}
+    promised = issued.promised_by(trade.days) if trade and issued.sales_margin is not None else None
+    return summed(rows, issued, promised or issued.promised)
+
+
+@dataclass(frozen=True)
+class ActionResult:
+    """What became of one action of the latest list."""
+
+    row: ListResult
+    trial: Trial
+    gap: Gap | None
+    promised_save_rate: float
 
 
 @dataclass(frozen=True)
@@ -25,48 +61,52 @@ class FollowUp:
     row: ListResult
     calls: int
     controls: int
-    """As listed. `trials` count those who were found."""
-    gap: Gap | None
+    """As listed. `trial` counts those who were found."""
+    trial: Trial
+    actions: dict[str, ActionResult]
     dialling: Dialling | None
     ledger: Ledger
     visits: dict[str, Visits]
     """For each list that a log of orders covers."""
     trials: tuple[Trial, ...]
-    """Those of all periods, oldest first."""
-    save_rate: Estimate | None
-    """Pooled over all periods."""
-    promised_save_rate: float
+    """Those of all periods and actions, oldest first."""
+    save_rates: dict[str, Estimate]
+    """For each action, pooled over all periods."""
 
     @classmethod
     def of(
         cls,
-        joins: Sequence[ListOutcomes],
+        last: ListOutcomes,
+        lists: Sequence[Parts],
+        ledger: Ledger,
         trials: tuple[Trial, ...],
-        source: Source,
+        pooled: dict[str, Estimate],
         archive: Archive,
-        effect: Effect,
     ) -> Self:
-        pooled, last = estimate_save_rate(trials), joins[-1]
-
-        def untreated_rate(joined: ListOutcomes) -> float:
-            if not effect.needs_control_group:
-                return joined.customers.rate
-            return without_calls(joined.customers, joined.outcomes, source, pooled)[0].rate
-
-        rows = [measure(each, untreated_rate(each), source.settings.data) for each in joins]
-        ledger = Ledger.of(archive, rows, [each.period for each in trials])
         row = next(each for each in ledger.rows if each.period == last.issued.period)
+        rows, dialled = (
+            rows_by_action(row, last.issued.record.kind),
+            archive.dialling.get(row.period),
+        )
+        actions = {
+            n: ActionResult(rows[n], e.trial, Gap.of(e, rows[n]), float(e.issued.prices.save_rate))
+            for n, e in lists[-1].items()
+            if n in rows
+        }
+        seen = [
+            [(e.issued.period, its) for e in each.values() if (its := visits(e))] for each in lists
+        ]
         return cls(
             row=row,
             calls=last.calls,
             controls=int(last.issued.is_control.sum()),
-            gap=Gap.of(last, row),
-            dialling=archive.dialling.get(row.period),
+            trial=last.trial,
+            actions=actions,
+            dialling=Dialling.total(dialled) if dialled else None,
             ledger=ledger,
-            visits={each.issued.period: found for each in joins if (found := visits(each))},
+            visits={each[0][0]: Visits.total([its for _, its in each]) for each in seen if each},
             trials=trials,
-            save_rate=pooled,
-            promised_save_rate=float(last.issued.prices.save_rate),
+            save_rates=pooled,
         )
 
     @property
@@ -74,8 +114,10 @@ class FollowUp:
         return verdict([self.row])
 
     @property
-    def trial(self) -> Trial:
-        return next(each for each in self.trials if each.period == self.row.period)
+    def gap(self) -> Gap | None:
+        """Each action has its own, so a list has one only if it had one action."""
+        gaps = [each.gap for each in self.actions.values()]
+        return gaps[0] if len(gaps) == 1 else None
 
     @property
     def is_patchy(self) -> bool:

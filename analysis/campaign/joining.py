@@ -37,15 +37,27 @@ class ListOutcomes:
 
 
 def join(outcomes: Outcomes, settings: Settings, effect: Effect) -> ListOutcomes:
+    joined = _join(outcomes, effect)
+    if effect.needs_control_group:
+        _require_most(joined.issued, int((joined.is_called | joined.is_held).sum()), settings)
+    return joined
+
+
+def by_action(joined: ListOutcomes, effect: Effect) -> dict[str, ListOutcomes]:
+    """For each action that anybody got or, if the list was empty, for the first."""
+    parts = {name: _join(each, effect) for name, each in joined.outcomes.parts.items()}
+    first = joined.issued.action
+    return {name: each for name, each in parts.items() if each.calls} or {first: parts[first]}
+
+
+def _join(outcomes: Outcomes, effect: Effect) -> ListOutcomes:
     issued, customers = outcomes.issued, outcomes.customers
     assert customers is not None
     rows = issued.locate_in(customers)
     called, held = (group & (rows >= 0) for group in (issued.is_contact, issued.is_control))
-    if effect.needs_control_group:
-        _require_most(issued, int((called | held).sum()), settings)
     left = customers.outcome[rows]
-    counts = (called, called & left, held, held & left)
-    trial = Trial(issued.period, *(int(each.sum()) for each in counts))
+    n1, x1, n0, x0 = (int(each.sum()) for each in (called, called & left, held, held & left))
+    trial = Trial(issued.period, n1, x1, n0, x0, issued.action)
     observed = effect.observed(trial, int(issued.is_contact.sum()))
     return ListOutcomes(outcomes, customers, called, held, left, trial, observed)
 

@@ -1,13 +1,14 @@
 """The ledger: a row for each list, the programme's total, and the verdict on either."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 from analysis.archive.archive import Archive
+from analysis.archive.call_results import Dialling
 from analysis.archive.records import ListResult
-from analysis.campaign.earnings import with_sheet
+from analysis.campaign.earnings import Counts, rows_by_action, with_sheets
 from analysis.ranking.draws import Estimate
 
 Verdict = Literal["above", "below", "as_promised", "cannot_tell"]
@@ -47,7 +48,9 @@ def verdict(rows: Iterable[ListResult]) -> Verdict:
 
 
 def stored_row(row: ListResult) -> dict[str, Any]:
-    return dict(row) | {"verdict": verdict([row])}
+    actions = {name: stored_row(each) for name, each in row.actions.items()}
+    stored = row.model_dump(exclude={"actions"}) | {"verdict": verdict([row])}
+    return stored | ({"actions": actions} if actions else {})
 
 
 @dataclass(frozen=True)
@@ -68,13 +71,13 @@ class Ledger:
             if known.is_final or known.realised and is_worse:
                 row = known
             elif known.dialled is not None:
-                row = with_sheet(row, lists[row.period], known.dialled, known.took_offer or 0)
+                issued = lists[row.period]
+                sheets = _counts(rows_by_action(known, issued.record.kind))
+                row = with_sheets(row, issued, sheets)
             rows[row.period] = row
         for period, sheet in archive.dialling.items():
             if period in rows:
-                rows[period] = with_sheet(
-                    rows[period], lists[period], sheet.dialled, sheet.took_offer
-                )
+                rows[period] = with_sheets(rows[period], lists[period], _counts(sheet))
         return cls(tuple(rows[each] for each in periods if each in rows))
 
     @property
@@ -96,7 +99,13 @@ class Ledger:
         return self.verdict == "below" and closed is not None and closed.realised.high < 0
 
 
+def _counts(found: Mapping[str, ListResult | Dialling]) -> Counts:
+    return {n: (e.dialled, e.took_offer or 0) for n, e in found.items() if e.dialled is not None}
+
+
 def _stored(archive: Archive) -> dict[str, ListResult]:
     """The latest copy of each row, unless an earlier one is final or knows the spend."""
     rows = [row for each in archive.lists for row in each.record.results]
-    return {row.period: row for row in sorted(rows, key=lambda e: (e.is_final, e.spent_by_sheet))}
+    return {
+        row.period: row for row in sorted(rows, key=lambda e: (e.is_final, e.dialled is not None))
+    }

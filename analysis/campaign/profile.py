@@ -27,16 +27,24 @@ class Selection:
 
     customers: Customers
     sample: ScoredSample
-    share: np.ndarray
+    shares: np.ndarray
+    """A row for each action."""
 
     @classmethod
     def in_the_past(cls, decision: Decision) -> Selection:
-        """The same top share of the past as the list is of its candidates."""
-        population, plan, comparison = decision.population, decision.plan, decision.comparison
+        """The same top share of the past as each list is of its candidates."""
+        comparison = decision.comparison
         customers, sample = comparison.customers, comparison.everyone.sample(comparison.chosen.risk)
-        depth = plan.listed * population.past.size / (population.candidates.size or 1)
-        share = population.past.share_in_top(sample, depth)
-        return cls(customers, sample, share * plan.totals.contacts / (plan.listed or 1))
+        shares = [
+            e.past.shares(plan.listed * e.past.size / (e.candidates.size or 1))
+            * plan.share_contacted
+            for e, plan in decision.parts.values()
+        ]
+        return cls(customers, sample, np.array(shares))
+
+    @property
+    def share(self) -> np.ndarray:
+        return self.shares.sum(axis=0)
 
 
 @dataclass(frozen=True)
@@ -53,36 +61,39 @@ class Profile:
         is_listed = past.share > 0
         if decision.model and call_list:
             today = decision.model.today
-            is_listed, is_contacted = np.zeros((2, len(today.risk)), dtype=bool)
-            is_listed[call_list.listed] = is_contacted[call_list.contacted] = True
+            everyone = np.arange(len(today.risk))
+            is_listed = np.isin(everyone, call_list.listed)
+            is_contacted = np.array([np.isin(everyone, each) for each in call_list.contacted])
             now = Selection(today.customers, decision.action.sample(today), is_contacted)
         with_fairness = not decision.action.effect.needs_control_group
-        tables, gaps = {}, set()
+        tables, gaps, plans = {}, set(), [plan for _, plan in decision.parts.values()]
         for name in now.customers.under(SEGMENT):
-            tables[name], columns = _segment(name, now, past, decision.plan, with_fairness)
+            tables[name], columns = _segment(name, now, past, plans, with_fairness)
             gaps |= {(name, column) for column in columns}
         return cls(traits(now.customers, is_listed), tables, frozenset(gaps))
 
 
-def _amounts(now: Selection, plan: Plan) -> pd.DataFrame:
+def _amounts(now: Selection, plans: list[Plan]) -> pd.DataFrame:
     """Each customer's part of the campaign."""
-    sample, payoff = now.sample, now.sample.payoff
+    sample, profit = now.sample, 0
     leaves = sample.risk if sample.outcome is None else sample.outcome
-    acted = sample.weight * now.share
-    # Each part of the profit is scaled to page one's, which the past has corrected.
-    parts = (
-        (acted * leaves * payoff.saving, plan.totals.saved),
-        (-acted * payoff.cost, -plan.totals.cost),
-        (-acted * (1 - leaves) * payoff.waste, -plan.totals.forgone),
-    )
-    profit = sum(each * total / (each.sum() or 1) for each, total in parts)
+    for payoff, share, plan in zip(sample.payoff.menu, now.shares, plans, strict=True):
+        acted = sample.weight * share
+        # Each part of the profit is scaled to page one's, which the past has corrected.
+        parts = (
+            (acted * leaves * payoff.saving, plan.totals.saved),
+            (-acted * payoff.cost, -plan.totals.cost),
+            (-acted * (1 - leaves) * payoff.waste, -plan.totals.forgone),
+        )
+        profit += sum(each * total / (each.sum() or 1) for each, total in parts)
+    contacts = sample.weight * now.share
     return pd.DataFrame(
-        {"customers": sample.weight, "contacts": acted, "profit": profit, "rows": 1}
+        {"customers": sample.weight, "contacts": contacts, "profit": profit, "rows": 1}
     )
 
 
 def _segment(
-    name: str, now: Selection, past: Selection, plan: Plan, with_fairness: bool
+    name: str, now: Selection, past: Selection, plans: list[Plan], with_fairness: bool
 ) -> tuple[pd.DataFrame, list[str]]:
     """A segment's table, and those of its columns whose levels differ beyond chance."""
     levels, theirs = (each.customers.frame[SEGMENT + name] for each in (now, past))
@@ -91,7 +102,7 @@ def _segment(
     )
     groups = pool(people.value_counts(sort=False), FEWEST_CUSTOMERS, MOST_LEVELS)
     levels, theirs = regrouped(levels, *groups), regrouped(theirs, *groups)
-    table = _amounts(now, plan).groupby(levels.array, observed=True).sum()
+    table = _amounts(now, plans).groupby(levels.array, observed=True).sum()
 
     left, weight = past.customers.outcome, past.sample.weight
     seen = pd.DataFrame({"all": weight, "left": weight * left, "rows": 1})

@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import groupby
 
 from analysis.archive.archive import Archive
-from analysis.archive.call_results import Dialling
+from analysis.archive.call_results import Dialled
 from analysis.campaign.correction import Correction, undo_calls
-from analysis.campaign.follow_up import FollowUp
-from analysis.campaign.joining import join
+from analysis.campaign.follow_up import FollowUp, pooled_rates, row_of
+from analysis.campaign.joining import by_action, join
+from analysis.campaign.ledger import Ledger
 from analysis.customers.customers import Customers
 from analysis.decision.action import Action
-from analysis.decision.save_rate import Trial, estimate_save_rate
+from analysis.decision.save_rate import Trial
 from analysis.files.dates import to_date
 from analysis.sources.source import Outcomes, Source
 
@@ -23,7 +25,7 @@ class Review:
     correction: Correction | None
     open_lists: dict[str, date]
     """Each period whose outcomes are not all known yet -> the day on which they will be."""
-    early_sheets: dict[str, Dialling]
+    early_sheets: dict[str, Dialled]
     """The sheets of those periods that have come back already."""
     refusals: int
 
@@ -34,11 +36,16 @@ def review_lists(
     """The review, and the source's history as it would be if nobody had been called."""
     settings, effect = source.settings, action.effect
     joins = [join(each, settings, effect) for each in earlier if each.customers is not None]
-    trials = _all_trials(archive, [each.trial for each in joins])
-    followed = FollowUp.of(joins, trials, source, archive, effect) if joins else None
+    parts = [by_action(each, effect) for each in joins]
+    trials = _all_trials(archive, [each.trial for actions in parts for each in actions.values()])
+    pooled, followed = pooled_rates(trials), None
+    if joins:
+        rows = [row_of(*each, source, effect, pooled) for each in zip(joins, parts, strict=True)]
+        ledger = Ledger.of(archive, rows, list(dict.fromkeys(each.period for each in trials)))
+        followed = FollowUp.of(joins[-1], parts, ledger, trials, pooled, archive)
     history, correction = source.history, None
     if earlier and effect.needs_control_group and not history.is_experiment:
-        history, correction = undo_calls(earlier, source, estimate_save_rate(trials))
+        history, correction = undo_calls(earlier, source, pooled)
     waiting = {e.issued.period: to_date(e.closes) for e in earlier if e.customers is None}
     early = {period: each for period, each in archive.dialling.items() if period in waiting}
     return Review(followed, correction, waiting, early, len(archive.refusals)), history
@@ -46,8 +53,12 @@ def review_lists(
 
 def _all_trials(archive: Archive, counted: list[Trial]) -> tuple[Trial, ...]:
     """Every period's counts, oldest first. Those just `counted` replace the stored ones."""
-    periods: dict[str, Trial | None] = {}
+    periods: dict[str, list[Trial]] = {}
     for issued in archive.lists:
-        periods |= {each.period: each for each in issued.trials}
-        periods.setdefault(issued.period)
-    return tuple(filter(None, (periods | {each.period: each for each in counted}).values()))
+        periods |= _by_period(issued.trials)
+        periods.setdefault(issued.period, [])
+    return tuple(*each for each in (periods | _by_period(counted)).values())
+
+
+def _by_period(trials: list[Trial]) -> dict[str, list[Trial]]:
+    return {period: list(own) for period, own in groupby(trials, key=lambda each: each.period)}

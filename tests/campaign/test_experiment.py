@@ -304,4 +304,4 @@ def test_calls_are_undone_at_each_group_s_own_rate(tmp_path):
     untouched = pd.Series(luck < risk).groupby(current["region"]).mean()
     found = results.segments["region"]["outcome_rate"][untouched.index]
     assert list(found) == approx(list(untouched), rel=0.15)
-    assert not results.rejected_save_rate
+    assert not results.rate_check.is_rejected
