@@ -87,7 +87,9 @@ def findings(old: Flat, new: Flat) -> Iterator[str]:
 
 def _said(summary: Flat) -> dict[str, str]:
     kind = summary.get("kind")
-    w = Phrases(kind if kind in KINDS else "retention", {}).words
+    actions = list(dict.fromkeys(e.split(".")[1] for e in summary if e.startswith("actions.")))
+    kind = kind if kind in KINDS else "retention"
+    w = Phrases(kind, {}, actions).words
     sign = plain_markdown(str(summary.get("settings.economics.currency", "")))
 
     def money(amount: float) -> str:
@@ -99,8 +101,12 @@ def _said(summary: Flat) -> dict[str, str]:
         )
 
     figures: dict[str, tuple[str, Any]] = {
-        w["Calls"]: (f"{POINT}contacts", count),
+        plain_markdown(w["Calls"]): (f"{POINT}contacts", count),
         w["Profit"]: (f"{POINT}profit", likely(f"{POINT}profit", money)),
+        **{
+            plain_markdown(Phrases(kind, {}, [e]).words["Calls"]): (f"actions.{e}.contacts", count)
+            for e in actions
+        },
         f"Share of the list who would {w['leave']}": (f"{POINT}precision", percent),
         w["Rate"]: ("forecast_outcome_rate", "{:.1%}".format),
         f"Past {w['customers']}": ("customers", count),

@@ -2,11 +2,11 @@
 
 import hashlib
 import json
-from dataclasses import asdict
 from importlib.metadata import version
 from typing import Any
 
 from analysis.archive.archive import Archive
+from analysis.archive.call_results import stored
 from analysis.archive.records import REFUSALS_KEY, digest
 from analysis.files.shipped import PACKAGE
 from analysis.settings import Settings
@@ -41,7 +41,7 @@ def fingerprint(settings: Settings, archive: Archive, files: dict[str, str]) -> 
     if archive.withdrawn:
         hashes["withdrawn"] = _hash(archive.withdrawn)
     if archive.dialling:
-        hashes["dialling"] = _hash({n: asdict(each) for n, each in archive.dialling.items()})
+        hashes["dialling"] = _hash({n: stored(each, "") for n, each in archive.dialling.items()})
     return hashes | {"settings": _hash(stated(settings)), "code": code_hash()}
 
 

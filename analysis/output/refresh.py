@@ -7,6 +7,8 @@ from pathlib import Path
 from analysis.archive.filled_sheet import RESULT
 from analysis.archive.records import SENT_BACK
 from analysis.campaign.still_to_call import StillToCall
+from analysis.config.economics import RESERVE
+from analysis.config.phrases import Phrases
 from analysis.files.dates import to_day
 from analysis.output.folder import PRIVATE
 from analysis.output.git import keep_inputs_out_of_git, keep_out_of_git
@@ -21,8 +23,15 @@ def refresh(settings: Settings, home: Path) -> str:
     left, name = StillToCall.of(settings, home), settings.rules.list_name
     path = left.issued.folder / f"{name}-{left.day}.xlsx"
     keep_out_of_git(path.parent, PRIVATE)
-    kept = _write(team_sheet(left.rows, left.carried, settings.rules), path)
-    lines = [*_findings(left, settings.rules.action), f"Wrote {path}."]
+    kept = _write(
+        team_sheet(left.rows, left.carried, settings.rules, left.issued.record.action_names), path
+    )
+    lines = [
+        *_findings(
+            left, Phrases(settings.kind, {}, left.issued.record.action_names).words["calls"]
+        ),
+        f"Wrote {path}.",
+    ]
     if kept:
         lines.append(f"The earlier sheet of that name is kept as {kept}, where it still counts.")
     return "\n".join(map(one_line, lines))
@@ -45,14 +54,14 @@ def _write(content: bytes, path: Path) -> Path | None:
     return kept
 
 
-def _findings(left: StillToCall, action: str) -> Iterator[str]:
+def _findings(left: StillToCall, noun: str) -> Iterator[str]:
     issued, off = left.issued, left.taken_off
-    calls, age = left.rows[left.rows["action"] == action], to_day(left.day) - (issued.day or 0)
+    calls, age = left.rows[left.rows["action"] != RESERVE], to_day(left.day) - (issued.day or 0)
     yield f"The list is of {issued.record.day}, and the orders count up to {left.day}."
     if left.chosen:
         yield f"That date drew up several lists. This is {left.chosen}."
     yield (
-        f"Of its {issued.is_contact.sum():,} calls, {len(calls):,} are left: {off['ordered']:,} "
+        f"Of its {issued.is_contact.sum():,} {noun}, {len(calls):,} are left: {off['ordered']:,} "
         f"have ordered since, {off['refused']:,} refused and {off['opted out']:,} opted out."
     )
     if done := int((calls[RESULT] != "").sum()):

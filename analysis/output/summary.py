@@ -1,21 +1,28 @@
 """Results -> summary.json: rounded, in a stable order and with no time of day, so it diffs well."""
 
 import json
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
 import pandas as pd
 
+from analysis.archive.call_results import stored
 from analysis.archive.records import FORMAT, REFUSALS, REFUSALS_KEY
 from analysis.campaign.follow_up import FollowUp
 from analysis.campaign.ledger import Ledger, stored_row
 from analysis.checks.drift import Shift
+from analysis.decision.budgeting import Budgeting
+from analysis.decision.effects import Effect
 from analysis.decision.experiment import Experiment
-from analysis.decision.forecast import Forecast
-from analysis.decision.uplift import RISK
+from analysis.decision.uplift import RISK, GroupRates
 from analysis.output.fingerprint import stated, versions
+from analysis.ranking.draws import Estimate
 from analysis.ranking.rounding import RATE_DIGITS, ranged, rounded
 from analysis.results import Results, points_frame
+
+OF_ANY_ACTION = ("contacts", "controls", "spent", "profit", "save_rate")
 
 
 def summary_text(results: Results, inputs: dict[str, str], tables: dict[str, str]) -> str:
@@ -43,7 +50,7 @@ def _of_every_study(results: Results) -> dict[str, Any]:
         "too_close_to_call": [name for name in choice.tied if name != choice.chosen],
         "threshold_unit": "expected_profit" if results.forecast.per_customer else "risk",
         "operating_points": _records(results.operating_points),
-        "actions": {settings.rules.action: _action(results.forecast)},
+        "actions": _actions(results),
         "test_check": ranged("profit", results.forecast.on_test, 0),
         "models": {
             name: {part: row[part].to_dict() for part in ("validation", "test")}
@@ -67,13 +74,58 @@ def _of_every_study(results: Results) -> dict[str, Any]:
     }
 
 
-def _action(forecast: Forecast) -> dict[str, float]:
+def _actions(results: Results) -> dict[str, Any]:
+    """One action's further figures are those at the summary's top, and are not repeated."""
+    rows = _records(results.actions)
+    if len(rows) == 1:
+        return {name: {key: row[key] for key in OF_ANY_ACTION} for name, row in rows.items()}
+    budgeting = results.scenarios.budgeting
+    assert budgeting is not None
+    for name, row in rows.items():
+        row |= _of_the_effect(results.effects[name], results)
+        row |= {"profit_alone": rounded(budgeting.alone[name][1].profit, 0)}
+        if margins := _promised_margin(results, [name]):
+            row["promised_margin"] = margins
+    return rows
+
+
+def _promised_margin(results: Results, actions: Iterable[str]) -> dict[str, float]:
+    """Up to each number of days."""
+    if results.list_facts is None:
+        return {}
+    found: Counter[int] = Counter()
+    for name in actions:
+        part = results.forecast.actions[name]
+        gross = part.point.profit.value + part.spend
+        found.update({days: gross * e for days, e in results.list_facts.by_window[name].items()})
+    return {str(days): rounded(each, 0) for days, each in found.items()}
+
+
+def _of_the_effect(effect: Effect, results: Results) -> dict[str, Any]:
+    summary: dict[str, Any] = {}
+    if effect.experiment:
+        summary["experiment"] = _experiment(effect.experiment, effect.rates, results)
+    if effect.rates:
+        summary["save_rates"] = effect.rates.stored()
+    if measure := effect.measure:
+        summary["measured_rate"] = {
+            "overall": rounded(measure.overall),
+            "error": list(map(rounded, measure.error)),
+            "optimism_correction": rounded(measure.optimism_correction),
+        }
+    return summary
+
+
+def _budget(budgeting: Budgeting) -> dict[str, Any]:
+    """The figures of page one that set the plan beside others."""
+    best, (_, single) = budgeting.best_alone
+    more = budgeting.more
     return {
-        "contacts": rounded(forecast.recommended.contacts, 1),
-        "controls": rounded(forecast.controls, 1),
-        "spent": rounded(forecast.spend, 0),
-        "profit": rounded(forecast.recommended.profit.value, 0),
-        "save_rate": rounded(float(forecast.prices.save_rate)),
+        "best_single_action": best,
+        **ranged("gain_over_it", single.shortfall, 0),
+        "binds": more is not None,
+        **ranged("gain_from_a_quarter_more", more.difference if more else None, 0),
+        "gain_per_extra_unit": None if more is None else rounded(budgeting.per_unit, 2),
     }
 
 
@@ -87,9 +139,8 @@ def _of_the_list(results: Results, tables: dict[str, str]) -> dict[str, Any]:
         record["date"] = today.snapshot.isoformat()
     if results.effect.measure:
         record["save_rate"] = rounded(float(results.forecast.prices.save_rate))
-    gross = results.forecast.recommended.profit.value + results.forecast.spend
-    if shares := facts.by_window:
-        record["promised_margin"] = {str(n): rounded(gross * e, 0) for n, e in shares.items()}
+    if margins := _promised_margin(results, results.effects):
+        record["promised_margin"] = margins
     return {"list": record, "drift": list(map(_shift, results.drift))}
 
 
@@ -97,16 +148,9 @@ def _of_the_source(results: Results) -> dict[str, Any]:
     summary: dict[str, Any] = {}
     if results.segments:
         summary["segments"] = {n: _records(_rounded(e)) for n, e in results.segments.items()}
-    if results.effect.experiment:
-        summary["experiment"] = _experiment(results.effect.experiment, results)
-    if results.effect.rates:
-        summary["save_rates"] = results.effect.rates.stored()
-    if measure := results.effect.measure:
-        summary["measured_rate"] = {
-            "overall": rounded(measure.overall),
-            "error": list(map(rounded, measure.error)),
-            "optimism_correction": rounded(measure.optimism_correction),
-        }
+    summary |= _of_the_effect(results.effect, results)
+    if budgeting := results.scenarios.budgeting:
+        summary["budget"] = _budget(budgeting)
     if orders := results.data.orders:
         summary["orders"] = {
             "as_of": orders.as_of.isoformat(),
@@ -124,7 +168,7 @@ def _of_the_source(results: Results) -> dict[str, Any]:
 
 
 def _of_earlier_lists(results: Results, tables: dict[str, str]) -> dict[str, Any]:
-    review = results.review
+    review, usual = results.review, results.settings.rules.action
     summary: dict[str, Any] = {}
     if results.settling:
         summary["periods_to_settle"] = asdict(results.settling)
@@ -137,9 +181,11 @@ def _of_earlier_lists(results: Results, tables: dict[str, str]) -> dict[str, Any
     if review.open_lists:
         summary["open_lists"] = {n: e.isoformat() for n, e in review.open_lists.items()}
     if review.early_sheets:
-        summary["early_sheets"] = {n: asdict(each) for n, each in review.early_sheets.items()}
+        summary["early_sheets"] = {
+            n: stored(each, usual) for n, each in review.early_sheets.items()
+        }
     if review.follow_up:
-        summary["follow_up"] = _follow_up(review.follow_up)
+        summary["follow_up"] = _follow_up(review.follow_up, results.rate_check.pooled, usual)
     return summary
 
 
@@ -158,12 +204,14 @@ def _rounded(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.assign(**{n: [rounded(e, digits(n)) for e in numbers[n]] for n in numbers})
 
 
-def _experiment(experiment: Experiment, results: Results) -> dict[str, Any]:
-    rates, counts = results.effect.rates, asdict(experiment.trial)
+def _experiment(
+    experiment: Experiment, rates: GroupRates | None, results: Results
+) -> dict[str, Any]:
+    counts = asdict(experiment.trial)
     return {
         **ranged("save_rate", experiment.save_rate, RATE_DIGITS),
         "varies_by": rates and (rates.grouping.by or RISK),
-        **{name: each for name, each in counts.items() if name != "period"},
+        **{name: each for name, each in counts.items() if name not in ("period", "action")},
         **ranged("gain", results.forecast.uplift, 0),
         "controls_needed": None if rates else experiment.controls_needed,
     }
@@ -185,15 +233,17 @@ def _shift(shift: Shift) -> dict[str, Any]:
     }
 
 
-def _follow_up(follow_up: FollowUp) -> dict[str, Any]:
+def _follow_up(follow_up: FollowUp, pooled: Estimate | None, usual: str) -> dict[str, Any]:
+    """`usual` is the kind's own action, whose name is left out where it stands alone."""
     row, gap = follow_up.row, follow_up.gap
+    rates = {n: ranged("save_rate", e, RATE_DIGITS) for n, e in follow_up.save_rates.items()}
     return {
         "period": row.period,
         "verdict": follow_up.verdict,
         **ranged("promised_profit", row.promised, 2),
         **ranged("realised_profit", row.realised, 0),
         "spent": row.spent,
-        **ranged("save_rate", follow_up.save_rate, RATE_DIGITS),
+        **ranged("save_rate", pooled, RATE_DIGITS),
         "gap": {name: rounded(each.profit, 0) for name, each in gap.steps.items()} if gap else None,
         "beyond_chance": list(gap.reasons) if gap else [],
         "ids_not_joined": follow_up.not_joined,
@@ -205,8 +255,11 @@ def _follow_up(follow_up: FollowUp) -> dict[str, Any]:
             | ranged("later_windows", each.later_windows, 1)
             for period, each in follow_up.visits.items()
         },
-        "trials": [asdict(trial) for trial in follow_up.trials],
-    }
+        "trials": [
+            {key: e for key, e in asdict(trial).items() if (key, e) != ("action", usual)}
+            for trial in follow_up.trials
+        ],
+    } | ({} if list(rates) in ([], [usual]) else {"save_rates": rates})
 
 
 def _total(ledger: Ledger) -> dict[str, Any]:

@@ -28,7 +28,9 @@ def write_tables(results: Results, folder: Path) -> dict[str, str]:
     names = list(frames)
     if rows.call_list:
         names.append(f"{kind.list_name}.xlsx")
-        workbook = team_sheet(rows.call_list.table, rows.call_list.carried, kind)
+        workbook = team_sheet(
+            rows.call_list.table, rows.call_list.carried, kind, list(results.effects)
+        )
         (folder / names[-1]).write_bytes(workbook)
     return {name: digest(folder / name) for name in names}
 

@@ -1,6 +1,7 @@
 """The workbook that the team dials from. The control group is not in it."""
 
 import io
+from collections.abc import Sequence
 from datetime import datetime
 
 import pandas as pd
@@ -8,6 +9,7 @@ import xlsxwriter
 
 from analysis.archive.filled_sheet import RESULT
 from analysis.config.call_outcomes import RESULTS
+from analysis.config.economics import RESERVE
 from analysis.config.kinds import Kind
 
 ROWS_PER_SHEET = 1_000_000
@@ -16,7 +18,9 @@ NO_DATE = datetime(2000, 1, 1)
 """A workbook must say when it was made. A fixed day keeps a rerun's bytes the same."""
 
 
-def team_sheet(listed: pd.DataFrame, carried: pd.DataFrame, kind: Kind) -> bytes:
+def team_sheet(
+    listed: pd.DataFrame, carried: pd.DataFrame, kind: Kind, actions: Sequence[str]
+) -> bytes:
     """What an agent needs comes first. A caller is not told what a customer is worth.
 
     `listed` may have a column of the results so far.
@@ -31,8 +35,11 @@ def team_sheet(listed: pd.DataFrame, carried: pd.DataFrame, kind: Kind) -> bytes
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
         book.set_properties({"created": NO_DATE})
-        for title, action in (("List", kind.action), ("Reserves", "reserve")):
+        titles = {each: each if actions[1:] else "List" for each in actions}
+        for action, title in (titles | {RESERVE: "Reserves"}).items():
             rows = frame[listed["action"] == action]
+            if action != RESERVE or not actions[1:]:  # elsewhere it would only repeat the title
+                rows = rows.drop(columns="planned", errors="ignore")
             for number, start in enumerate(range(0, max(len(rows), 1), ROWS_PER_SHEET)):
                 name = f"{title} {number + 1}" if number else title
                 _write_sheet(book, name, rows.iloc[start : start + ROWS_PER_SHEET])

@@ -19,12 +19,13 @@ from analysis.sources.orders.snapshots import OrderFacts
 
 WEEK = 7
 LINES = {
-    "nobody": "{word.Call} nobody: no {word.call} is both possible and expected to pay.",
-    "cheaper_would_pay": "The first calls should pay at a cost below {paying_cost} each.",
+    "nobody": "{word.Act} nobody: no {word.call} is both possible and expected to pay.",
+    "cheaper_would_pay": "The first {word.calls} should pay at a cost below {paying_cost} each.",
     "losing": "Stop and review: the evidence says that the {word.calls} lose money. Unchecked, the "
-    "rule would {word.call} {n_contacted}.",
-    "paying": "{word.Call} {n_contacted}, for a {word.profit} of about {profit} "
+    "rule would {word.act} {n_contacted}.",
+    "paying": "{word.Act} {n_contacted}, for a {word.profit} of about {profit} "
     "(likely {profit_range}).",
+    "plan_acts": "The plan is {plan}, for a spend of {plan_spend}.",
     "controlled": "Hold {controls} more back at random, to measure the effect.",
     "orders": "The orders count up to {as_of}.",
     "whole_month": "To hold against the accounts: {last_month} has {n_month_orders} from "
@@ -58,6 +59,8 @@ LINES = {
     "some_resting": "A rest of {rest_days} between lists keeps {n_resting} off this one.",
     "save_rate_rejected": "The evidence rejects the assumed save rate of {assumed_save_rate}: "
     "it measures {measured_save_rate}.",
+    "rates_rejected": "The evidence rejects the save rate of {rejected_rates}.",
+    "some_as_planned": "No results came back for {actions_as_planned}, whose spend is as planned.",
     "save_rate_misleads": "That counts orders and not money, so go by the ledger.",
     "drift_accepted": "Today's file has moved far in {accepted_drift}, which you accepted.",
     "backwards": "{Model} ranks backwards.",
@@ -111,11 +114,11 @@ def _sheets(outcome: Outcome, rows: dict[str, ListResult]) -> Iterator[str]:
     archive = outcome.archive
     stored = {row.period: row for each in archive.lists for row in each.record.results}
     for period, row in rows.items():
-        if row.spent_by_sheet and period in stored and stored[period].spent != row.spent:
+        if row.dialled is not None and period in stored and stored[period].spent != row.spent:
             spent = Formatter(outcome.results).price(row.spent)
             yield f"A late sheet puts the spend of {period} at {spent}."
     planned = [each for each in archive.lists if each.period in rows and each.is_contact.any()]
-    planned = [each for each in planned if not rows[each.period].spent_by_sheet]
+    planned = [each for each in planned if rows[each.period].dialled is None]
     if planned:
         periods, last = series([each.period for each in planned[::-1]], 3), planned[-1].folder
         yield (
