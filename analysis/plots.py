@@ -9,6 +9,7 @@ from analysis.report.charts.models import precision_recall, roc
 from analysis.report.charts.money import (
     gains,
     profit_by_save_rate,
+    profit_by_spend,
     profit_by_threshold,
     promise_to_outcome,
 )
@@ -21,6 +22,7 @@ __all__ = [
     "gains",
     "precision_recall",
     "profit_by_save_rate",
+    "profit_by_spend",
     "profit_by_threshold",
     "promise_to_outcome",
     "rare_precision",

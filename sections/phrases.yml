@@ -29,7 +29,7 @@ kinds:
       makes: makes
       saved: value kept, before calls
     assumptions:
-      contact_cost: cost of a call
+      contact_cost: cost of {a_call}
       customer_value: value of a customer
       save_rate: save rate
       offer_cost: cost of the offer
@@ -67,6 +67,24 @@ kinds:
       outcome_rate: default rate
       capacity: ceiling on declines
 
+# The words for an action under economics.actions. Those of "several" stand for any that it lacks.
+actions:
+  several: {call: contact, calls: contacts, act: contact, calling: contacting, called: contacted}
+  other: {call: "“{name}” contact", calls: "“{name}” contacts"}
+  all: {doing_nothing: "{calling} nobody", saved: "value kept, before {calls}"}
+  known:
+    call: {call: call, calls: calls, act: call, calling: calling, called: called}
+    email: {call: e-mail, calls: e-mails, act: e-mail, calling: e-mailing, called: e-mailed}
+    sms: {call: text message, calls: text messages, act: text, calling: texting, called: texted}
+    text: {call: text message, calls: text messages, act: text, calling: texting, called: texted}
+    visit: {call: visit, calls: visits, act: visit, calling: visiting, called: visited}
+    letter: {call: letter, calls: letters}
+    postcard: {call: postcard, calls: postcards}
+    voucher: {call: voucher, calls: vouchers}
+    coupon: {call: coupon, calls: coupons}
+    discount: {call: discount, calls: discounts}
+    gift: {call: gift, calls: gifts}
+
 # Changing one of these changes the list's file, so the study is run again.
 reasons:
   blank: "{column} is blank"
@@ -98,11 +116,19 @@ models:
 
 points:
   recommended: Recommended
+  alone: "{Calls} alone"
   capacity: Full capacity
   best_profit: No ceiling
   recall_target: Aim at {recall} of {leavers}
   fpr_target: Tolerate {false_alarms} false alarms
   default: Risk of 50% or more
+
+plan:
+  name: The plan
+  budget: budget
+  own: "{assumption} for {calls}"
+  before_offer: "{assumption}, before its offer"
+  rejected: "{calls} ({assumed} assumed, {measured} measured)"
 
 traits:
   blank: "{column} is blank"
@@ -153,6 +179,47 @@ tables:
     profit: "{Profit}"
     range: Likely range
     half_risk: 50% risk
+  plan:
+    action: Action
+    contacts: "{Customers}"
+    controls: Held back
+    save_rate: Save rate
+    spend: Spend
+    kept: Kept
+    profit: "{Profit}"
+    assumed: "{share}, assumed"
+    measured: "{share}, measured"
+    total: All
+  alone:
+    option: Option
+    contacts: "{Customers}"
+    spend: Spend
+    profit: "{Profit}"
+    range: Likely range
+  arms:
+    action: Action
+    customers: "{Customers}"
+    left: "{Left}"
+    save_rate: Save rate
+    range: Likely range
+    used: The plan uses
+    one_rate: That rate
+    by_group: Rates by group
+  last_by_action:
+    action: Action
+    listed: "{Left}, of those listed"
+    held: "{Left}, of those held back"
+    share: "{left} of {among}"
+    made: Made, by the sheet
+    assumed: Save rate promised
+    measured: Measured over all lists (likely)
+  ledger_by_action:
+    action: Action
+    lists: Lists
+    promised: Promised
+    spent: Spent
+    result: Result
+    range: Likely range
   sensitivity:
     assumption: Assumption
     now: Now
@@ -189,6 +256,7 @@ tables:
     unmeasured: Not measured
     as_planned: "{amount} (plan)"
     by_sheet: "{amount} (sheet)"
+    partly_by_sheet: "{amount} (both)"
     total: Total
   visits:
     list: List
@@ -291,10 +359,12 @@ charts:
   chance_at: "Chance: {share}"
   cut_off: "Cut-off: the least {measure} on the list"
   beyond_capacity: "Shaded: beyond capacity"
+  beyond_budget: "Shaded: beyond the budget"
+  spend: Spend
   contacted: "{Customers} {called}"
   reached: "{Leavers} {reached}"
   saved: "{Saved}"
-  save_rate: Share of {leavers} that a {call} keeps
+  save_rate: Share of {leavers} that {a_call} keeps
   assumed_rate: "Assumed: {share}"
   measured_rate: "Measured: {share}"
   list_rate: "This list: {share}"

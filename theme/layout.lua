@@ -51,7 +51,7 @@ end
 -- A wide chart has a narrow twin, whose text a phone can show at a readable size.
 local function Image(image)
   local name = image.src:match("fig%-([%w-]+)%-output%-1%.svg$")
-  local twin = name and "_build/narrow/" .. name .. ".svg"
+  local twin = name and "_build/narrow/" .. (name:gsub("^first%-", "")) .. ".svg"
   local file = not is_typst and twin and io.open(twin)
   if not file then return nil end
   file:close()

@@ -8,6 +8,7 @@ from analysis.report.section import FactGroup
 from analysis.report.sections import (
     appendix,
     auc_limits,
+    by_action,
     decision,
     experiment,
     last_period,
@@ -15,6 +16,7 @@ from analysis.report.sections import (
     models,
     options,
     orders,
+    plan,
     the_sum,
     track_record,
     who,
@@ -24,6 +26,8 @@ from analysis.results import Results
 MODULES = (
     decision,
     the_sum,
+    plan,
+    by_action,
     last_period,
     ledger,
     track_record,

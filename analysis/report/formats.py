@@ -1,6 +1,5 @@
 """Shares, counts, days and lists as plain text."""
 
-import math
 from collections.abc import Sequence
 from datetime import date
 from typing import Any
@@ -48,16 +47,3 @@ def day(when: date) -> str:
 
 def quoted(text: str) -> str:
     return f"“{text}”"
-
-
-def adding_up(parts: Sequence[float], total: float, digits: int = 0) -> list[float]:
-    """Round the parts so that they add up to `total`, each moving as little as it can.
-
-    >>> adding_up([1.4, 1.35, 1.25], 4)
-    [2.0, 1.0, 1.0]
-    """
-    unit, shown = 10.0**-digits, [round(float(each), digits) for each in parts]
-    for _ in range(round(abs(total - sum(shown)) / unit)):
-        step = math.copysign(unit, total - sum(shown))
-        shown[max(range(len(parts)), key=lambda n: (parts[n] - shown[n]) * step)] += step
-    return shown

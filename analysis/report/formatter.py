@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from analysis.config.phrases import capital
-from analysis.decision.sensitivity import HORIZON, RATE, RATE_FIELDS
+from analysis.decision.sensitivity import BUDGET, HORIZON, RATE, RATE_FIELDS
 from analysis.files.spelling import fold_name
 from analysis.ranking.draws import Estimate
 from analysis.report.formats import count, counted, percent, quoted
@@ -17,9 +17,36 @@ MILLION = 1e6
 
 
 class Formatter:
-    def __init__(self, results: Results) -> None:
-        self.results, self.say = results, results.settings.phrases
+    def __init__(self, results: Results, action: str | None = None) -> None:
+        """With `action`, it speaks of that one, and otherwise of all that the study has."""
+        say = results.settings.phrases
+        self.results, self.say = results, say.of_action(action) if action else say
         self.words = self.say.words
+
+    def of_action(self, name: str) -> Formatter:
+        return Formatter(self.results, name)
+
+    @property
+    def first(self) -> Formatter:
+        """For an exhibit that is of the first action alone."""
+        return self.of_action(next(iter(self.results.effects)))
+
+    def lever(self, key: str) -> str:
+        """The name of a row of the sensitivity table."""
+        action, _, own = key.rpartition(".")
+        if key == BUDGET:
+            return self.say("plan.budget")
+        if not action:
+            return self.say.assumption(key)
+        say = self.of_action(action).say
+        if self.results.settings.rules.levers.get(own) != "cost":
+            return say("plan.own", assumption=say.assumption(own))
+        has_offer = self.results.forecast.actions[action].prices.offer
+        return (
+            say("plan.before_offer", assumption=say.assumption(own))
+            if has_offer
+            else say.assumption(own)
+        )
 
     def counted(self, number: float, word: str) -> str:
         """A count with one of the study's nouns, such as `call`."""
@@ -139,14 +166,17 @@ class Formatter:
 
     def assumption(self, key: str, value: float) -> str:
         """The value of a row of the sensitivity table."""
-        if key == "capacity":
+        if key.rpartition(".")[2] == "capacity":
             return count(value)
         if key == HORIZON:
             return counted(value, "day")
         return percent(value) if self.is_rate(key) else self.price(value)
 
     def is_rate(self, key: str) -> bool:
-        return key == RATE or self.results.settings.levers.get(key) in RATE_FIELDS
+        return (
+            key == RATE
+            or self.results.settings.rules.levers.get(key.rpartition(".")[2]) in RATE_FIELDS
+        )
 
     def _is_built_in(self, name: str) -> bool:
         return (

@@ -56,3 +56,12 @@ class Section[Subject]:
 
 
 ALWAYS = Section(lambda results: results)
+
+
+def is_mix(results: Results) -> bool:
+    return len(results.effects) > 1
+
+
+def of_one_action[Subject](subject: Callable[[Results], Subject | None]) -> Section[Subject]:
+    """A section that a study of several actions does without."""
+    return Section(lambda results: None if is_mix(results) else subject(results))

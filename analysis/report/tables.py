@@ -7,28 +7,41 @@ import pandas as pd
 from analysis.report.markdown import NONE, Markdown, pipe_table
 from analysis.report.sections.appendix import cut_offs, example, reading
 from analysis.report.sections.auc_limits import rare
+from analysis.report.sections.by_action import (
+    arms,
+    last_by_action,
+    ledger_by_action,
+    save_rates_by_action,
+)
 from analysis.report.sections.experiment import save_rates
 from analysis.report.sections.last_period import gap
 from analysis.report.sections.ledger import ledger, visits
 from analysis.report.sections.models import model_details, models
 from analysis.report.sections.options import options, sensitivity
+from analysis.report.sections.plan import alone, plan
 from analysis.report.sections.segments import segments
 from analysis.report.sections.track_record import track_record
 from analysis.report.sections.what_if import what_if
 from analysis.report.sections.who import traits
 
 __all__ = [
+    "alone",
+    "arms",
     "cut_offs",
     "example",
     "frame",
     "gap",
+    "last_by_action",
     "ledger",
+    "ledger_by_action",
     "model_details",
     "models",
     "options",
+    "plan",
     "rare",
     "reading",
     "save_rates",
+    "save_rates_by_action",
     "segments",
     "sensitivity",
     "track_record",

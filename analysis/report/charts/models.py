@@ -77,14 +77,15 @@ def roc(fmt: Formatter, ax: Axes, colour: Colours) -> list[Label]:
 def _list_length(fmt: Formatter, ax: Axes, colour: Colours) -> list[Label]:
     """Every mix of leavers and stayers that adds up to one length of list lies on one line."""
     forecast = fmt.results.forecast
-    point = forecast.points.get("capacity", forecast.recommended)
+    is_capped = "capacity" in forecast.points and not fmt.results.scenarios.budgeting
+    point = forecast.points["capacity" if is_capped else "recommended"]
     share, rate = point.listed / fmt.results.data.base, forecast.rate
     if not 0 < share < 1:
         return []
     x = ROOTS**2 * min(share / (1 - rate), 1)
     y = (share - x * (1 - rate)) / rate
     ax.plot(x, y, color=colour["foreground"], lw=0.9, ls="-.")
-    name = "capacity" if "capacity" in forecast.points else "our_list"
+    name = "capacity" if is_capped else "our_list"
     seen = [(a, b) for a, b in zip(x, y, strict=True) if 0.03 < b < 0.9][::-1]
     anchors = seen[: len(seen) // 4 + 1 : len(seen) // 16 + 1]
     return [

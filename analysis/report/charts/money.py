@@ -5,14 +5,18 @@ from matplotlib.axes import Axes
 
 from analysis.campaign.follow_up import FollowUp
 from analysis.config.phrases import capital
+from analysis.decision.budgeting import Budgeting
 from analysis.decision.effects import Effect
 from analysis.decision.points import OperatingPoint
-from analysis.report.charts.chart import WIDE, chart, is_narrow, ticks
+from analysis.report.charts.chart import WIDE, chart, is_narrow, shortened, ticks
 from analysis.report.charts.labels import Label
 from analysis.report.colours import Colours
 from analysis.report.formats import percent
 from analysis.report.formatter import Formatter
+from analysis.report.section import is_mix
 from analysis.report.sections.last_period import CHECKED, FALLIBLE, gap_parts
+from analysis.report.sections.options import points_of_the_first
+from analysis.report.sections.plan import PLANNED
 
 NEAR = 0.02
 """Points this close, as a share of the chart in both directions, share a label."""
@@ -21,8 +25,8 @@ type Points = dict[str, OperatingPoint]
 
 @chart(WIDE, 3.5)
 def profit_by_threshold(fmt: Formatter, ax: Axes, colour: Colours) -> list[Label]:
-    forecast, curve = fmt.results.forecast, fmt.results.profit_curve
-    points = dict(forecast.points)
+    forecast, curve, fmt = fmt.results.forecast, fmt.results.profit_curve, fmt.first
+    points = points_of_the_first(fmt.results)
     if forecast.per_customer:  # a cut by risk is then on another list
         del points["default"]
     left, right = _x_range(fmt, [each.threshold for each in points.values()])
@@ -41,7 +45,9 @@ def profit_by_threshold(fmt: Formatter, ax: Axes, colour: Colours) -> list[Label
     labels = [_mark(fmt, ax, colour, at, group) for at, group in spots.items()]
     ceiling = forecast.points.get("capacity")
     if ceiling and ceiling.listed < curve["listed"].max() and min(ceiling.threshold, right) > left:
-        labels.append(_shade(fmt, ax, colour, left, min(ceiling.threshold, right)))
+        labels.append(
+            _shade(fmt, ax, colour, left, min(ceiling.threshold, right), "beyond_capacity")
+        )
     return labels
 
 
@@ -58,7 +64,7 @@ def _spots(points: Points, right: float, near: np.ndarray) -> dict[tuple[float, 
 def _mark(
     fmt: Formatter, ax: Axes, colour: Colours, at: tuple[float, float], group: Points
 ) -> Label:
-    is_ours = "recommended" in group
+    is_ours = not {"recommended", "alone"}.isdisjoint(group)
     ink = colour["secondary" if is_ours else "foreground"]
     marker, size = ("D", 7) if is_ours else ("o", 5.5)
     ax.plot(*at, marker, ms=size, color=ink, mec="white", zorder=4 + is_ours, clip_on=False)
@@ -78,10 +84,10 @@ def _text(fmt: Formatter, group: Points, with_figures: bool) -> str:
     return "\n".join(line for block in blocks for line in block)
 
 
-def _shade(fmt: Formatter, ax: Axes, colour: Colours, left: float, edge: float) -> Label:
+def _shade(fmt: Formatter, ax: Axes, colour: Colours, left: float, edge: float, key: str) -> Label:
     ax.axvspan(left, edge, fc=colour["light"], ec=(colour["tertiary"], 0.35), lw=0.6, zorder=0)
     anchors = [((left + edge) / 2, height) for height in np.linspace(*ax.get_ylim(), 14)[-2:0:-1]]
-    return Label(fmt.say("charts.beyond_capacity"), anchors, colour["tertiary"], area=True)
+    return Label(fmt.say(f"charts.{key}"), anchors, colour["tertiary"], area=True)
 
 
 def _x_range(fmt: Formatter, thresholds: list[float]) -> tuple[float, float]:
@@ -99,12 +105,40 @@ def _x_range(fmt: Formatter, thresholds: list[float]) -> tuple[float, float]:
     return min(ends) - margin, max(ends) + margin
 
 
+@chart(WIDE, 2.7)
+@PLANNED.drawing
+def profit_by_spend(fmt: Formatter, found: Budgeting, ax: Axes, colour: Colours) -> list[Label]:
+    """The plan at each budget, with each action alone at the stated one."""
+    forecast, curve = fmt.results.forecast, found.curve
+    ax.plot(curve["spend"], curve["profit"], color=colour["primary"])
+    ours = forecast.spend, forecast.recommended.profit.value
+    marks = {ours: [fmt.say("plan.name")]}
+    for name, (_, each) in found.alone.items() if is_mix(fmt.results) else ():
+        marks.setdefault((each.spend, each.profit), []).append(fmt.of_action(name).point("alone"))
+    right = 1.05 * max(curve["spend"].max(), *(x for x, _ in marks)) or 1
+    top = max(curve["profit"].max(), *(y for _, y in marks)) or 1
+    ax.set(xlim=(0, right), ylim=(0, (1.45 if is_narrow(ax) else 1.25) * top))
+    ax.set(xlabel=fmt.say("charts.spend"), ylabel=fmt.say("charts.profit"))
+    ticks(ax.xaxis, fmt.tick, most=3 if is_narrow(ax) else 5)
+    ticks(ax.yaxis, fmt.tick, most=4)
+    labels = []
+    for at, names in marks.items():
+        ink, marker = (colour["secondary"], "D") if at == ours else (colour["foreground"], "o")
+        ax.plot(*at, marker, ms=6.5, color=ink, mec="white", zorder=4 + (at == ours), clip_on=False)
+        text = ",\n".join(map(shortened, names))
+        labels.append(Label(f"{text}: {fmt.money(at[1])}", [at], ink, bold=at == ours))
+    budget = fmt.results.settings.economics.budget
+    if found.more and budget and budget < 0.9 * right:
+        labels.append(_shade(fmt, ax, colour, budget, right, "beyond_budget"))
+    return labels
+
+
 @chart()
 def gains(fmt: Formatter, ax: Axes, colour: Colours) -> list[Label]:
     """Leavers reached or, if amounts vary, the money that the list is sorted by."""
-    results = fmt.results
+    results, fmt = fmt.results, fmt.first
     curve = results.profit_curve
-    point = results.forecast.recommended
+    name, point = next(iter(points_of_the_first(results).items()))
     in_money = results.forecast.per_customer
     x, y = curve["contacts"] / results.data.base, curve["saved" if in_money else "recall"]
     ax.plot(x, y, color=colour["primary"])
@@ -117,7 +151,7 @@ def gains(fmt: Formatter, ax: Axes, colour: Colours) -> list[Label]:
     ticks(ax.yaxis, fmt.tick if in_money else percent)
     chance = [(each * x.max(), each * y.iloc[-1]) for each in (0.7, 0.5, 0.8)]
     return [
-        Label(fmt.point("recommended"), [at], colour["secondary"], bold=True),
+        Label(fmt.point(name), [at], colour["secondary"], bold=True),
         Label(fmt.say("charts.chance"), chance, colour["tertiary"]),
     ]
 
@@ -130,7 +164,11 @@ def profit_by_save_rate(fmt: Formatter, effect: Effect, ax: Axes, colour: Colour
     name = "measured_rate" if effect.stated is None else "assumed_rate"
     name = "list_rate" if effect.rates else name
     right = min(1.0, 1.5 * max(now, np.nan_to_num(zero), 0.05))
-    ax.plot([0, right], [forecast.profit_at(0), forecast.profit_at(right)], color=colour["primary"])
+    ax.plot(
+        [0, right],
+        [forecast.first.profit_at(0), forecast.first.profit_at(right)],
+        color=colour["primary"],
+    )
     ax.axhline(0, color=colour["tertiary"], lw=0.6)
     marks = {
         fmt.say(f"charts.{name}", share=percent(now)): (now, forecast.recommended.profit.value)

@@ -103,12 +103,24 @@ def rest(fmt: Formatter, listed: ListFacts) -> Facts:
     }
 
 
-@CORRECTED.facts("is.corrected corrected_contacts correction_rate is.some_not_undone not_undone")
+@CORRECTED.facts(
+    """is.corrected corrected_contacts correction_rate is.correction_assumed
+    is.some_not_undone not_undone"""
+)
 def earlier_calls(fmt: Formatter, correction: Correction) -> Facts:
+    rates, last = list(correction.save_rates.items()), fmt.results.review.follow_up
     return {
         "is.corrected": correction.called,
         "corrected_contacts": count(correction.called),
-        "correction_rate": percent(correction.save_rate),
+        "correction_rate": series(
+            [
+                f"{percent(rate)} for {fmt.of_action(name).words['calls']}"
+                if rates[1:]
+                else percent(rate)
+                for name, rate in rates
+            ]
+        ),
+        "is.correction_assumed": not (last and last.save_rates.keys() & correction.save_rates),
         "is.some_not_undone": correction.not_undone,
         "not_undone": series(correction.not_undone),
     }
@@ -175,7 +187,7 @@ def cut_offs(fmt: Formatter, results: Results) -> Markdown:
         for risk, cut in results.cut_offs.iterrows()
     ]
     others = ["contacts", "tpr", "fpr", "precision", "accuracy", "profit"]
-    return fmt.table("cut_offs", {"risk": 4} | dict.fromkeys(others, -3), rows)
+    return fmt.first.table("cut_offs", {"risk": 4} | dict.fromkeys(others, -3), rows)
 
 
 def _with_reasons(columns: dict[str, str]) -> str:

@@ -14,12 +14,13 @@ from analysis.report.formats import (
     series,
 )
 from analysis.report.formatter import Formatter
-from analysis.report.section import ALWAYS, Facts, Section
+from analysis.report.section import ALWAYS, Facts, Section, is_mix, of_one_action
 from analysis.results import Results
 
-CAPPED = Section(lambda results: results.settings.economics.capacity)
+PRICED = of_one_action(lambda results: results)
+CAPPED = of_one_action(lambda results: results.settings.prices.capacity)
 BOOK = Section(lambda results: None if results.effect.needs_control_group else results.forecast)
-NOBODY = Section(lambda results: None if acts(results) else results.forecast)
+NOBODY = of_one_action(lambda results: None if acts(results) else results.forecast)
 
 
 def acts(results: Results) -> bool:
@@ -43,6 +44,9 @@ def study(fmt: Formatter, results: Results) -> Facts:
     return {
         **{f"is.{kind}": kind == settings.kind for kind in KINDS},
         "is.has_save_rate": results.effect.needs_control_group,
+        "is.one_rate": results.effect.needs_control_group
+        and not (is_mix(results) or results.effect.rates),
+        "is.from_an_experiment": any(each.measure for each in results.effects.values()),
         "is.current": results.list_facts,
         "is.per_customer": results.forecast.per_customer,
         "is.holds_back": settings.control_share,
@@ -77,7 +81,8 @@ def headline(fmt: Formatter, results: Results) -> Facts:
         and results.effect.needs_control_group
         and not is_controlled,
         "is.capacity_binding": forecast.binds,
-        "is.ends_at_break_even": acts(results) and not forecast.binds,
+        "is.ends_at_break_even": acts(results)
+        and not (forecast.binds or results.scenarios.budgeting),
     }
 
 
@@ -98,12 +103,15 @@ def recommendation(fmt: Formatter, results: Results) -> Facts:
         "threshold": math.isfinite(point.threshold) and fmt.threshold(point.threshold),
         "profit": fmt.money(point.profit.value),
         "profit_range": fmt.span(point.profit),
-        "n_unlimited": fmt.counted(unlimited.contacts, "call"),
+        "n_unlimited": fmt.first.counted(unlimited.contacts, "call"),
         "unlimited_profit": fmt.money(unlimited.profit.value),
     }
 
 
-@ALWAYS.facts()
+@PRICED.facts(
+    """cost save_rate is.offer offer_cost take_up break_even is.save_rate_can_pay
+    is.save_rate_has_margin break_even_save_rate paying_cost"""
+)
 def prices(fmt: Formatter, results: Results) -> Facts:
     forecast, used = results.forecast, results.settings.stakes
     payoff, profit = forecast.prices, forecast.recommended.profit.value
@@ -130,7 +138,7 @@ def book(fmt: Formatter, forecast: Forecast) -> Facts:
 
 
 @CAPPED.facts(
-    """is.capped is.capacity_zero capacity is.peak_beyond_capacity is.some_beyond_capacity
+    """is.capped is.capacity_zero capacity is.peak_beyond_capacity
     is.more_pays is.room_beyond_double extra_contacts extra_profit extra_profit_range"""
 )
 def ceiling(fmt: Formatter, capacity: int) -> Facts:
@@ -141,9 +149,6 @@ def ceiling(fmt: Formatter, capacity: int) -> Facts:
         "is.capacity_zero": capacity == 0,
         "capacity": count(capacity),
         "is.peak_beyond_capacity": forecast.binds and unlimited.profit.value > point.profit.value,
-        "is.some_beyond_capacity": any(
-            round(e.contacts) > capacity for e in forecast.points.values()
-        ),
         "is.more_pays": doubled.difference.low > 0,
         "is.room_beyond_double": unlimited.contacts > doubled.contacts,
         "extra_contacts": count(doubled.contacts - point.contacts),
@@ -157,7 +162,9 @@ def ceiling(fmt: Formatter, capacity: int) -> Facts:
     n_unprofitable"""
 )
 def why_nobody(fmt: Formatter, forecast: Forecast) -> Facts:
-    if fmt.results.settings.economics.capacity == 0:
+    if fmt.results.settings.prices.capacity == 0:
+        return {}
+    if (budgeting := fmt.results.scenarios.budgeting) and budgeting.more:
         return {}
     cheaper = {"is.cheaper_would_pay": fmt.results.tipping("cost", "edge") >= 0.01}
     if plan := forecast.unprofitable:

@@ -7,13 +7,13 @@ from analysis.ranking.draws import Estimate
 from analysis.report.formats import count, percent, percent_range, quoted, series
 from analysis.report.formatter import Formatter
 from analysis.report.markdown import Markdown
-from analysis.report.section import Facts, Section
+from analysis.report.section import Facts, of_one_action
 
-EXPERIMENT = Section(lambda results: results.effect.experiment)
-BY_GROUP = Section(lambda results: results.effect.rates)
-UPLIFT = Section(lambda results: results.forecast.uplift)
-MEASURED = Section(lambda results: results.effect.measure)
-STATED = Section(lambda results: results.effect.stated)
+EXPERIMENT = of_one_action(lambda results: results.effect.experiment)
+BY_GROUP = of_one_action(lambda results: results.effect.rates)
+UPLIFT = of_one_action(lambda results: results.forecast.uplift)
+MEASURED = of_one_action(lambda results: results.effect.measure)
+STATED = of_one_action(lambda results: results.effect.stated)
 
 
 @EXPERIMENT.facts(
@@ -75,6 +75,10 @@ def uplift(fmt: Formatter, gain: Estimate) -> Facts:
 
 @BY_GROUP.table
 def save_rates(fmt: Formatter, rates: GroupRates) -> Markdown:
+    return rates_by_group(fmt, rates)
+
+
+def rates_by_group(fmt: Formatter, rates: GroupRates) -> Markdown:
     rows = [
         [
             str(level),

@@ -17,15 +17,31 @@ from analysis.report.formats import (
 )
 from analysis.report.formatter import Formatter
 from analysis.report.markdown import NONE, Markdown
-from analysis.report.section import Facts, Section
+from analysis.report.section import Facts, Section, is_mix, of_one_action
+from analysis.results import Results
+
+
+def by_action(results: Results) -> FollowUp | None:
+    """The follow-up, if its list or today's has any action but the kind's usual one."""
+    last, usual = results.review.follow_up, [results.settings.rules.action]
+    return (
+        last if last and last.calls and not [*last.actions] == [*results.effects] == usual else None
+    )
+
 
 FOLLOWED = Section(lambda results: results.review.follow_up)
 CHECKED = Section(
     lambda results: last if (last := results.review.follow_up) and last.row.realised else None
 )
-DIALLED = Section(lambda results: last.dialling if (last := results.review.follow_up) else None)
-MEASURED = Section(lambda results: results.measured_save_rate)
-FALLIBLE = Section(lambda results: results.effect if results.effect.needs_control_group else None)
+DIALLED = Section(
+    lambda results: (
+        last.dialling if (last := results.review.follow_up) and not by_action(results) else None
+    )
+)
+MEASURED = of_one_action(lambda results: results.rate_check.measured)
+FALLIBLE = of_one_action(
+    lambda results: results.effect if results.effect.needs_control_group else None
+)
 OPEN = Section(lambda results: results.review.open_lists or None)
 
 
@@ -35,8 +51,9 @@ OPEN = Section(lambda results: results.review.open_lists or None)
     n_measured_periods"""
 )
 def promise(fmt: Formatter, last: FollowUp) -> Facts:
-    controlled = [each for each in last.trials if each.controls and each.called]
-    is_fallible = fmt.results.effect.needs_control_group
+    action, pooled = next(iter(fmt.results.effects)), fmt.results.rate_check.pooled
+    controlled = [e for e in last.trials if e.controls and e.called and e.action == action]
+    is_fallible = fmt.results.effect.needs_control_group and not is_mix(fmt.results)
     return {
         "is.followed_up": True,
         "last_period": last.row.period,
@@ -46,8 +63,8 @@ def promise(fmt: Formatter, last: FollowUp) -> Facts:
         "promised_range": fmt.span(last.row.promised),
         "is.has_trend": len(last.ledger.rows) > 1,
         "n_followed_periods": counted(len(last.ledger.rows), "period"),
-        "is.save_rate_measured": last.save_rate,
-        "is.save_rate_unmeasured": is_fallible and last.calls and not last.save_rate,
+        "is.save_rate_measured": is_fallible and pooled,
+        "is.save_rate_unmeasured": is_fallible and last.calls and not pooled,
         "n_measured_periods": counted(len(controlled), "period"),
     }
 
@@ -127,16 +144,16 @@ def save_rate(fmt: Formatter, rate: Estimate) -> Facts:
         "is.save_rate_flatters": is_in_sales,
         "is.repriced": results.forecast.recommended.contacts and not is_in_sales,
         "measured_save_rate": f"{percent(rate.value)} (likely {percent_range(rate)})",
-        "profit_at_measured_rate": fmt.money(results.profit_if_measured(rate.value)),
-        "is.save_rate_rejected": results.rejected_save_rate,
+        "profit_at_measured_rate": fmt.money(results.rate_check.profit_at(rate.value)),
+        "is.save_rate_rejected": results.rate_check.is_rejected,
         "is.loses_money": results.loses_money,
-        "is.save_rate_doubted": results.rejected_save_rate or results.loses_money,
+        "is.save_rate_doubted": results.rate_check.is_rejected or results.loses_money,
     }
 
 
 @FALLIBLE.facts("assumed_save_rate")
 def assumed_rate(fmt: Formatter, effect: Effect) -> Facts:
-    return {"assumed_save_rate": percent(fmt.results.assumed_save_rate)}
+    return {"assumed_save_rate": percent(fmt.results.rate_check.assumed)}
 
 
 @OPEN.facts("is.lists_open open_lists n_waiting")

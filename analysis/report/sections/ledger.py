@@ -71,6 +71,7 @@ def caveats(fmt: Formatter, ledger: Ledger) -> Facts:
     rows = _total(ledger).rows
     bases, waiting = {e.basis for e in rows}, [e.period for e in rows if not e.comparable]
     unmeasured = [e.period for e in ledger.rows if not e.realised and e.promised_profit]
+    has_offer = any(each.prices.offer for each in fmt.results.forecast.actions.values())
     is_net, still_open = any(e.offers_in_margin for e in rows), sum(not e.closed for e in rows)
     return {
         "is.all_in_sales": bases == {"sales"},
@@ -84,7 +85,7 @@ def caveats(fmt: Formatter, ledger: Ledger) -> Facts:
         "is.some_unmeasured": unmeasured,
         "unmeasured_lists": series(unmeasured, most=2),
         "is.offers_given_back": is_net,
-        "is.offers_apart": "sales" in bases and not is_net and fmt.results.forecast.prices.offer,
+        "is.offers_apart": "sales" in bases and not is_net and has_offer,
     }
 
 
@@ -136,7 +137,8 @@ def ledger(fmt: Formatter, found: Ledger) -> Markdown:
         }
 
     def line(row: ListResult) -> dict[str, str]:
-        spent = f"tables.ledger.{'by_sheet' if row.spent_by_sheet else 'as_planned'}"
+        basis = "as_planned" if row.dialled is None else "partly_by_sheet"
+        spent = f"tables.ledger.{'by_sheet' if row.spent_by_sheet else basis}"
         return {
             "list": row.period + (" †" if is_mixed and row.basis == "stated_value" else ""),
             "state": _state(fmt, row),

@@ -63,11 +63,11 @@ def chosen(fmt: Formatter, results: Results) -> Facts:
     lead_range tied_models"""
 )
 def race(fmt: Formatter, choice: Choice) -> Facts:
-    effect, ours, gaps = fmt.results.effect, choice.chosen, choice.gaps
+    effects, ours, gaps = fmt.results.effects.values(), choice.chosen, choice.gaps
     others = [name for name in fmt.results.evidence.metrics if name != ours]
     second = min(others, key=lambda name: gaps[ours, name].value)
     close = [name for name in others if name in choice.tied or gaps[name, ours].high >= 0]
-    is_by_auc = effect.experiment and effect.rates and effect.rates.grouping.by is None
+    is_by_auc = any(e.experiment and e.rates and e.rates.grouping.by is None for e in effects)
     return {
         "is.money_compared": _any_acts(fmt.results),
         "is.chosen_by_auc": is_by_auc,

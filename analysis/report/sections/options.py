@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from analysis.config.phrases import capital
-from analysis.decision.scenarios import Alternative
-from analysis.ranking.draws import Estimate
+from analysis.decision.budgeting import Alternative
+from analysis.decision.points import OperatingPoint
 from analysis.report.formats import (
     count,
     percent,
@@ -15,7 +15,7 @@ from analysis.report.formats import (
 )
 from analysis.report.formatter import Formatter
 from analysis.report.markdown import NONE, Markdown
-from analysis.report.section import ALWAYS, Facts, Section
+from analysis.report.section import ALWAYS, Facts, Section, is_mix
 from analysis.results import Results
 
 BY_RISK = Section(lambda results: results.scenarios.alternatives.sorted_by_risk)
@@ -24,32 +24,36 @@ BY_RISK = Section(lambda results: results.scenarios.alternatives.sorted_by_risk)
 @ALWAYS.facts()
 def rule(fmt: Formatter, results: Results) -> Facts:
     forecast, curve, listed = results.forecast, results.profit_curve, results.list_facts
-    point, foreseen = forecast.recommended, forecast.foreseen_save_rate
+    point, foreseen = forecast.recommended, not is_mix(results) and forecast.foreseen_save_rate
     of_money = float(np.interp(point.listed, curve["listed"], curve["share_of_stake"]))
     control_cost = results.scenarios.alternatives.no_control_group.difference.value
     return {
         "hit": fmt.price(forecast.prices.gain(1)),
         "miss": fmt.price(forecast.prices.gain(0)),
-        "is.has_break_even": 0 < forecast.break_even < 1,
+        "is.has_break_even": 0 < forecast.break_even < 1 and not is_mix(results),
         "is.some_barred": listed and listed.left_off,
+        "is.some_beyond_capacity": any(
+            _is_beyond(results, e) for e in points_of_the_first(results).values()
+        ),
         "share_contacted": percent(point.contacts / results.data.base),
         "share_reached": percent(of_money if forecast.per_customer else point.recall),
         "is.control_costs": fmt.shown(control_cost) > 0,
         "control_cost": results.settings.control_share and fmt.money(control_cost),
         "is.save_rate_foreseen": foreseen,
+        "is.too_few_controls": not (foreseen or is_mix(results)),
         "foreseen_save_rate": foreseen and percent_range(foreseen),
     }
 
 
 @BY_RISK.facts("is.order_compared is.order_helps profit_by_risk order_gain order_gain_range")
 def order(fmt: Formatter, by_risk: Alternative) -> Facts:
-    loss = by_risk.difference
+    gain = by_risk.shortfall
     return {
         "is.order_compared": fmt.results.effect.rates is None,
-        "is.order_helps": loss.high < 0,
+        "is.order_helps": gain.low > 0,
         "profit_by_risk": fmt.money(by_risk.profit),
-        "order_gain": fmt.money(-loss.value),
-        "order_gain_range": fmt.span(Estimate(-loss.value, -loss.high, -loss.low)),
+        "order_gain": fmt.money(gain.value),
+        "order_gain_range": fmt.span(gain),
     }
 
 
@@ -57,7 +61,7 @@ def order(fmt: Formatter, by_risk: Alternative) -> Facts:
 def assumptions(fmt: Formatter, results: Results) -> Facts:
     table, first = results.sensitivity, results.sensitivity.iloc[0]
     spread = (table["higher"] - table["lower"]).abs()
-    names = [f"the {fmt.say.assumption(key)}" for key in table.index[spread >= 0.97 * spread.max()]]
+    names = [f"the {fmt.lever(key)}" for key in table.index[spread >= 0.97 * spread.max()]]
     return {
         "is.sensitive": first["lower"] != first["higher"],
         "is.horizon_unmeasured": spread.isna().any(),
@@ -68,15 +72,30 @@ def assumptions(fmt: Formatter, results: Results) -> Facts:
     }
 
 
+def points_of_the_first(results: Results) -> dict[str, OperatingPoint]:
+    """The operating points of the first action, with its own best first. A mix is not one."""
+    points = results.forecast.points
+    return {n: each for n, each in points.items() if n != "recommended" or not is_mix(results)}
+
+
+def _is_beyond(results: Results, point: OperatingPoint) -> bool:
+    capacity = results.settings.prices.capacity
+    return capacity is not None and round(point.contacts) > capacity
+
+
 @ALWAYS.table
 def options(fmt: Formatter, results: Results) -> Markdown:
-    points, capacity = results.forecast.points, results.settings.economics.capacity
+    fmt, points, capacity = (
+        fmt.first,
+        points_of_the_first(results),
+        results.settings.prices.capacity,
+    )
+    ours = next(iter(points))
 
     def row(name: str) -> list[str]:
         point, is_by_risk = points[name], name == "default" and results.forecast.per_customer
-        is_beyond = capacity is not None and round(point.contacts) > capacity
         return [
-            f"{fmt.point(name)} †" if is_beyond else fmt.point(name),
+            f"{fmt.point(name)} †" if _is_beyond(results, point) else fmt.point(name),
             fmt.say("tables.options.half_risk") if is_by_risk else fmt.threshold(point.threshold),
             count(point.contacts),
             percent(point.recall),
@@ -85,16 +104,18 @@ def options(fmt: Formatter, results: Results) -> Markdown:
             fmt.span(point.profit) if point.contacts else NONE,
         ]
 
-    others = [n for n in points if points[n] != points["recommended"] or n.endswith("target")]
+    others = [n for n in points if points[n] != points[ours] or n.endswith("target")]
     columns = {"option": 14, "cut_off": -5, "contacts": -6, "recall": -7, "false_alarms": -7}
     columns |= {"profit": -7, "range": -14}
-    return fmt.table("options", columns, map(row, ["recommended", *others]), bold=0)
+    return fmt.table("options", columns, map(row, [ours, *others]), bold=0)
 
 
 @ALWAYS.table
 def sensitivity(fmt: Formatter, results: Results) -> Markdown:
     tipping = {"breaks_even": "zero"}
-    if not results.forecast.recommended.contacts:
+    if is_mix(results):
+        tipping = {}
+    elif not results.forecast.recommended.contacts:
         tipping = {"first_pay": "edge"}
     elif results.forecast.binds:
         tipping = {"shrinks": "edge"} | tipping
@@ -108,7 +129,7 @@ def sensitivity(fmt: Formatter, results: Results) -> Markdown:
 
     rows = [
         [
-            capital(fmt.say.assumption(key)),
+            capital(fmt.lever(key)),
             fmt.assumption(key, row["now"]),
             *(NONE if math.isnan(e) else fmt.money(e) for e in row[["lower", "higher"]]),
             *(rounded(key, row[each]) for each in tipping.values()),

@@ -6,8 +6,9 @@ from collections.abc import Mapping
 import pandas as pd
 
 from analysis.customers.segments import OTHERS
+from analysis.ranking.rounding import adding_up
 from analysis.report import escape
-from analysis.report.formats import adding_up, count, percent, quoted
+from analysis.report.formats import count, percent, quoted
 from analysis.report.formatter import Formatter
 from analysis.report.markdown import NONE, Markdown
 from analysis.report.section import Section

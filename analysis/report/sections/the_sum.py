@@ -27,14 +27,14 @@ class Sum:
 
     @classmethod
     def of(cls, results: Results, decimals: int, with_cents: bool) -> Sum:
-        point, prices = results.forecast.recommended, results.forecast.prices
+        forecast, point = results.forecast, results.forecast.recommended
         value, margin = (
             round(float(each), 2 if with_cents or abs(each) < 100 else 0)
-            for each in (prices.value, prices.margin)
+            for each in (forecast.value, forecast.prices.margin)
         )
         leavers, kept = round(point.leavers, decimals), round(point.kept, decimals)
         wasted = round(point.contacts, decimals) - leavers
-        calls = point.contacts * float(prices.cost)
+        calls = sum(e.point.contacts * float(e.prices.cost) for e in forecast.actions.values())
         amounts = kept * value, calls, results.forecast.spend - calls, wasted * margin
         digits = 2 if with_cents and kept * value < 100 else 0
         return cls(leavers, kept, wasted, value, margin, *(round(e, digits) for e in amounts))
