@@ -5,7 +5,7 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parents[1]
 ROOT = PACKAGE / "shipped" if (PACKAGE / "shipped").is_dir() else PACKAGE.parent
-SAMPLES = ("grocer", "grocer-next", "loans", "orders")
+SAMPLES = ("grocer", "grocer-next", "loans", "orders", "orders-actions")
 
 
 def sample(name: str) -> Path:
