@@ -67,6 +67,7 @@ targets:
   recall: 0.80  # show the cheapest cut that finds this share of the outcome
   false_positive_rate:  # show the best cut that troubles at most this share of the rest
 
+# Under economics, a retention study may also have a budget, and several actions in place of one.
 # To copy columns to the list's workbook, unseen by any model:
 # campaign:
 #   carry: [name, phone]
