@@ -61,7 +61,7 @@ def write(folder, history=None, current=None, **changes):
             table = f"{name}.csv"
         if table is not None:
             content["data"][name] = str(table)
-    (folder / "study.yml").write_text(yaml.safe_dump(content), encoding="utf-8")
+    (folder / "study.yml").write_text(yaml.safe_dump(content, sort_keys=False), encoding="utf-8")
     return folder / "study.yml"
 
 

@@ -33,10 +33,14 @@ class Allocator:
     is_free: bool
     """Whether nothing may be spent."""
 
+    def gains_and_spends(self, sample: ScoredSample) -> tuple[np.ndarray, np.ndarray]:
+        """Of as many actions as the policy has."""
+        return gains_and_spends(Payoff.of_all(sample.payoff.menu[: len(self.rooms)]), sample.risk)
+
     @cached_property
     def knapsack(self) -> Knapsack:
         sample = self.population.candidates.sample
-        gain, spend = gains_and_spends(sample.payoff, sample.risk)
+        gain, spend = self.gains_and_spends(sample)
         is_open = (self.rooms[:, None] > 0) & ~(self.is_free & (spend > 0))
         return Knapsack(gain * is_open, spend, sample.weight)
 
@@ -115,7 +119,7 @@ class Allocation:
     def _advantages(self) -> np.ndarray:
         """For each action and past customer: its net gain beyond that of the best other choice."""
         past = self.source.population.past.sample
-        gain, spend = gains_and_spends(past.payoff, past.risk)
+        gain, spend = self.source.gains_and_spends(past)
         net = gain - surcharges(spend, self.prices)
         rivals = np.where(self.source.rooms[:, None] > 0, net, 0)
         others = (np.delete(rivals, n, axis=0).max(axis=0, initial=0) for n in range(len(net)))

@@ -176,11 +176,12 @@ class Policy:
         for attempt in count():
             found = allocator.within(allowed)
             contacts = [each.contacts(n) for each, n in zip(policies, found.lengths, strict=True)]
-            if (over := round(found.mean_spends @ contacts - self.budget, 6)) <= 0:
+            if round(spend := found.mean_spends @ contacts, 6) <= self.budget:
                 plan = _combined(tuple(each._part(found, n) for n, each in enumerate(policies)))
-                if (over := round(plan.spend - self.budget, 6)) <= 0:
+                if round(spend := plan.spend, 6) <= self.budget:
                     break
-            allowed = max(allowed - over / called * GROWTH**attempt, 0)
+            used = min(allowed, found.mean_spends @ found.listed)
+            allowed = used * (self.budget / spend) ** GROWTH**attempt
         return plan
 
     def _part(self, found: Allocation, action: int) -> tuple[Population, Plan]:

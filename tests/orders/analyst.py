@@ -23,7 +23,7 @@ def export(day, orders=ORDERS):
 
 def write_study(data=(), economics=(), **changes):
     study = of_orders("orders.csv", data, economics, period=None, previous="reports/") | changes
-    Path("study.yml").write_text(yaml.safe_dump(study))
+    Path("study.yml").write_text(yaml.safe_dump(study, sort_keys=False))
 
 
 def folder(day):

@@ -85,11 +85,7 @@ def _is_beyond(results: Results, point: OperatingPoint) -> bool:
 
 @ALWAYS.table
 def options(fmt: Formatter, results: Results) -> Markdown:
-    fmt, points, capacity = (
-        fmt.first,
-        points_of_the_first(results),
-        results.settings.prices.capacity,
-    )
+    fmt, points = fmt.first, points_of_the_first(results)
     ours = next(iter(points))
 
     def row(name: str) -> list[str]:
