@@ -43,7 +43,7 @@ def write_study(folder, *tables, **settings):
             data[name] = f"{name}.csv"
         data[name] = str(data[name])
     path = Path(folder, "study.yml")
-    path.write_text(yaml.safe_dump(content))
+    path.write_text(yaml.safe_dump(content, sort_keys=False))
     return path
 
 
