@@ -128,6 +128,7 @@ plan:
   budget: budget
   own: "{assumption} for {calls}"
   before_offer: "{assumption}, before its offer"
+  made: "{made} of {listed}"
   rejected: "{calls} ({assumed} assumed, {measured} measured)"
 
 traits:

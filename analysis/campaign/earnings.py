@@ -70,19 +70,17 @@ def measure(joined: ListOutcomes, outcome_rate: float, data: Data) -> ListResult
 
 
 def summed(parts: Mapping[str, ListResult], issued: IssuedList, promised: Estimate) -> ListResult:
-    """A list's row from those of its actions. One that has no result is left out of the sums.
+    """A list's row from those of its actions.
 
     Each action had its own lottery, so the results are independent. The promises are not, so
     their range is that of `promised`, the whole list's.
     """
     if list(parts) == [KINDS[issued.record.kind].action]:
         return next(iter(parts.values()))
-    rows = [each for each in parts.values() if each.realised] or list(parts.values())
-    results, own = (
-        [e.realised for e in rows if e.realised],
-        Estimate.total([e.promised for e in rows]),
-    )
-    if len(rows) == len(parts):
+    rows = list(as_counted(parts).values())
+    results = [each.realised for each in rows if each.realised]
+    own = Estimate.total([each.promised for each in rows])
+    if rows == list(parts.values()):
         own = promised.times(1, plus=own.value - promised.value)
 
     def total(name: str) -> float | None:
@@ -94,6 +92,19 @@ def summed(parts: Mapping[str, ListResult], issued: IssuedList, promised: Estima
     changes |= ranged("realised_profit", Estimate.total(results) if results else None, 0)
     changes |= {"spent_by_sheet": all(each.spent_by_sheet for each in rows), "actions": dict(parts)}
     return rows[0].model_copy(update=changes)
+
+
+def as_counted(parts: Mapping[str, ListResult]) -> dict[str, ListResult]:
+    """Beside actions with a result, one with none counts by its spend, in promise and result."""
+
+    def spend_alone(row: ListResult) -> ListResult:
+        loss = Estimate(*[-round(row.spent or 0)] * 3)
+        changes = ranged("promised_profit", loss, 0) | ranged("realised_profit", loss, 0)
+        return row.model_copy(update=changes | {"offers_in_margin": None})
+
+    if not any(each.realised for each in parts.values()):
+        return dict(parts)
+    return {name: each if each.realised else spend_alone(each) for name, each in parts.items()}
 
 
 def with_sheets(row: ListResult, issued: IssuedList, sheets: Counts) -> ListResult:

@@ -60,6 +60,9 @@ LINES = {
     "save_rate_rejected": "The evidence rejects the assumed save rate of {assumed_save_rate}: "
     "it measures {measured_save_rate}.",
     "rates_rejected": "The evidence rejects the save rate of {rejected_rates}.",
+    "made_by_sheets": "The sheets show {made_by_sheets} as made, and only those are charged.",
+    "some_spend_alone": "Too few were held back to measure {spend_alone_actions}, so only their "
+    "spend counts.",
     "some_as_planned": "No results came back for {actions_as_planned}, whose spend is as planned.",
     "save_rate_misleads": "That counts orders and not money, so go by the ledger.",
     "drift_accepted": "Today's file has moved far in {accepted_drift}, which you accepted.",

@@ -301,3 +301,28 @@ def test_the_best_of_several_equal_arms_is_not_flattered():
         best.append(max(rates) - np.mean(rates))
         used.append(point.kept / (point.leavers or 1) - np.mean(rates))
     assert np.mean(best) > 0.05 and abs(np.mean(used)) < np.mean(best) / 2
+
+
+def two_periods(actions, results=None, **changes):
+    write_study(economics=prices(actions, budget=None), **changes)
+    export(0)
+    assert cli.main(["analyse"]) == 0
+    if results:
+        mails = pd.read_csv(folder(0) / "call-list.csv").query("action == 'email'")[["id"]]
+        mails[: len(results)].assign(result=results).to_csv(folder(0) / "back.csv", index=False)
+    export(28)
+    return analysis.run()
+
+
+CHEAP = {"email": {"contact_cost": 0.05, "save_rate": 0.03}}
+
+
+def test_an_action_too_small_to_measure_still_has_its_spend_counted():
+    results = two_periods(CHEAP | {"visit": {"contact_cost": 10, "save_rate": 0.8, "capacity": 12}})
+    row, parts = results.ledger.iloc[0], results.ledger_by_action.droplevel("period")
+    assert row["spent"] == summary(0)["actions"]["email"]["spent"] + 120
+    for key in ("promised_profit", "realised_profit"):
+        assert row[key] == parts[key]["email"] - 120
+    assert "too few were held back to measure visits" in prose(results)
+    shown = table(tables.ledger_by_action(results))[["Spent", "Result"]].map(number).sum()
+    assert list(shown) == [row["spent"], row["realised_profit"]]

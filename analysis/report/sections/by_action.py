@@ -1,7 +1,7 @@
 """What has been measured of each action: by an experiment's arms, and by the lists' controls."""
 
 from analysis.archive.records import ListResult
-from analysis.campaign.earnings import rows_by_action
+from analysis.campaign.earnings import as_counted, rows_by_action
 from analysis.campaign.follow_up import ActionResult, FollowUp
 from analysis.campaign.ledger import Total
 from analysis.campaign.rate_check import RateCheck
@@ -80,6 +80,27 @@ def last_list(fmt: Formatter, last: FollowUp) -> Facts:
     }
 
 
+@FOLLOWED.facts("is.some_spend_alone spend_alone_actions made_by_sheets is.made_by_sheets")
+def what_is_known(fmt: Formatter, last: FollowUp) -> Facts:
+    rows = [each for each in last.ledger.rows if each.realised]
+    unmeasured = dict.fromkeys(n for row in rows for n, e in row.actions.items() if not e.realised)
+    made = [
+        fmt.say(
+            "plan.made",
+            made=count(each.row.dialled),
+            listed=fmt.of_action(name).counted(each.trial.called, "call"),
+        )
+        for name, each in last.actions.items()
+        if each.row.dialled is not None
+    ]
+    return {
+        "is.some_spend_alone": unmeasured,
+        "spend_alone_actions": series([fmt.of_action(each).words["calls"] for each in unmeasured]),
+        "is.made_by_sheets": made,
+        "made_by_sheets": series(made),
+    }
+
+
 @ARMS.table
 def arms(fmt: Formatter, found: dict[str, Experiment]) -> Markdown:
     def row(name: str, arm: Experiment) -> list[str]:
@@ -132,7 +153,7 @@ def _rows(fmt: Formatter, last: FollowUp) -> dict[str, list[ListResult]]:
     """Each action's rows of the ledger."""
     found: dict[str, list[ListResult]] = {}
     for row in last.ledger.rows:
-        for name, each in rows_by_action(row, fmt.results.settings.kind).items():
+        for name, each in as_counted(rows_by_action(row, fmt.results.settings.kind)).items():
             found.setdefault(name, []).append(each)
     return found
 
@@ -153,7 +174,9 @@ def ledger_by_action(fmt: Formatter, last: FollowUp) -> Markdown | None:
     for (name, each), *amounts in zip(known.items(), promised, spent, strict=True):
         low, high = (fmt.to_the_cent(round(e)) for e in (each.realised.low, each.realised.high))
         money = map(fmt.to_the_cent, [*amounts, each.realised.value])
-        lines[name] = [count(len(each.rows)), *money, f"{low} to {high}"]
+        is_measured = any(row.extra_margin is not None for row in each.rows) or low != high
+        span = f"{low} to {high}" if is_measured else fmt.say("tables.ledger.unmeasured")
+        lines[name] = [count(len(each.rows)), *money, span]
     columns = {"action": 6, "lists": -3, "promised": -5, "spent": -5, "result": -5, "range": -10}
     named = ([fmt.of_action(name).words["Calls"], *each] for name, each in lines.items())
     return fmt.table("ledger_by_action", columns, named)
