@@ -11,6 +11,7 @@ from analysis.archive.filled_sheet import RESULT
 from analysis.archive.issued import IssuedList
 from analysis.archive.sheets import Returned
 from analysis.config.call_outcomes import REACHED, REFUSED, RESULTS, TOOK
+from analysis.config.kinds import KINDS
 from analysis.customers.ids import locate
 from analysis.errors import InputError
 
@@ -68,10 +69,19 @@ def _by_action(sheets: Sequence[Returned], issued: IssuedList) -> Dialled:
     if not any(each.shows_dialling for each in sheets):
         return {}
     tries = results_by_row(sheets, issued)
-    telling = tries[~tries[RESULT].isin(["", REFUSED])]
-    rows = (telling if len(telling) else tries[tries[RESULT] == REFUSED])["row"]
-    parts = issued.parts.items()
-    return {n: _count(tries, e) for n, e in parts if e.rows.index[e.is_contact].isin(rows).any()}
+    telling = tries if tries[RESULT].isin(["", REFUSED]).all() else tries[tries[RESULT] != REFUSED]
+    found = {}
+    for name, part in issued.parts.items():
+        seen = _count(telling, part)
+        # Other than for calls, a few rows that reached nobody are only a list of bounces.
+        is_a_call = name == KINDS[issued.record.kind].action
+        if (
+            seen.reached
+            or seen.dialled
+            and (is_a_call or 2 * seen.dialled >= part.is_contact.sum())
+        ):
+            found[name] = _count(tries, part)
+    return found
 
 
 def by_period(sheets: Sequence[Returned], lists: Sequence[IssuedList]) -> dict[str, list[Returned]]:

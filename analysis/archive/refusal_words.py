@@ -20,7 +20,7 @@ OUTRIGHT = (
     r"dnc|d n c|donotcall|opt(?:ed|s)? ?outs?|unsubscribe\w*|black ?list\w*|suppression|robinson"
     r"|withdr\w+ (?:\w+ )?consent|consent (?:\w+ )?withdrawn|never again|leave \w+ alone"
     r"|(?:remove\w*|take\w*) (?:\w+ )?(?:from|off) (?:\w+ ){0,2}(?:list|database)|be taken off"
-    r"|deceased|passed away|fallecid[oa]|erasure"
+    r"|deceased|passed away|fallecid[oa]|erasure|spam complaint|(?:marked|reported) (?:as )?spam"
     r"|(?:delete|lose|remove) \w+ (?:number|details)|(?:sue|complain) if (?:\w+ ){0,2}call\w*"
 )
 REFUSAL = re.compile(rf"\b(?:(?:{NOT})(?: (?:{BETWEEN})){{0,5}} (?:{CALL})|{OUTRIGHT})\b")

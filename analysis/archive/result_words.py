@@ -22,7 +22,7 @@ SPELLINGS = {
     rf"|(?:{NUMBER} )?(?:disconnected|unobtainable|(?:not in|out of) service)"
     r"|(?:hard |soft )?bounced?|undeliver(?:ed|able)"
     r"|no contesta|comunica|buz[oó]n(?: de voz)?|n[uú]mero (?:equivocado|err[oó]neo)",
-    REACHED: r"sent|posted|delivered|opened|clicked"
+    REACHED: r"sent|posted|delivered|(?:not )?(?:opened|clicked)|not (?:redeemed|used)|expired"
     r"|answered|spoke(?: (?:to|with) (?:the )?(?:customer|them|him|her))?|contacted"
     r"|call ?back(?: later| requested| tomorrow)?|(?:call|try) (?:again )?later|hung up"
     rf"|(?:not )?interested|declined(?: {OFFER})?|(?:refused|rejected) {OFFER}"

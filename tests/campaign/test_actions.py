@@ -326,3 +326,9 @@ def test_an_action_too_small_to_measure_still_has_its_spend_counted():
     assert "too few were held back to measure visits" in prose(results)
     shown = table(tables.ledger_by_action(results))[["Spent", "Result"]].map(number).sum()
     assert list(shown) == [row["spent"], row["realised_profit"]]
+
+
+@pytest.mark.parametrize(("first", "made"), [("bounced", None), ("not opened", 12)])
+def test_a_list_of_bounces_is_no_account_of_what_was_sent(first, made):
+    results = two_periods(CHEAP, [first, *["bounced"] * 8, *["spam complaint"] * 3])
+    assert results.review.follow_up.row.dialled == made and results.review.refusals == 3
