@@ -18,9 +18,11 @@ from analysis.archive.sequence import check_timing, of_another_history
 from analysis.archive.sheets import Returned, Sheets
 from analysis.archive.went_out import issued_lists
 from analysis.config.kinds import KINDS
+from analysis.config.phrases import action_key
 from analysis.customers.customers import Customers
 from analysis.customers.segments import Cuts
 from analysis.decision.effects import ByGroup, Effect, Measure
+from analysis.errors import InputError
 from analysis.settings import Settings
 
 
@@ -93,6 +95,7 @@ class Archive:
         withdrawn = _withdrawn(lists, settings)
         gone = [each for each in withdrawn if lists and each in lists[-1].record.follows]
         lists = tuple(replace(each, record=each.record.without(withdrawn)) for each in lists)
+        _require_the_same_names(lists, settings)
         latest = lists[-1].parts if lists else {}
         return cls(
             lists,
@@ -120,6 +123,15 @@ class Archive:
             else Effect(None, measure=measure)
             for name, (rates, measure) in self.carried.items()
         }
+
+
+def _require_the_same_names(lists: Sequence[IssuedList], settings: Settings) -> None:
+    """Results are pooled by an action's name, so another spelling would split its history."""
+    known = {action_key(name): name for each in lists for name in each.record.action_names}
+    for name in settings.actions:
+        if (then := known.get(action_key(name), name)) != name and then not in settings.actions:
+            cause = f'"{name}" was "{then}" in an earlier period'
+            raise InputError("economics.actions", cause, "Spell it as it was, to pool its results.")
 
 
 def _withdrawn(lists: Sequence[IssuedList], settings: Settings) -> list[str]:

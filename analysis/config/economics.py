@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from pydantic import AfterValidator, Field, create_model
 
 from analysis.config.kinds import KINDS
+from analysis.config.phrases import action_key
 from analysis.config.value_types import Amount, Block, Cost, Count, Days, Rate
 
 MOST_ACTIONS = 8
@@ -36,9 +37,9 @@ def _named_apart(actions: dict[str, ActionPrices]) -> dict[str, ActionPrices]:
     """Each names a sheet of the workbook, and a key of the summary."""
     if not 0 < len(actions) <= MOST_ACTIONS:
         raise ValueError(f"it has {len(actions)} actions\nGive from 1 to {MOST_ACTIONS}.")
-    folded = [name.casefold() for name in actions]
+    folded = list(map(action_key, actions))
     for name in actions:
-        if re.fullmatch(TAKEN, name.casefold()) or folded.count(name.casefold()) > 1:
+        if re.fullmatch(TAKEN, name.casefold()) or folded.count(action_key(name)) > 1:
             raise ValueError(f'the name "{name}" is taken\nChoose another.')
         if not re.fullmatch(r"[^\W_][\w -]{0,27}", name):
             raise ValueError(

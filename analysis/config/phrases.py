@@ -40,10 +40,9 @@ class Phrases:
     def _words_for(self, actions: Sequence[str]) -> dict[str, str]:
         words = self.under("actions.several")
         if not actions[1:]:
-            name = re.sub(r"[\W_]|(?<=[^m])s$", "", actions[0].lower())
             label = actions[0].replace("_", " ")
             other = {n: self(f"actions.other.{n}", name=label) for n in ("call", "calls")}
-            words |= self.under(f"actions.known.{name}") or other
+            words |= self.under(f"actions.known.{action_key(actions[0])}") or other
         self.words = words
         return words | self.under("actions.all")
 
@@ -100,6 +99,14 @@ def _require_fillable(path: Path, key: str, text: Any, known: list[str]) -> None
     if stray := re.search(r"\{[^{}]*\}?|\}", rest):
         remedy = suggest(stray[0].strip("{} "), known) if known else "A word can have no braces."
         raise InputError(path, f"{key} has {stray[0]}, which cannot be filled in", remedy)
+
+
+def action_key(name: str) -> str:
+    """
+    >>> action_key("E-mails"), action_key("SMS")
+    ('email', 'sms')
+    """
+    return re.sub(r"[\W_]|(?<=[^m])s$", "", name.lower())
 
 
 def capital(text: str) -> str:

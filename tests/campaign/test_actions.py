@@ -332,3 +332,10 @@ def test_an_action_too_small_to_measure_still_has_its_spend_counted():
 def test_a_list_of_bounces_is_no_account_of_what_was_sent(first, made):
     results = two_periods(CHEAP, [first, *["bounced"] * 8, *["spam complaint"] * 3])
     assert results.review.follow_up.row.dialled == made and results.review.refusals == 3
+
+
+def test_an_action_keeps_its_spelling_from_period_to_period():
+    two_periods(CHEAP)
+    write_study(economics=prices({"E-mail": CHEAP["email"]}))
+    with pytest.raises(analysis.InputError, match='"E-mail" was "email"'):
+        analysis.run()
