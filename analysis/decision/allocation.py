@@ -93,6 +93,12 @@ class Allocation:
             return np.floor(self.listed + WHOLE)
         return np.where(self.listed > WHOLE, np.minimum(self.listed.round(6), self.source.rooms), 0)
 
+    def threshold(self, action: int) -> float:
+        """The least priority on its list. A blend may give a trace of it to many others."""
+        sample, share = self.source.population.candidates.sample, self.solution.share[action]
+        priority = sample.payoff.menu[action].priority(sample.risk)
+        return float(priority[share >= share.max(initial=0) / 2].min(initial=np.inf))
+
     def surcharge(self, action: int) -> float:
         """The gain that one more customer must promise to get this action."""
         return float(self.prices[0] * self.mean_spends[action] + self.prices[action + 1])

@@ -186,9 +186,7 @@ class Policy:
 
     def _part(self, found: Allocation, action: int) -> tuple[Population, Plan]:
         population, listed = found.population(action), float(found.lengths[action])
-        top = population.candidates.top(listed) if listed else None
-        least = top.payoff.priority(top.risk).min() if top else np.inf
-        plan = self._priced(population, listed, float(least))
+        plan = self._priced(population, listed, found.threshold(action))
         return population, replace(plan, surcharge=found.surcharge(action))
 
     def _floor(self, population: Population) -> float:

@@ -101,3 +101,9 @@ def test_the_luck_of_two_actions_adds_as_that_of_one_list():
     one = profit_range(customers, Policy().plan(customers))
     two = profit_range(customers, Policy(2000, others=(2000,)).plan(customers))
     assert two.high - two.low == approx(one.high - one.low, rel=0.1)
+
+
+def test_the_threshold_under_a_budget_is_the_least_risk_listed():
+    risk = np.linspace(0.999, 0.5, 3000)
+    plan = Policy(control_share=0.1, budget=375).plan(known(risk, Payoff(1000, 0.08, 1)))
+    assert (plan.listed, plan.threshold) == (417, approx(risk[416], abs=1e-3))
