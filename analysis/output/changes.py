@@ -76,7 +76,9 @@ def _is_set(key: str, summary: Flat) -> bool:
 
 def findings(old: Flat, new: Flat) -> Iterator[str]:
     """The figures of page one that read differently."""
-    before, after = _said(old), _said(new)
+    named = (key.split(".")[1] for key in old | new if key.startswith("actions."))
+    actions = list(dict.fromkeys(named))
+    before, after = _said(old, actions), _said(new, actions)
     for name in after | before:
         if before.get(name) != after.get(name):
             both = [each[name] for each in (before, after) if name in each]
@@ -85,11 +87,12 @@ def findings(old: Flat, new: Flat) -> Iterator[str]:
         yield "- The list of customers changed."
 
 
-def _said(summary: Flat) -> dict[str, str]:
+def _said(summary: Flat, actions: list[str]) -> dict[str, str]:
+    """`actions` are those of both summaries, so that a figure has one name in both."""
     kind = summary.get("kind")
-    actions = list(dict.fromkeys(e.split(".")[1] for e in summary if e.startswith("actions.")))
     kind = kind if kind in KINDS else "retention"
     w = Phrases(kind, {}, actions).words
+    nouns = {e: plain_markdown(Phrases(kind, {}, [e]).words["calls"]) for e in actions}
     sign = plain_markdown(str(summary.get("settings.economics.currency", "")))
 
     def money(amount: float) -> str:
@@ -103,10 +106,7 @@ def _said(summary: Flat) -> dict[str, str]:
     figures: dict[str, tuple[str, Any]] = {
         plain_markdown(w["Calls"]): (f"{POINT}contacts", count),
         w["Profit"]: (f"{POINT}profit", likely(f"{POINT}profit", money)),
-        **{
-            plain_markdown(Phrases(kind, {}, [e]).words["Calls"]): (f"actions.{e}.contacts", count)
-            for e in actions
-        },
+        **{capital(noun): (f"actions.{name}.contacts", count) for name, noun in nouns.items()},
         f"Share of the list who would {w['leave']}": (f"{POINT}precision", percent),
         w["Rate"]: ("forecast_outcome_rate", "{:.1%}".format),
         f"Past {w['customers']}": ("customers", count),
@@ -122,13 +122,24 @@ def _said(summary: Flat) -> dict[str, str]:
             "follow_up.total.realised_profit",
             likely("follow_up.total.realised_profit", money),
         ),
-        "Measured save rate": ("follow_up.save_rate", likely("follow_up.save_rate", percent)),
     }
+    for name, key in _measured_rates(summary, nouns, KINDS[kind].action).items():
+        figures[name] = key, likely(key, percent)
     return {
         name: say(summary[key])
         for name, (key, say) in figures.items()
         if summary.get(key) is not None
     }
+
+
+def _measured_rates(summary: Flat, nouns: dict[str, str], usual: str) -> dict[str, str]:
+    """The name and the key of each action's. That of the `usual` one alone stands at the top."""
+    keys = {name: f"follow_up.save_rates.{name}.save_rate" for name in nouns}
+    if not any(each.startswith("follow_up.save_rates.") for each in summary):
+        keys = {usual: "follow_up.save_rate"}
+    if list(nouns) in ([], [usual]):
+        return {"Measured save rate": keys[usual]}
+    return {f"Measured save rate of {nouns[n]}": key for n, key in keys.items() if n in nouns}
 
 
 def _setting(value: Any) -> str:

@@ -216,6 +216,7 @@ def test_each_action_has_its_own_result_and_its_own_sheet():
     results = analysis.run()
     assert "No results came back for e-mails and vouchers" in prose(results)
     assert len(results.ledger_by_action) == 3 and "- Vouchers: " in diff(summary(0), summary(28))
+    assert "- Measured save rate of vouchers: " in diff(summary(0), summary(28))
     assert_no_label_overlaps(results)
 
 
