@@ -9,7 +9,7 @@ from analysis.archive.archive import Archive
 from analysis.archive.call_results import Dialled
 from analysis.campaign.correction import Correction, undo_calls
 from analysis.campaign.follow_up import FollowUp, pooled_rates, row_of
-from analysis.campaign.joining import by_action, join
+from analysis.campaign.joining import ListOutcomes, by_action, join
 from analysis.campaign.ledger import Ledger
 from analysis.customers.customers import Customers
 from analysis.decision.action import Action
@@ -37,7 +37,7 @@ def review_lists(
     settings, effect = source.settings, action.effect
     joins = [join(each, settings, effect) for each in earlier if each.customers is not None]
     parts = [by_action(each, effect) for each in joins]
-    trials = _all_trials(archive, [each.trial for actions in parts for each in actions.values()])
+    trials = _all_trials(archive, parts)
     pooled, followed = pooled_rates(trials), None
     if joins:
         rows = [row_of(*each, source, effect, pooled) for each in zip(joins, parts, strict=True)]
@@ -51,8 +51,9 @@ def review_lists(
     return Review(followed, correction, waiting, early, len(archive.refusals)), history
 
 
-def _all_trials(archive: Archive, counted: list[Trial]) -> tuple[Trial, ...]:
-    """Every period's counts, oldest first. Those just `counted` replace the stored ones."""
+def _all_trials(archive: Archive, parts: list[dict[str, ListOutcomes]]) -> tuple[Trial, ...]:
+    """Every period's counts, oldest first. Those of `parts` replace the stored ones."""
+    counted = [each.trial for actions in parts for each in actions.values()]
     periods: dict[str, list[Trial]] = {}
     for issued in archive.lists:
         periods |= _by_period(issued.trials)

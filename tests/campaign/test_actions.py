@@ -277,7 +277,7 @@ def test_each_arm_is_measured_has_its_own_groups_and_is_carried_on(tmp_path):
     assert found["operating_points"]["recommended"]["profit"] == approx(earned, rel=0.15)
     results = run(tmp_path / "Q1", history, today, data=data | {"experiment": ARMS}, **study)
     assert "The save rate of e-mails differs by “Region”" in prose(results)
-    assert "An experiment measured it for e-mails and calls" in prose(results)
+    assert "An experiment measured the save rate for e-mails and calls" in prose(results)
 
     then = acted_on(today, risk, listed, true, 3)
     later = run(

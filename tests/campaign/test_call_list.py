@@ -96,7 +96,7 @@ def test_ids_are_text_from_the_file_to_the_list_and_to_next_periods_join(tmp_pat
     with CalamineWorkbook.from_path(tmp_path / "out" / "call-list.xlsx") as book:
         header, *rows = book.get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert {row[0] for row in rows[: len(IDS)]} == set(IDS)
-    shown = {*read_list(tmp_path), "result"} - {"risk", "value", "expected_profit"}
+    shown = {*read_list(tmp_path), "result"} - {"risk", "value", "expected_profit", "planned"}
     assert (set(header), len(rows)) == (shown, 120)
     for name in ("call-list.csv", "scores.csv"):
         cells = (

@@ -180,7 +180,7 @@ def test_a_save_rate_that_may_be_nothing_leaves_a_loss_possible(tmp_path):
     results = run(tmp_path, history, today()[0], **STUDY)
     rate, profit = results.effect.experiment.save_rate, results.forecast.recommended.profit
     assert rate.low < 0 < rate.value
-    assert profit.low == approx(results.forecast.profit_at(rate.low), abs=0.1 * profit.value)
+    assert profit.low == approx(results.forecast.first.profit_at(rate.low), abs=0.1 * profit.value)
 
 
 def test_groups_shrink_toward_the_random_effects_mean_of_statsmodels():
@@ -258,7 +258,7 @@ def test_page_one_s_save_rate_gives_page_one_again_and_half_of_it_keeps_half(tmp
     same, half = at(rate), at(rate / 2)
     assert same.forecast.recommended.profit.value == approx(point.profit.value)
     assert half.forecast.recommended.kept == approx(point.kept / 2)
-    assert (same.rejected_save_rate, half.rejected_save_rate) == (False, True)
+    assert (same.rate_check.is_rejected, half.rate_check.is_rejected) == (False, True)
 
 
 @pytest.mark.parametrize("truth", [varied, lambda *_: 0.3])

@@ -82,7 +82,7 @@ def test_our_own_calls_are_undone(tmp_path):
 def test_calls_that_do_nothing_reject_the_assumption_but_do_not_change_it(tmp_path, promise):
     results = run(tmp_path / "next", play(tmp_path, 0)[0], **NEXT)
     assert results.rate_check.is_rejected and results.rate_check.measured.high < 0.3
-    assert results.review.correction.save_rate == approx(0, abs=0.12)
+    assert results.review.correction.save_rates["call"] == approx(0, abs=0.12)
     assert results.forecast.prices.save_rate == 0.3
 
 

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from analysis.decision.budgeting import Alternative
 from analysis.decision.payoff import Payoff
 from analysis.decision.policy import Policy
 from analysis.decision.population import Population
 from analysis.decision.sample import ScoredSample
-from analysis.decision.scenarios import Alternative
 from analysis.decision.uncertainty import profit_range
 from analysis.ranking.draws import Draws
 
@@ -183,6 +183,7 @@ def test_the_range_of_a_difference_holds_the_next_campaign_nine_times_in_ten(kno
             other = Policy(120, threshold=-np.inf), ours.sorted_by_risk()
             theirs = np.argsort(-risk)[:120]
         earned = left * (random.random(2000) < 0.3) * payoff.value - 15
-        forecast = Alternative.of(other, (policy, ours)).difference
+        plans = ((each, rule.plan(each)) for rule, each in (other, (policy, ours)))
+        forecast = Alternative.of(*plans).difference
         held.append(forecast.holds(earned[theirs].sum() - earned[top[:120]].sum()))
     assert 0.85 <= np.mean(held) <= 0.95

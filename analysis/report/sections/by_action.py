@@ -172,11 +172,14 @@ def ledger_by_action(fmt: Formatter, last: FollowUp) -> Markdown | None:
     spent = adding_up([e.spent for e in known.values()], sum(round(e.spent or 0) for e in rows))
     lines = {name: [NONE] * 5 for name in totals}
     for (name, each), *amounts in zip(known.items(), promised, spent, strict=True):
-        low, high = (fmt.to_the_cent(round(e)) for e in (each.realised.low, each.realised.high))
         money = map(fmt.to_the_cent, [*amounts, each.realised.value])
-        is_measured = any(row.extra_margin is not None for row in each.rows) or low != high
-        span = f"{low} to {high}" if is_measured else fmt.say("tables.ledger.unmeasured")
-        lines[name] = [count(len(each.rows)), *money, span]
+        lines[name] = [count(len(each.rows)), *money, _span(fmt, each)]
     columns = {"action": 6, "lists": -3, "promised": -5, "spent": -5, "result": -5, "range": -10}
     named = ([fmt.of_action(name).words["Calls"], *each] for name, each in lines.items())
     return fmt.table("ledger_by_action", columns, named)
+
+
+def _span(fmt: Formatter, total: Total) -> str:
+    if total.realised.low == total.realised.high:
+        return fmt.say("tables.ledger.unmeasured")
+    return " to ".join(fmt.to_the_cent(round(e)) for e in (total.realised.low, total.realised.high))

@@ -59,7 +59,7 @@ def the_plan(fmt: Formatter, budgeting: Budgeting) -> Facts:
 
 @PLANNED.facts(
     """is.budgeted budget is.budget_binds is.budget_buys_more is.more_budget_pays one_unit
-    gain_per_unit extra_budget_profit extra_budget_profit_range"""
+    gain_per_unit extra_spend extra_budget_profit extra_budget_profit_range"""
 )
 def budget(fmt: Formatter, budgeting: Budgeting) -> Facts:
     stated, more = fmt.results.settings.economics.budget, budgeting.more
@@ -70,6 +70,7 @@ def budget(fmt: Formatter, budgeting: Budgeting) -> Facts:
         "is.budget_binds": True,
         "is.budget_buys_more": more.spend > fmt.results.forecast.spend,
         "is.more_budget_pays": more.difference.low > 0,
+        "extra_spend": fmt.to_the_cent(round(more.spend - fmt.results.forecast.spend)),
         "one_unit": fmt.price(1),
         "gain_per_unit": fmt.price(round(budgeting.per_unit, 2)),
         "extra_budget_profit": fmt.money(more.difference.value),
