@@ -128,7 +128,7 @@ class Policy:
         if self.allocates and self.others:
             return self._shared_out(population)
         plan = self._from_the_top(population)
-        if self.allocates and self._overspend(population, plan) > 0:
+        if self.allocates and not self._affords(self._dearer_spend(population, plan)):
             return self._shared_out(population)
         return plan
 
@@ -160,10 +160,13 @@ class Policy:
         totals = Totals(*(round(float(each), 9) for each in vars(net).values()))
         return Plan(listed, threshold if listed else np.inf, totals, _spend(population, totals))
 
-    def _overspend(self, population: Population, plan: Plan) -> float:
+    def _affords(self, spend: float) -> bool:
+        return spend <= self.budget * (1 + 1e-9)  # sums of cents are not exact
+
+    def _dearer_spend(self, population: Population, plan: Plan) -> float:
         """By the forecast or by the list's own risks, whichever is dearer."""
         by_risks = _spend(population, self.net(population.expect(plan.listed)))
-        return round(max(plan.spend, by_risks) - self.budget, 6)
+        return max(plan.spend, by_risks)
 
     def _shared_out(self, population: Population) -> Plan:
         """The knapsack's budget is cut for as long as rounding or the forecast would overspend."""
@@ -176,9 +179,9 @@ class Policy:
         for attempt in count():
             found = allocator.within(allowed)
             contacts = [each.contacts(n) for each, n in zip(policies, found.lengths, strict=True)]
-            if round(spend := found.mean_spends @ contacts, 6) <= self.budget:
+            if self._affords(spend := found.mean_spends @ contacts):
                 plan = _combined(tuple(each._part(found, n) for n, each in enumerate(policies)))
-                if round(spend := plan.spend, 6) <= self.budget:
+                if self._affords(spend := plan.spend):
                     break
             used = min(allowed, found.mean_spends @ found.listed)
             allowed = used * (self.budget / spend) ** GROWTH**attempt

@@ -51,7 +51,7 @@ def test_four_customers_by_hand(budget, calls, expected, profit):
 
 
 @pytest.mark.parametrize("calls", [1, 4, 5, 9, 50, 95])
-@pytest.mark.parametrize("spare", [0, 9.99])
+@pytest.mark.parametrize("spare", [0, 9.99, -1e-13])
 def test_a_budget_for_so_many_calls_is_that_capacity(calls, spare):
     customers = known(np.linspace(0.3, 0.9, 200), CALL)
     ours = Policy(control_share=0.1, budget=10 * calls + spare).plan(customers)
