@@ -127,6 +127,17 @@ OVERFLOWING = """() => [...document.querySelectorAll("main *:not(svg *)")].filte
 }).map((each) => each.textContent.slice(0, 30))"""
 
 
+def assert_the_slider_moves_the_budget(page):
+    plan = re.search(r"The plan is (.*?), among", " ".join(page.inner_text("main").split()))[1]
+    answer = page.locator("#what-if-answer")
+    assert f"a budget of €600 gives {plan}." in answer.inner_text()
+    page.focus("#what-if-budget")
+    page.keyboard.press("Home")
+    assert "a budget of €0 buys nothing" in answer.inner_text()
+    page.keyboard.press("ArrowRight")
+    assert re.search(r"gives \d+ e-mails\.", answer.inner_text())
+
+
 @pytest.mark.parametrize("name", SAMPLES[1:])  # the second has all that the first has
 def test_each_sample_on_a_phone_on_paper_and_by_keyboard(open_report, tmp_path_factory, name):
     formats = () if name == "grocer-next" else ("--to", "html")  # other tests read its PDF
@@ -151,6 +162,8 @@ def test_each_sample_on_a_phone_on_paper_and_by_keyboard(open_report, tmp_path_f
         re.findall(r"€[\d,]+", " ".join(each.extract_text() for each in printed.pages))
     )
 
+    if name == "orders-actions":
+        return assert_the_slider_moves_the_budget(page)
     start = shown(page)
     page.focus("[data-for=capacity]")
     page.keyboard.press("Home")
