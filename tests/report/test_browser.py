@@ -163,7 +163,8 @@ def test_each_sample_on_a_phone_on_paper_and_by_keyboard(open_report, tmp_path_f
     )
 
     if name == "orders-actions":
-        return assert_the_slider_moves_the_budget(page)
+        assert_the_slider_moves_the_budget(page)
+        return
     start = shown(page)
     page.focus("[data-for=capacity]")
     page.keyboard.press("Home")
