@@ -257,7 +257,7 @@ tables:
     unmeasured: Not measured
     as_planned: "{amount} (plan)"
     by_sheet: "{amount} (sheet)"
-    partly_by_sheet: "{amount} (both)"
+    partly_by_sheet: "{amount} (part sheet)"
     total: Total
   visits:
     list: List

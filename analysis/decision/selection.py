@@ -32,7 +32,7 @@ def select(
 
 
 def _by_lot(today: Scored, chance: np.ndarray, most: int, period: str) -> np.ndarray:
-    """So many rows, each about as often as its chance says (Pareto sampling, Rosén 1997).
+    """So many rows, each about as often as its chance says (Pareto sampling).
 
     Nearly every chance is 0 or 1. The rest are of customers who tie at a boundary.
     """

@@ -2,7 +2,7 @@
 
 Its linear relaxation has a shadow price for the budget, and one for each ceiling. At those prices
 each customer takes the action whose gain exceeds its surcharge by most, which is one pass over the
-rows. The prices are found by column generation (Dantzig and Wolfe 1960): a programme of a few rows
+rows. The prices are found by column generation: a programme of a few rows
 blends the assignments found so far, and its dual prices give the next one. A blend is always
 feasible, and it shares out customers who are tied.
 """
