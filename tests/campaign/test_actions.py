@@ -340,3 +340,19 @@ def test_an_action_keeps_its_spelling_from_period_to_period():
     write_study(economics=prices({"E-mail": CHEAP["email"]}))
     with pytest.raises(analysis.InputError, match='"E-mail" was "email"'):
         analysis.run()
+
+
+def test_a_replayed_mix_is_the_plan_of_its_day_priced_by_who_left():
+    economics = prices(budget=2500, margin=None, horizon_days=None, customer_value=300)
+    write_study(economics=economics, campaign={"control_share": 0.5})
+    export(0)
+    listed = analysis.run().call_list.query("action != 'reserve'")
+    export(28)
+    replayed = analysis.run().backtest.iloc[-1]
+    own = pd.DataFrame(THREE).T.fillna(0).loc[listed["planned"]].set_axis(listed.index)
+    left = ~listed["id"].isin(ordered_between(1, 28))
+    kept = left * own["save_rate"] * (300 - own["offer_cost"])
+    earned = kept - own["contact_cost"] - ~left * own["take_up"] * own["offer_cost"]
+    assert replayed["contacts"] == approx(len(listed) / 2, rel=0.03)
+    assert replayed["leavers"] == approx(left.sum() / 2, rel=0.03)
+    assert replayed["profit"] == approx(earned.sum() / 2, rel=0.05)
