@@ -9,6 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import yaml
 from pypdf import PdfReader
 from radon.complexity import cc_visit
@@ -72,7 +73,7 @@ def test_a_third_kind_of_study_has_one_headline_its_own_list_and_a_follow_up(tmp
     page_one = " ".join(PdfReader("reports/Q1/report.pdf").pages[0].extract_text().split())
     assert re.findall(r"(\w+) 120 members, (?:for|to)", page_one) == ["Visit"]
     assert "The list still pays if that share is above" in page_one
-    assert Path("reports/Q1/visit-list.csv").read_text().count('"visit"') == 120
+    assert (pd.read_csv("reports/Q1/visit-list.csv")["action"] == "visit").sum() == 120
 
     command("analyse", write(tmp_path, past(seed=2), period="Q2", previous="reports/Q1", **study))
     followed = json.loads(Path("reports/Q2/summary.json").read_bytes())["follow_up"]
