@@ -83,7 +83,11 @@ class Action:
         """The population with each measure's bias and error, and its values' relative error."""
         (error, correction), *others = (each.effect.doubt(of_values) for each in self.menu)
         return replace(
-            population, relative_error=error, optimism_correction=correction, doubts=tuple(others)
+            population,
+            relative_error=error,
+            optimism_correction=correction,
+            correction_by_depth=self.effect.correction_by_depth,
+            doubts=tuple(others),
         )
 
     def price(self, field: str, customers: Customers) -> Amount:

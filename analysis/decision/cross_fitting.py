@@ -18,6 +18,7 @@ FOLDS = 10
 FEWEST_LEAVERS = 100
 """A short list is priced on a longer one, whose smaller arm should hold this many."""
 LEAST_SHRINKAGE = 0.01
+DEPTHS = np.linspace(0, 1, 300) ** 2
 
 
 @dataclass(frozen=True)
@@ -57,16 +58,21 @@ class CrossFittedUplift:
         size = round(listed * len(risk))
         return cls(rows, payoff, fold, rate, effect, size, min(propensity, 1 - propensity))
 
+    def optimism_by_depth(self, listed: float) -> tuple[np.ndarray, np.ndarray]:
+        """Shares of customers, `listed` among them, and the correction of a list so long.
+
+        No list goes far beyond those whom calls help, so the correction stays as it is there.
+        """
+        depths = np.union1d(DEPTHS[(self.rate > 0).mean() >= DEPTHS], listed)
+        return depths, self._optimism((depths * len(self.rate)).round().astype(int))[1]
+
     def optimism_correction(self, rates: GroupRates) -> tuple[float, float]:
         """The list's cross-fitted effect over its fitted one, and the relative error of that.
 
         `rates` are those fitted to the whole experiment.
         """
-        risk, effect, order = self.rows.risk, self.effect, self._ranking(self.rate)
-        enough = np.searchsorted(risk[order].cumsum(), FEWEST_LEAVERS / self.smaller_arm)
-        top = order[: max(self.size, min(int(enough), int((self.rate > 0).sum())), 1)]
-        fitted = (risk * replace(self.payoff, save_rate=self.rate).saving)[top].sum()
-        ratio = max(effect[top].sum() / fitted, LEAST_SHRINKAGE) if fitted > 0 else 1.0
+        size, ratio, fitted = self._optimism(np.array(self.size))
+        effect, top = self.effect, self._ranking(self.rate)[:size]
         # Folds share training rows, so a row whose selection is unstable counts twice.
         unstable = np.setxor1d(top, self._ranking(rates(self.rows))[: len(top)])
         noise = effect[np.append(top, unstable)] - effect[top].mean()
@@ -87,6 +93,16 @@ class CrossFittedUplift:
         error = each * np.linalg.norm(swapped * net)
         gain, margin = float(each * swapped @ net), Z * float(np.sqrt(error**2 + luck))
         return Estimate(gain, gain - margin, gain + margin)
+
+    def _optimism(self, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For each size of list: the rows that price it, its correction and its fitted effect."""
+        risk, order = self.rows.risk, self._ranking(self.rate)
+        enough = np.searchsorted(risk[order].cumsum(), FEWEST_LEAVERS / self.smaller_arm)
+        sizes = np.maximum(sizes, max(min(int(enough), int((self.rate > 0).sum())), 1))
+        saving = risk * replace(self.payoff, save_rate=self.rate).saving
+        effect, fitted = (each[order].cumsum()[sizes - 1] for each in (self.effect, saving))
+        ratio = np.maximum(effect / np.where(fitted > 0, fitted, 1), LEAST_SHRINKAGE)
+        return sizes, np.where(fitted > 0, ratio, 1.0), fitted
 
     def _ranking(self, rates: np.ndarray | float) -> np.ndarray:
         """The rows, by their percentile of expected profit within their own fold.

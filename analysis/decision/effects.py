@@ -10,7 +10,7 @@ from analysis.decision.cross_fitting import CrossFittedUplift
 from analysis.decision.experiment import Experiment
 from analysis.decision.payoff import Amount, Payoff
 from analysis.decision.policy import Policy
-from analysis.decision.population import Population
+from analysis.decision.population import Curve, Population
 from analysis.decision.save_rate import Trial, Z, risk_difference_margins
 from analysis.decision.uplift import Covariates, GroupRates, most_significant_grouping
 from analysis.ranking.draws import LEVEL, Estimate
@@ -37,6 +37,8 @@ class Measure:
     error: tuple[float, float]
     """The relative standard error of a list's rate, below and above."""
     optimism_correction: float = 1.0
+    by_depth: Curve | None = field(default=None, compare=False)
+    """The correction of a list of any other length. It is not carried on."""
 
     @classmethod
     def of(cls, rate: Estimate) -> Measure:
@@ -95,6 +97,10 @@ class Effect:
     @property
     def is_measured(self) -> bool:
         return self.measure is not None and self.stated is None
+
+    @property
+    def correction_by_depth(self) -> Curve | None:
+        return self.measure.by_depth if self.measure and self.is_measured else None
 
     def doubt(self, of_values: float) -> tuple[tuple[float, float], float]:
         """A list's relative error with that of its values, and its correction for optimism.
@@ -197,8 +203,12 @@ class ByGroup(Effect):
             return self, None
         policy, overall = comparison.policy, self.experiment.save_rate.value
         listed, rows = policy.length(population), comparison.both_arms(comparison.choice.chosen)
-        uplift = CrossFittedUplift.of(rows, payoff, listed / (population.candidates.size or 1))
+        share = listed / (population.candidates.size or 1)
+        uplift = CrossFittedUplift.of(rows, payoff, share)
         ratio, error = uplift.optimism_correction(self.rates.times(1))
-        ratio = min(ratio, 1 / max(float(self.rates.table["shrunk"].max()), 1e-9))
+        depths, ratios = uplift.optimism_by_depth(share)
+        most = 1 / max(float(self.rates.table["shrunk"].max()), 1e-9)
+        by_depth = depths, np.minimum(ratios, most)
+        measure = Measure(max(overall, 0), (error, error), min(ratio, most), by_depth)
         gain = uplift.gain(overall, self.scale, float(policy.contacts(listed)))
-        return replace(self, measure=Measure(max(overall, 0), (error, error), ratio)), gain
+        return replace(self, measure=measure), gain

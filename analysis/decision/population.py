@@ -15,6 +15,7 @@ from analysis.ranking.calibration import multiply_odds, odds_ratio
 from analysis.ranking.draws import Draws
 
 type Order = Callable[[GainsTable, ScoredSample], ScoredSample]
+type Curve = tuple[np.ndarray, np.ndarray]
 FEWEST_TO_CORRECT = 30
 """Fewer past customers than this say less about a short list than its own risks do."""
 
@@ -67,6 +68,9 @@ class Population:
     estimated save rates, this corrects the optimism of that choice."""
     doubts: tuple[tuple[tuple[float, float], float], ...] = ()
     """Those two, for each further action."""
+    correction_by_depth: Curve | None = None
+    """Where the experiment is at hand: shares of the candidates, and each such list's own
+    correction. Any other length of list is then forecast as a rerun would forecast it."""
 
     @classmethod
     def of(cls, past: ScoredSample, draws: Draws) -> Self:
@@ -103,11 +107,14 @@ class Population:
         """Recalibrated totals of the top `listed`, if every one of them is acted on."""
         depth = self.depth(listed)
         totals = self._totals(listed, lambda share, *amount: self._corrected(share, depth, *amount))
-        return replace(
-            totals,
-            kept=totals.kept * self.optimism_correction,
-            saved=totals.saved * self.optimism_correction,
-        )
+        correction = self.correction(listed)
+        return replace(totals, kept=totals.kept * correction, saved=totals.saved * correction)
+
+    def correction(self, listed: Any) -> Any:
+        """The correction for optimism of a list so long."""
+        if self.correction_by_depth is None:
+            return self.optimism_correction
+        return np.interp(listed / (self.candidates.size or 1), *self.correction_by_depth)
 
     def depth(self, listed: Any) -> Any:
         """How far down the past to look: the same share of it as `listed` is of the candidates."""
