@@ -29,7 +29,7 @@ if __name__ == "__main__":
     panel, rows = run(PRICES).scenarios.what_if, []
     for key, factor in ((key, factor) for key in PRICES for factor in (0.8, 1.2)):
         again = run(prices := PRICES | {key: PRICES[key] * factor})
-        said = what_if(panel.tables[panel.rate], **prices)
+        said = what_if(panel.tables[panel.rate][0], **prices)
         rows.append(
             {
                 "change": f"`{key}` {prices[key]:,.0f}",

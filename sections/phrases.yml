@@ -406,6 +406,6 @@ charts:
 what_if:
   rate: "{Rate}"
   as_forecast: "{share} (as forecast)"
-  average: average {assumption}
+  average: "{assumption}, against now"
   no_ceiling: no ceiling
   reset: Reset

@@ -113,7 +113,7 @@ def test_only_the_results_of_run_have_rows_about_customers(tmp_path):
         kept.profit_curve["listed"],
         *(200 * 0.7 * m.curve["share"] for m in kept.evidence.metrics.values()),
     ]
-    steps += [table["listed"] for table in kept.scenarios.what_if.tables.values()]
+    steps += [table["listed"] for each in kept.scenarios.what_if.tables.values() for table in each]
     assert kept.call_list is kept.scores is None and min(np.diff(each).min() for each in steps) > 4
 
 

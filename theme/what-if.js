@@ -1,14 +1,13 @@
 // The what-if panel. Python has worked out every length of list, control group and all. This puts
-// prices on those tables, and reads off the best row within capacity. Its sentences are in
-// sections/_what-if.qmd.
+// prices on those tables, and reads off the best row within capacity, in the best of their orders.
+// Its sentences are in sections/_what-if.qmd.
 document.addEventListener("DOMContentLoaded", () => {
   const data = JSON.parse(document.getElementById("what-if-data").textContent);
   const form = document.getElementById("what-if");
   const answer = document.getElementById("what-if-answer");
   const chart = document.getElementById("what-if-chart");
   const boxes = [...form.querySelectorAll("input[type=text]")];
-  const isRate = (box) => ["save_rate", "take_up"].includes(box.name);
-  const most = (box) => (isRate(box) ? 100 : 1e12);
+  const isPercent = (box) => "percent" in box.dataset;
   const slider = (box) => form.querySelector(`[data-for="${box.name}"]`);
 
   const sentence = (name, parts = {}) =>
@@ -16,14 +15,16 @@ document.addEventListener("DOMContentLoaded", () => {
   const whole = (number) => Math.round(number).toLocaleString("en");
   const money = (amount) => {
     const gap = /\p{L}$/u.test(data.currency) ? "\u00a0" : "";
-    const size = Math.abs(amount) < 100 ? whole(Math.abs(amount)) : whole(Math.abs(amount).toPrecision(2));
+    // As finely as page one, and to two digits at least.
+    const step = Math.max(Math.min(10 ** -data.digits, 10 ** Math.floor(Math.log10(Math.abs(amount)) - 1)), 1);
+    const size = whole(Math.round(Math.abs(amount) / step) * step);
     return `${amount < 0 && size !== "0" ? "−" : ""}${data.currency}${gap}${size}`;
   };
 
   // 7,5 and 7.5 are the same. A mark before exactly three digits is one of thousands.
   function read(box) {
     const text = box.value.replace(/[\s%'’]/g, "").replace(data.currency, "");
-    const grouped = !isRate(box) && text.match(/^([1-9]\d{0,2}(?:([.,])\d{3})(?:\2\d{3})*)(?:(?!\2)[.,](\d*))?$/);
+    const grouped = Number(box.dataset.most) >= 1000 && text.match(/^([1-9]\d{0,2}(?:([.,])\d{3})(?:\2\d{3})*)(?:(?!\2)[.,](\d*))?$/);
     if (grouped) return Number(`${grouped[1].replace(/[.,]/g, "")}.${grouped[3] ?? ""}`);
     return /^(\d+[.,]?\d*|[.,]\d+)$/.test(text) ? Number(text.replace(",", ".")) : NaN;
   }
@@ -35,20 +36,23 @@ document.addEventListener("DOMContentLoaded", () => {
     return ys[low] + ((ys[high] - ys[low]) * (at - xs[low])) / (xs[high] - xs[low]);
   }
 
-  function price(table, prices, capacity) {
+  function price(table, prices, capacity, isStated) {
     const profits = (prefix) =>
-      table.listed.map(
-        (_, row) =>
-          prices.save_rate * prices.value * table[`${prefix}saved`][row] -
-          prices.save_rate * prices.offer * (table[`${prefix}kept`] ?? table[`${prefix}saved`])[row] -
+      table.listed.map((_, row) => {
+        const rate = prices.save_rate * (prefix || isStated ? 1 : (table.correction?.[row] ?? 1));
+        return (
+          rate * prices.value * table[`${prefix}saved`][row] -
+          rate * prices.offer * (table[`${prefix}kept`] ?? table[`${prefix}saved`])[row] -
           prices.cost * table[`${prefix}cost`][row] -
-          (prices.margin + prices.take_up * prices.offer) * table[`${prefix}forgone`][row],
-      );
+          (prices.margin + prices.take_up * prices.offer) * table[`${prefix}forgone`][row]
+        );
+      });
     const [expected, curve] = [profits("expected_"), profits("")];
     const byRule = Math.min(table.contacts[expected.indexOf(Math.max(...expected))], capacity);
     const calls = lookUp(byRule, table.contacts, curve) > 0 ? byRule : 0;
     const [profit, leavers, listed] = [curve, table.leavers, table.listed].map((ys) => lookUp(calls, table.contacts, ys));
-    return { calls, controls: listed - calls, profit, leavers, curve };
+    const hoped = byRule ? lookUp(lookUp(byRule, table.contacts, table.listed), table.listed, expected) : 0;
+    return { calls, controls: listed - calls, profit, leavers, curve, hoped, contacts: table.contacts };
   }
 
   function add(tag, attributes, text = "") {
@@ -58,7 +62,7 @@ document.addEventListener("DOMContentLoaded", () => {
     chart.append(element);
   }
 
-  function draw(contacts, { calls, profit, curve }, capacity) {
+  function draw({ contacts, calls, profit, curve }, capacity) {
     const { width, height } = chart.getBoundingClientRect();
     const [left, right, top, bottom] = [76, width - 24, 12, height - 40];
     const high = Math.max(...curve, profit, -0.1 * Math.min(...curve)) || 1;
@@ -89,10 +93,13 @@ document.addEventListener("DOMContentLoaded", () => {
     for (const box of boxes) {
       const isUnlimited = box.name === "capacity" && !box.value.trim();
       const number = (typed[box.name] = isUnlimited ? Infinity : read(box));
-      const isValid = isUnlimited || number <= most(box);
+      const isValid = isUnlimited || number <= Number(box.dataset.most);
       box.setAttribute("aria-invalid", !isValid);
-      if (!isValid) errors.push(sentence("error", { field: box.labels[0].textContent, most: whole(most(box)) }));
+      if (!isValid) errors.push(sentence("error", { field: box.labels[0].textContent, most: whole(box.dataset.most) }));
       else if (number >= 1000 && /^\d+[.,]\d{3}$/.test(box.value.trim())) readings.push(sentence("reading", { typed: box.value, number }));
+      else if (isPercent(box) && box.value !== box.defaultValue && number > 0 && number < 1) {
+        readings.push(sentence("percent", { typed: box.value, number, meant: Number((100 * number).toFixed(6)) }));
+      }
       if (isValid && document.activeElement !== slider(box)) slider(box).value = Math.min(number, slider(box).max);
     }
     if (errors.length) {
@@ -102,11 +109,13 @@ document.addEventListener("DOMContentLoaded", () => {
       return;
     }
     const prices = { ...data.prices };
-    for (const box of boxes.filter((each) => each.name in prices && each.value !== each.defaultValue)) {
-      prices[box.name] = typed[box.name] / (isRate(box) ? 100 : 1);
-    }
-    const [table, capacity] = [data.tables[form.elements.rate.selectedIndex], Math.floor(typed.capacity)];
-    const result = price(table, prices, capacity);
+    const moved = boxes.filter((each) => each.name in prices && each.value !== each.defaultValue);
+    for (const box of moved) prices[box.name] = typed[box.name] * box.dataset.unit;
+    const [capacity, isStated] = [Math.floor(typed.capacity), moved.some((each) => each.name === "save_rate")];
+    const result = data.tables[form.elements.rate.selectedIndex]
+      .slice(0, moved.length ? undefined : 1)
+      .map((table) => price(table, prices, capacity, isStated))
+      .reduce((best, each) => (each.hoped > best.hoped ? each : best));
     const parts = {
       contacts: `${whole(result.calls)} ${Math.round(result.calls) === 1 ? data.customer : data.customers}`,
       controls: whole(result.controls),
@@ -116,7 +125,7 @@ document.addEventListener("DOMContentLoaded", () => {
     const said = result.calls ? [Math.round(result.controls) ? "call-and-hold" : "call", "result"] : ["nobody"];
     answer.textContent = [...said.map((name) => sentence(name, parts)), ...readings].join(" ");
     Object.assign(answer.dataset, { calls: result.calls, profit: result.profit });
-    draw(table.contacts, result, capacity);
+    draw(result, capacity);
   }
 
   form.addEventListener("input", ({ target }) => {

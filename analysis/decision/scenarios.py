@@ -20,7 +20,7 @@ from analysis.decision.policy import Plan, Policy
 from analysis.decision.population import Population
 from analysis.decision.sample import ScoredSample
 from analysis.decision.sensitivity import sensitivity
-from analysis.decision.what_if import WhatIf, what_if
+from analysis.decision.what_if import WhatIf
 from analysis.ranking.confusion import Confusion
 from analysis.ranking.sweep import Ranking
 from analysis.settings import Settings, Targets
@@ -70,21 +70,23 @@ class Scenarios:
     alternatives: Alternatives
     auc_limits: AucLimits
     rare: Rare
-    what_if: WhatIf
+    what_if: WhatIf | None
+    """None where there is a budget to move in its place."""
     budgeting: Budgeting | None
 
     @classmethod
     def of(cls, decision: Decision, forecast: Forecast, settings: Settings) -> Self:
         policy, population = decision.policy, decision.population
         validation, test = decision.comparison.populations
+        budgeting = Budgeting.of(decision)
         return cls(
             sensitivity(decision, forecast, settings),
             cut_offs(policy, population),
             compare(decision),
             auc_limits(policy, population, validation.past.sample, test),
             rare(policy, population, validation, settings.targets),
-            what_if(policy.of_action(0), population, forecast.prices, settings.targets.rare_rate),
-            Budgeting.of(decision),
+            None if budgeting else WhatIf.of(decision, forecast.prices, settings.targets.rare_rate),
+            budgeting,
         )
 
 

@@ -2,12 +2,14 @@
 
 import json
 import math
-from dataclasses import asdict
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
 from numbers import Real
 
 from analysis.config.phrases import capital
 from analysis.decision.budgeting import Budgeting
 from analysis.decision.sensitivity import RATE_FIELDS
+from analysis.decision.what_if import WhatIf
 from analysis.report.escape import html
 from analysis.report.formats import percent
 from analysis.report.formatter import Formatter
@@ -41,10 +43,40 @@ BUDGET_PANEL = """\
 # A number box would drop a typed comma in some languages, so these are text boxes.
 CONTROL = """
 <label for="what-if-{field}">{label}</label>
-<input type="range" data-for="{field}" aria-label="{label}, slider" min="0" max="{most:g}" \
+<input type="range" data-for="{field}" aria-label="{label}, slider" min="0" max="{end:g}" \
 step="{step:g}" value="{start}">
 <input type="text" inputmode="decimal" id="what-if-{field}" name="{field}" value="{value}" \
-placeholder="{empty}">"""
+placeholder="{empty}" data-unit="{unit!r}" data-most="{most:.15g}"{percent}>"""
+SLIDER, LIMIT = 4, 100
+"""A price may be slid, and typed, up to these multiples of the study's own."""
+
+
+@dataclass(frozen=True)
+class Control:
+    field: str
+    label: str
+    value: float | None
+    end: float
+    """Of the slider."""
+    most: float
+    unit: float = 1.0
+    """The price that a 1 in the box stands for."""
+    empty: str = ""
+
+    def html(self) -> str:
+        step = 10 ** math.floor(math.log10(self.end / 50))
+        shown = "" if self.value is None else f"{round(self.value, 2):.14g}"
+        return CONTROL.format_map(
+            vars(self)
+            | {
+                "label": html(capital(self.label)),
+                "step": max(step, 1) if self.field == "capacity" else step,
+                "value": shown,
+                "start": shown or f"{self.end:g}",
+                "empty": html(self.empty),
+                "percent": " data-percent" if "%" in self.label else "",
+            }
+        )
 
 
 @ALWAYS.table
@@ -81,6 +113,7 @@ def _as_script(data: object) -> str:
 
 def panel(fmt: Formatter) -> str:
     results, found = fmt.results, fmt.results.scenarios.what_if
+    assert found is not None
     as_forecast = html(fmt.say("what_if.as_forecast", share=percent(found.rate)))
     rates = "".join(
         f"<option selected>{as_forecast}</option>"
@@ -89,14 +122,15 @@ def panel(fmt: Formatter) -> str:
         for rate in found.tables
     )
     data = {
-        "prices": asdict(results.forecast.prices),
+        "prices": asdict(found.prices),
+        "digits": fmt.digits(results.forecast.recommended.profit.value),
         "currency": results.settings.economics.currency,
         "customer": fmt.words["customer"],
         "customers": fmt.words["customers"],
-        "tables": [table.round(4).to_dict("list") for table in found.tables.values()],
+        "tables": [[e.round(4).to_dict("list") for e in each] for each in found.tables.values()],
     }
     return PANEL.format(
-        controls="".join(_controls(fmt)),
+        controls="".join(each.html() for each in _controls(fmt, found)),
         rate_label=html(fmt.say("what_if.rate")),
         reset=html(fmt.say("what_if.reset")),
         rates=rates,
@@ -104,31 +138,25 @@ def panel(fmt: Formatter) -> str:
     )
 
 
-def _controls(fmt: Formatter) -> list[str]:
+def _controls(fmt: Formatter, found: WhatIf) -> Iterator[Control]:
+    """An amount that varies is moved by a percentage, since each average of it is another."""
     results, say = fmt.results, fmt.say
-    economics, prices = results.settings.prices, results.forecast.prices
-    most, empty = max(results.data.base / 2, economics.capacity or 0), say("what_if.no_ceiling")
-    controls = [_control("capacity", say.assumption("capacity"), economics.capacity, most, empty)]
-    for key, field in results.settings.levers.items():
-        name, now = say.assumption(key), getattr(prices, field)
-        if field in RATE_FIELDS:
-            controls.append(_control(field, f"{name}, %", 100 * now, 100))
-            continue
-        if not isinstance(results.settings.stakes[field], Real):
-            name = say("what_if.average", assumption=name)
-        controls.append(_control(field, f"{name}, {economics.currency}", now, 4 * now or 100))
-    return controls
-
-
-def _control(field: str, label: str, value: float | None, most: float, empty: str = "") -> str:
-    step = 10 ** math.floor(math.log10(abs(most) / 50))
-    shown = "" if value is None else f"{round(value, 2):.14g}"
-    return CONTROL.format(
-        field=field,
-        label=html(capital(label)),
-        most=most,
-        step=max(step, 1) if field == "capacity" else step,
-        value=shown,
-        start=shown or f"{most:g}",
-        empty=html(empty),
-    )
+    settings, prices, base = results.settings, results.forecast.prices, results.data.base
+    capacity, currency = settings.prices.capacity, settings.economics.currency
+    end, most = max(base / 2, capacity or 0), max(base, capacity or 0)
+    name = say.assumption("capacity")
+    yield Control("capacity", name, capacity, end, most, empty=say("what_if.no_ceiling"))
+    for key, field in settings.levers.items():
+        name, now = say.assumption(key), float(getattr(prices, field))
+        if field == "save_rate":
+            now, highest = results.effect.stated or now, 100 * found.highest_save_rate
+            most = max(math.floor(highest + 1e-6), math.ceil(100 * now), 1)
+            yield Control(field, f"{name}, %", 100 * now, most, most, 0.01)
+        elif field in RATE_FIELDS:
+            yield Control(field, f"{name}, %", 100 * now, 100, 100, 0.01)
+        elif isinstance(settings.stakes[field], Real):
+            most = math.ceil(LIMIT * (now or float(prices.value) or 1))
+            yield Control(field, f"{name}, {currency}", now, SLIDER * now or 100, most)
+        else:
+            label = f"{say('what_if.average', assumption=name)}, %"
+            yield Control(field, label, 100, 100 * SLIDER, 100 * LIMIT, now / 100)
