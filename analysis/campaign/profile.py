@@ -5,12 +5,12 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from scipy.special import chdtrc
 
 from analysis.campaign.call_list import CallList
+from analysis.campaign.standouts import Standouts
 from analysis.campaign.traits import FEWEST_CUSTOMERS, Trait, traits
 from analysis.customers.customers import SEGMENT, Customers
-from analysis.customers.segments import pool, regrouped
+from analysis.customers.segments import in_order, pool, regrouped
 from analysis.decision.decision import Decision
 from analysis.decision.policy import Plan
 from analysis.decision.sample import ScoredSample
@@ -18,7 +18,6 @@ from analysis.ranking.draws import LEVEL
 from analysis.ranking.intervals import wilson
 
 MOST_LEVELS = 25
-BY_CHANCE = 0.05
 
 
 @dataclass(frozen=True)
@@ -51,8 +50,8 @@ class Selection:
 class Profile:
     traits: tuple[Trait, ...]
     segments: dict[str, pd.DataFrame]
-    gaps: frozenset[tuple[str, str]]
-    """Each segment and column of its table in which the levels differ beyond chance."""
+    standouts: dict[str, dict[str, Standouts]]
+    """For each segment, and each rate in its table."""
 
     @classmethod
     def of(cls, decision: Decision, call_list: CallList | None) -> Self:
@@ -66,11 +65,10 @@ class Profile:
             is_contacted = np.array([np.isin(everyone, each) for each in call_list.contacted])
             now = Selection(today.customers, decision.action.sample(today), is_contacted)
         with_fairness = not decision.action.effect.needs_control_group
-        tables, gaps, plans = {}, set(), [plan for _, plan in decision.parts.values()]
+        tables, standouts, plans = {}, {}, [plan for _, plan in decision.parts.values()]
         for name in now.customers.under(SEGMENT):
-            tables[name], columns = _segment(name, now, past, plans, with_fairness)
-            gaps |= {(name, column) for column in columns}
-        return cls(traits(now.customers, is_listed), tables, frozenset(gaps))
+            tables[name], standouts[name] = _segment(name, now, past, plans, with_fairness)
+        return cls(traits(now.customers, is_listed), tables, standouts)
 
 
 def _amounts(now: Selection, plans: list[Plan]) -> pd.DataFrame:
@@ -94,8 +92,8 @@ def _amounts(now: Selection, plans: list[Plan]) -> pd.DataFrame:
 
 def _segment(
     name: str, now: Selection, past: Selection, plans: list[Plan], with_fairness: bool
-) -> tuple[pd.DataFrame, list[str]]:
-    """A segment's table, and those of its columns whose levels differ beyond chance."""
+) -> tuple[pd.DataFrame, dict[str, Standouts]]:
+    """A segment's table, and what stands out in each of its rates."""
     levels, theirs = (each.customers.frame[SEGMENT + name] for each in (now, past))
     people = (
         levels[np.diff(now.customers.person, prepend=-1) > 0] if now.customers.is_dated else levels
@@ -117,40 +115,12 @@ def _segment(
         table = table.join(_shares("good_declined", then["good_acted"], then["good"]))
         tests["good_declined"] = past.share, 1.0 * ~left
 
-    def differs(column: str) -> bool:
-        (each, counts), is_shown = tests[column], theirs.isin(table[column].dropna().index)
-        codes, person = theirs.cat.codes.to_numpy(), past.customers.person
-        return chance_of_gap(codes, each, counts * is_shown.to_numpy(), person) < BY_CHANCE
-
+    found = {"contacts": Standouts.of(levels, now.share, now.sample.weight, now.customers.person)}
+    for column, (each, counts) in tests.items():
+        is_shown = theirs.isin(table[column].dropna().index).to_numpy()
+        found[column] = Standouts.of(theirs, each, counts * is_shown, past.customers.person)
     shown = table.drop(columns="rows").set_axis(table.index.astype(str)).rename_axis("level")
-    return shown, list(filter(differs, tests))
-
-
-def chance_of_gap(
-    level: np.ndarray, share: np.ndarray, weight: np.ndarray, person: np.ndarray
-) -> float:
-    """The chance of levels so unlike, if all had one rate. A row of no weight is left out.
-
-    This is Pearson's chi-squared test on effective sample sizes (Rao and Scott 1992). Each level
-    has a design effect of its own, for weights and for people who have several rows.
-    """
-    rows = pd.DataFrame({"level": level, "person": person, "weight": weight, "sum": weight * share})
-    rows = rows.assign(squares=rows["sum"] * share)[weight > 0]
-    levels, people = (rows.groupby(by).sum() for by in ("level", ["level", "person"]))
-    if len(levels) < 2:
-        return 1.0
-    size, mean = levels["weight"], levels["sum"] / levels["weight"]
-    spread = levels["squares"] / size - mean**2
-    residual = people["sum"] - people["weight"].mul(mean, level="level")
-    variance, kish = (
-        (each**2).groupby("level").sum() / size**2 for each in (residual, people["weight"])
-    )
-    # Where all of a level's people are alike, no design effect shows. Each then counts once.
-    effective = (spread / variance).where(variance > 1e-12, 1 / kish)
-    between = (mean - np.average(mean, weights=effective)) ** 2
-    total = np.average(spread + between, weights=effective)
-    statistic = (effective * between).sum() / total if total > 1e-12 else 0
-    return float(chdtrc(len(levels) - 1, statistic))
+    return shown.loc[in_order(shown["contacts"])], found
 
 
 def _shares(name: str, counts: pd.Series, totals: pd.Series) -> pd.DataFrame:

@@ -72,6 +72,11 @@ class Formatter:
         words = re.sub(r"(?<=[a-z])[A-Z](?=[a-z])", lambda m: f" {m[0].lower()}", name)
         return labels.get(fold_name(name), capital(words.replace("_", " ").strip()) or name)
 
+    def level(self, column: str, level: str) -> str:
+        """A level such as "1" or "yes" means nothing without its column."""
+        is_bare = re.fullmatch(r"(?i)[-\d.,]+|y|n|yes|no|true|false", level)
+        return quoted(f"{self.column(column)}: {level}" if is_bare else level)
+
     def model(self, name: str) -> str:
         return (
             self.say(f"models.{name}.name")

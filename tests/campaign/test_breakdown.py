@@ -8,8 +8,8 @@ import pytest
 from pytest import approx
 from scipy.stats import binomtest, chi2_contingency
 
-from analysis.campaign.profile import chance_of_gap
-from analysis.customers.segments import pool, regrouped
+from analysis.campaign.standouts import Standouts, chance_of_gap
+from analysis.customers.segments import in_order, pool, regrouped
 from analysis.report.facts import facts
 from tests.prose import prose
 from tests.studies import LENDING, past, present, run, with_value
@@ -32,7 +32,6 @@ def test_each_table_adds_up_to_page_one_even_as_printed(tmp_path, is_current):
             for e in re.findall(r"−?€[\d,]+", passage)
         )
         assert sum(parts) == total and f"€{total:,.0f}" == facts(results)["profit"]
-    assert text.count("of the calls") == 3
 
 
 def test_a_level_has_the_counts_of_the_files_however_it_is_spelled(tmp_path):
@@ -89,7 +88,47 @@ def test_a_gap_is_named_only_where_it_is_more_than_chance(tmp_path):
     results = run(tmp_path, history, data={"segments": ["half", "days_since_last_order"]})
     noise, real = prose(results, "sections/_segments.qmd").split("{.together}")[1:]
     assert "no more than chance" in noise and "runs from" not in noise
-    assert "runs from" in real and "chance" not in real
+    assert "spread much as everyone is" in noise and "of the calls" not in noise
+    assert re.search("runs from|stands out in", real) and "chance" not in real
+    assert "of the calls" in real
+
+
+def test_a_gap_that_is_all_in_the_blanks_is_told_of_them(tmp_path):
+    history, random = past(4000), np.random.default_rng(0)
+    is_blank = random.random(4000) < np.where(history["churned"] == "yes", 0.5, 0.2)
+    income = pd.Series(random.choice(["15-24K", "100-124K", "Under 15K"], 4000)).mask(is_blank)
+    data = {"segments": ["income"], "ignore": ["income"]}
+    results = run(tmp_path, history.assign(income=income), data=data)
+    text, left = prose(results, "sections/_segments.qmd"), history["churned"] == "yes"
+    assert "no more than chance" in text and "for whom the file has no value" in text
+    assert f"is {left[is_blank].mean():.0%}, against {left[~is_blank].mean():.0%}" in text
+    assert list(results.segments["income"].index) == ["Under 15K", "15-24K", "100-124K", "(blank)"]
+
+
+def test_one_odd_level_is_named_and_the_lowest_of_the_rest_seldom_is():
+    random, people = np.random.default_rng(0), np.arange(4000)
+
+    def found():
+        levels = pd.Series(random.choice(list("abcdefgh"), 4000), dtype="category")
+        left = random.random(4000) < np.where(levels == "c", 0.4, 0.2)
+        return Standouts.of(levels, left, np.ones(4000), people)
+
+    draws = [found() for _ in range(100)]
+    assert all(each.highest == "c" for each in draws)
+    assert sum(each.lowest is not None for each in draws) <= 10
+
+
+@pytest.mark.parametrize(
+    "levels",
+    [
+        ["Under -0.5", "-0.5 to under 2", "2 to under 1,200", "1,200 or more"],
+        ["<$500", "$900-1.2K", "$2K-$5K", "500K-1M"],
+        ["Store 3", "Store 12", "Store-40", "Online"],
+        ["0,5 kg", "2 kg", "3 months"],
+    ],
+)
+def test_levels_are_in_the_order_of_their_numbers(levels):
+    assert in_order(pd.Series(range(len(levels)), levels)) == levels
 
 
 @pytest.mark.parametrize("copies", [1, 5])
@@ -111,7 +150,9 @@ def test_many_levels_of_noise_seldom_show_a_gap():
 def test_the_sentence_names_the_level_that_the_list_favours_and_not_the_largest(tmp_path):
     results = run(tmp_path, data={"segments": ["open_complaint"]}, economics={"capacity": 900})
     calls = results.segments["open_complaint"]["contacts"]
-    assert calls["no"] > calls["yes"] and "“yes” has" in prose(results, "sections/_segments.qmd")
+    assert calls["no"] > calls["yes"] and "“Open complaint: yes” has" in prose(
+        results, "sections/_segments.qmd"
+    )
 
 
 @pytest.mark.parametrize("frequent", [60, 250])

@@ -1,5 +1,6 @@
 """An experiment's save rate, and the rates by group that it found."""
 
+from analysis.customers.segments import in_order
 from analysis.decision.effects import Measure
 from analysis.decision.experiment import Experiment
 from analysis.decision.uplift import RISK, GroupRates
@@ -79,6 +80,7 @@ def save_rates(fmt: Formatter, rates: GroupRates) -> Markdown:
 
 
 def rates_by_group(fmt: Formatter, rates: GroupRates) -> Markdown:
+    table = rates.table.dropna()
     rows = [
         [
             str(level),
@@ -87,7 +89,7 @@ def rates_by_group(fmt: Formatter, rates: GroupRates) -> Markdown:
             f"{percent(row['low'])} to {percent(row['high'])}",
             percent(row["used"]),
         ]
-        for level, row in rates.table.dropna().iterrows()
+        for level, row in table.loc[in_order(table["customers"])].iterrows()
     ]
     columns = {"level": 6, "customers": -4, "measured": -5, "range": -6, "used": -4}
     return fmt.table("save_rates", columns, rows, column=fmt.column(rates.grouping.by or RISK))

@@ -1,22 +1,22 @@
 """A segment's table, and what goes into the sentences about it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import pandas as pd
 
-from analysis.customers.segments import OTHERS
+from analysis.campaign.standouts import Standouts
+from analysis.customers.segments import BLANK
 from analysis.ranking.rounding import adding_up
 from analysis.report import escape
-from analysis.report.formats import count, percent, quoted
+from analysis.report.formats import count, percent
 from analysis.report.formatter import Formatter
 from analysis.report.markdown import NONE, Markdown
 from analysis.report.section import Section
 
-VERDICTS = ("even", "clearly", "not_clearly")
+VERDICTS = ("even", "uneven", "spread", "blank", "clearly", "not_clearly")
 """Sentences that fill nothing in, and are said only where they were found true."""
-
-
+type Namer = Callable[[object], str]
 SEGMENTS = Section(lambda results: results.segments or None)
 
 
@@ -28,32 +28,53 @@ def segments(fmt: Formatter, tables: dict[str, pd.DataFrame], **sentences: str) 
 
 def _findings(fmt: Formatter, name: str) -> dict[str, str]:
     """Only those that this table bears out. A sentence that needs another is left out."""
-    table, found = fmt.results.segments[name], {"segment": fmt.column(name)}
-    if table["contacts"].sum() and len(table) > 1:
-        shares = table[["contacts", "customers"]] / table[["contacts", "customers"]].sum()
-        level = (shares["contacts"] - shares["customers"]).drop(OTHERS, errors="ignore").idxmax()
-        found |= {
-            "level": quoted(str(level)),
-            "calls": fmt.words["calls"],
-            "share_of_contacts": percent(shares.loc[level, "contacts"]),
-            "share_of_customers": percent(shares.loc[level, "customers"]),
-        }
-    if (rates := table["outcome_rate"].dropna()).size > 1:
-        is_clear = (name, "outcome_rate") in fmt.results.profile.gaps
-        found |= _ends(rates, "rate") if is_clear else {"even": ""}
-    if "good_declined" in table and (good := table["good_declined"].dropna()).size > 1:
-        is_clear = (name, "good_declined") in fmt.results.profile.gaps
-        found |= _ends(good, "good") | {"clearly" if is_clear else "not_clearly": ""}
+    table, standouts = fmt.results.segments[name], fmt.results.profile.standouts[name]
+
+    def named(level: object) -> str:
+        return fmt.level(name, str(level))
+
+    found = {"segment": fmt.column(name), "calls": fmt.words["calls"]}
+    found |= _favoured(table, standouts["contacts"], named)
+    found |= _rates(standouts["outcome_rate"], named)
+    if BLANK in table.index:
+        found["blank"] = ""
+    if (good := standouts.get("good_declined")) and len(good.named) > 1:
+        found |= _end(good.named, good.named.idxmax(), "highest_good", named)
+        found |= _end(good.named, good.named.idxmin(), "lowest_good", named)
+        found["clearly" if good.uneven else "not_clearly"] = ""
+    for key, column in {"rate": "outcome_rate", "good": "good_declined"}.items():
+        if column in standouts and (rates := standouts[column].blank):
+            found |= {f"blank_{key}": percent(rates[0]), f"others_{key}": percent(rates[1])}
     return found
 
 
-def _ends(shares: pd.Series, name: str) -> dict[str, str]:
-    return {
-        f"lowest_{name}": percent(shares.min()),
-        f"lowest_{name}_level": quoted(str(shares.idxmin())),
-        f"highest_{name}": percent(shares.max()),
-        f"highest_{name}_level": quoted(str(shares.idxmax())),
+def _favoured(table: pd.DataFrame, contacts: Standouts, named: Namer) -> dict[str, str]:
+    if not table["contacts"].sum() or len(contacts.named) < 2:
+        return {}
+    if (level := contacts.highest) is None:
+        return {} if contacts.uneven or contacts.blank else {"spread": ""}
+    shares = {
+        f"share_of_{n}": percent(table[n][level] / table[n].sum())
+        for n in ("contacts", "customers")
     }
+    return {"level": named(level), **shares} if len(set(shares.values())) > 1 else {}
+
+
+def _rates(rates: Standouts, named: Namer) -> dict[str, str]:
+    if not rates.uneven:
+        return {"even": ""} if len(rates.named) > 1 else {}
+    if rates.highest and rates.lowest:
+        ends = {"highest_rate": rates.highest, "lowest_rate": rates.lowest}
+    else:
+        ends = {
+            k: e for k, e in {"high_rate": rates.highest, "low_rate": rates.lowest}.items() if e
+        }
+    found = {**_end(rates.named, level, key, named) for key, level in ends.items()}
+    return found or {"uneven": ""}
+
+
+def _end(rates: pd.Series, level: object, key: str, named: Namer) -> dict[str, str]:
+    return {key: percent(rates[level]), f"{key}_level": named(level)}
 
 
 def _passage(fmt: Formatter, name: str, sentences: Mapping[str, str]) -> str:
