@@ -270,12 +270,15 @@ tables:
     contacts: "{Calls}"
     leavers: "{Leavers}: forecast / found"
     range: Likely range
-    held: Held
+    outcome_rate: "{Rate}"
+    held: Against the range
     promised_profit: Promised
     profit: Delivered
     recency_rule_profit: Recency rule
-    within: "yes"
-    outside: "no"
+    within: within
+    outside: "{side}"
+    above: above
+    below: below
     total: All
   save_rates:
     level: "{column}"

@@ -28,6 +28,8 @@ class Review:
     early_sheets: dict[str, Dialled]
     """The sheets of those periods that have come back already."""
     refusals: int
+    judged: frozenset[date]
+    """The snapshots whose own lists have a result in the ledger."""
 
 
 def review_lists(
@@ -48,7 +50,9 @@ def review_lists(
         history, correction = undo_calls(earlier, source, pooled)
     waiting = {e.issued.period: to_date(e.closes) for e in earlier if e.customers is None}
     early = {period: each for period, each in archive.dialling.items() if period in waiting}
-    return Review(followed, correction, waiting, early, len(archive.refusals)), history
+    measured = {row.period for row in followed.ledger.rows if row.realised} if followed else set()
+    judged = frozenset(to_date(e.day) for e in earlier if e.day and e.issued.period in measured)
+    return Review(followed, correction, waiting, early, len(archive.refusals), judged), history
 
 
 def _all_trials(archive: Archive, parts: list[dict[str, ListOutcomes]]) -> tuple[Trial, ...]:

@@ -39,6 +39,7 @@ LINES = {
     "can be kept. The list's own is {save_rate}.",
     "has_record": "Over {n_promises} it would have promised {record_promised}, and delivered "
     "{record_delivered}.",
+    "record_assumes": "Both are at the assumed save rate, since a replay contacts nobody.",
     "lists_open": "Too soon to check every list: the window of {open_lists}.",
     "some_not_undone": "The calls of {not_undone} are not undone, and no open row of theirs is "
     "brought up to date: previous lacks their folders.",
@@ -77,6 +78,7 @@ def closing_words(outcome: Outcome) -> str:
     known = facts(results)
     is_checked = known["is.promise_checked"]
     known |= {
+        "is.record_assumes": known["is.has_record"] and known["is.has_save_rate"],
         "is.result_exact": is_checked and not known["is.result_uncertain"],
         "is.result_unknown": known["is.promise_made"] and not is_checked,
         "is.save_rate_misleads": known["is.save_rate_rejected"] and known["is.save_rate_flatters"],

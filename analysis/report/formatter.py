@@ -9,11 +9,13 @@ from analysis.config.phrases import capital
 from analysis.decision.sensitivity import BUDGET, HORIZON, RATE, RATE_FIELDS
 from analysis.files.spelling import fold_name
 from analysis.ranking.draws import Estimate
+from analysis.ranking.rounding import adding_up
 from analysis.report.formats import count, counted, percent, quoted
 from analysis.report.markdown import Markdown, pipe_table
 from analysis.results import Results
 
 MILLION = 1e6
+TRIFLING = 0.002
 
 
 class Formatter:
@@ -138,6 +140,23 @@ class Formatter:
         headline = -math.floor(math.log10(min(spread, max(abs(profit.value), 2 * spread) / 10)))
         never_nothing = own - 1 if abs(size) >= 10 else headline
         return min(max(min(own, headline + 1), headline, never_nothing), 2 if headline > 0 else 0)
+
+    def digits_of_parts(self, parts: Iterable[float], whole: float) -> int:
+        """For a column that adds up: those of the whole, or enough that no part is far off.
+
+        Making it add up can move a part by a whole step, so a step is at most a tenth of any part
+        but a trifling one.
+        """
+        sizes = [abs(each) for each in parts if abs(each) > TRIFLING * abs(whole)]
+        finest = -math.floor(math.log10(min(sizes) / 10)) if sizes else -99
+        return max(self.digits(whole), min(finest, 0))
+
+    def parts(self, amounts: Iterable[float], whole: float) -> list[str]:
+        """Amounts that are scaled to add up to the whole as `money` prints it, and then that."""
+        total = self.shown(whole)
+        scaled = [each * total / whole if whole else 0.0 for each in amounts]
+        digits = self.digits_of_parts(scaled, whole)
+        return [self.money(each, digits) for each in [*adding_up(scaled, total, digits), total]]
 
     def money(self, amount: float, digits: int | None = None) -> str:
         digits = self.digits(amount) if digits is None else digits

@@ -210,7 +210,7 @@ def test_the_track_record_of_the_sample_adds_up_and_its_labels_are_apart():
         line.split(" | ")
         for line in tables.track_record(results).data.replace("\\", "").splitlines()
     ]
-    *periods, total = (number(row[6]) for row in rows[2:])
+    *periods, total = (number(row[7]) for row in rows[2:])
     assert sum(periods) == total == number(facts(results)["record_delivered"])
     assert "most who lapse come back" in prose(results)
     assert_no_label_overlaps(results)

@@ -118,9 +118,6 @@ def plan(fmt: Formatter, budgeting: Budgeting) -> Markdown:
         share = percent(results.forecast.actions[name].prices.save_rate)
         return fmt.say(f"tables.plan.{key}", share=share)
 
-    profit, digits = fmt.shown(whole.profit.value), fmt.digits(whole.profit.value)
-    digits += digits < 0
-    shares = [each.profit.value * profit / (whole.profit.value or 1) for each in points]
     held = round(whole.listed) - round(whole.contacts)
     columns = [
         [*(fmt.of_action(e).words["Calls"] for e in results.effects), fmt.say("tables.plan.total")],
@@ -132,7 +129,7 @@ def plan(fmt: Formatter, budgeting: Budgeting) -> Markdown:
             f"{e:,.{decimals}f}"
             for e in column([each.kept for each in points], whole.kept, decimals)
         ],
-        [fmt.money(each, digits) for each in column(shares, profit, digits)],
+        fmt.parts((each.profit.value for each in points), whole.profit.value),
     ]
     widths = {"action": 6, "contacts": -5, "controls": -5, "save_rate": -7}
     widths |= {"spend": -4, "kept": -4, "profit": -4}

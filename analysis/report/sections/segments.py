@@ -91,17 +91,12 @@ def _passage(fmt: Formatter, name: str, sentences: Mapping[str, str]) -> str:
 def _table(fmt: Formatter, name: str) -> Markdown:
     results, table = fmt.results, fmt.results.segments[name]
     point = results.forecast.recommended
-    profit, digits = fmt.shown(point.profit.value), fmt.digits(point.profit.value)
-    # Where one level would swallow a whole rounding step, the parts keep a digit more.
-    most_levels = max(map(len, results.segments.values()))
-    digits += digits < 0 and abs(profit) < 10 * most_levels * 10**-digits
     totals = {"customers": results.data.base, "contacts": round(point.contacts)}
     cells = {
         n: list(map(count, [*adding_up(list(table[n]), all_), all_])) for n, all_ in totals.items()
     }
-    shares = table["profit"] * (profit / point.profit.value if point.profit.value else 0)
     rates = [*map(_percent, table["outcome_rate"]), percent(results.evidence.weighted_rate)]
-    profits = [fmt.money(e, digits) for e in [*adding_up(list(shares), profit, digits), profit]]
+    profits = fmt.parts(table["profit"], point.profit.value)
     levels = [*table.index, fmt.say("tables.segments.total")]
     columns = [levels, cells["customers"], rates, cells["contacts"], profits]
     widths = {"level": 8, "customers": -5, "outcome_rate": -5, "contacts": -4, "profit": -6}
