@@ -28,6 +28,7 @@ kinds:
       make: make
       makes: makes
       saved: value kept, before calls
+      kept: those kept
     assumptions:
       contact_cost: cost of {a_call}
       customer_value: value of a customer
@@ -61,6 +62,7 @@ kinds:
       make: avoid a net loss of
       makes: avoids a net loss of
       saved: losses avoided
+      kept: those avoided
     assumptions:
       default_loss: loss on a default
       good_margin: margin on a good loan
@@ -226,6 +228,9 @@ tables:
     now: Now
     lower: If a quarter lower
     higher: If a quarter higher
+    capped: "{amount} (at {share})"
+    average_value: "{assumption}, on average over {kept}"
+    average_margin: "{assumption}, on average over those {called}"
     first_pay: First {calls} pay at
     shrinks: The list starts to shrink at
     breaks_even: A list this long breaks even at
@@ -368,6 +373,7 @@ charts:
   contacted: "{Customers} {called}"
   reached: "{Leavers} {reached}"
   saved: "{Saved}"
+  saved_less_offers: Value kept, less its offers
   save_rate: Share of {leavers} that {a_call} keeps
   assumed_rate: "Assumed: {share}"
   measured_rate: "Measured: {share}"

@@ -31,9 +31,14 @@ class Lever(NamedTuple):
     action: int
     now: float
 
+    @property
+    def highest(self) -> float:
+        """A share cannot pass the whole."""
+        return RATES[1] if self.field == RATE else 1.0 if self.field in RATE_FIELDS else np.inf
+
     def moved(self, customers: Population, value: float) -> Population:
         if self.field == RATE:
-            return customers.at_rate(min(value, RATES[1]))
+            return customers.at_rate(min(value, self.highest))
         return customers.repriced(self.field, self.now, value, self.action)
 
 
@@ -44,6 +49,7 @@ def sensitivity(decision: Decision, forecast: Forecast, settings: Settings) -> p
 
     - `now`: the assumption's value.
     - `lower`, `higher`: the profit with it a quarter lower or higher, and the list drawn up again.
+    - `higher_at`: the value behind `higher`, which is less than a quarter higher for a large share.
     - `edge`: its value when the last customer listed stops paying, or the first starts to.
     - `zero`: its value when a list of this length earns nothing.
     """
@@ -57,14 +63,16 @@ def sensitivity(decision: Decision, forecast: Forecast, settings: Settings) -> p
 
     rows = {}
     for key, lever in levers.items():
-        moved = [lever.moved(population, lever.now * each) for each in MOVES.values()]
-        rows[key] = row(lever.now, map(policy.recommend, moved))
+        values = [min(lever.now * each, lever.highest) for each in MOVES.values()]
+        moved = [lever.moved(population, each) for each in values]
+        rows[key] = row(lever.now, map(policy.recommend, moved)) | {"higher_at": values[-1]}
         if tipping:
             rows[key] |= {"edge": tipping.edge(lever), "zero": tipping.zero(lever)}
     for key, (now, change) in _limits(policy, list(forecast.actions)).items():
         if now < np.inf:
             rows[key] = row(now, [change(now * e).recommend(population) for e in MOVES.values()])
     frame = pd.DataFrame.from_dict(rows | _horizon(decision), orient="index")
+    frame["higher_at"] = frame["higher_at"].fillna(frame["now"] * MOVES["higher"])
     spread = (frame["higher"] - frame["lower"]).abs().round(6)
     return frame.iloc[np.argsort(-spread.to_numpy(), kind="stable")].rename_axis("assumption")
 

@@ -145,8 +145,9 @@ def gains(fmt: Formatter, ax: Axes, colour: Colours) -> list[Label]:
     ax.plot([0, x.max()], [0, y.iloc[-1]], color=colour["tertiary"], lw=0.6)
     at = point.contacts / results.data.base, float(np.interp(point.listed, curve["listed"], y))
     ax.plot(*at, "D", color=colour["secondary"], mec="white", ms=7, zorder=4)
+    money = "saved_less_offers" if results.forecast.prices.offer else "saved"
     ax.set(xlabel=fmt.say("charts.contacted"), ylim=(0, None))
-    ax.set_ylabel(fmt.say("charts.saved" if in_money else "charts.reached"))
+    ax.set_ylabel(fmt.say(f"charts.{money if in_money else 'reached'}"))
     ticks(ax.xaxis)
     ticks(ax.yaxis, fmt.tick if in_money else percent)
     chance = [(each * x.max(), each * y.iloc[-1]) for each in (0.7, 0.5, 0.8)]

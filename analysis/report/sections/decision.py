@@ -139,7 +139,7 @@ def book(fmt: Formatter, forecast: Forecast) -> Facts:
 
 @CAPPED.facts(
     """is.capped is.capacity_zero capacity is.peak_beyond_capacity
-    is.more_pays is.room_beyond_double extra_contacts extra_profit extra_profit_range"""
+    is.more_pays is.room_beyond_double is.double_unused extra_contacts extra_profit extra_profit_range"""
 )
 def ceiling(fmt: Formatter, capacity: int) -> Facts:
     forecast, doubled = fmt.results.forecast, fmt.results.scenarios.alternatives.twice_the_capacity
@@ -151,6 +151,7 @@ def ceiling(fmt: Formatter, capacity: int) -> Facts:
         "is.peak_beyond_capacity": forecast.binds and unlimited.profit.value > point.profit.value,
         "is.more_pays": doubled.difference.low > 0,
         "is.room_beyond_double": unlimited.contacts > doubled.contacts,
+        "is.double_unused": round(doubled.contacts) < 2 * capacity,
         "extra_contacts": count(doubled.contacts - point.contacts),
         "extra_profit": fmt.money(doubled.difference.value),
         "extra_profit_range": fmt.span(doubled.difference),

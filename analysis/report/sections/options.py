@@ -1,12 +1,16 @@
 """The other operating points, the control group, and what moves the profit."""
 
 import math
+from numbers import Real
 
 import numpy as np
+import pandas as pd
 
+from analysis.config.economics import SHARED
 from analysis.config.phrases import capital
 from analysis.decision.budgeting import Alternative
 from analysis.decision.points import OperatingPoint
+from analysis.decision.sensitivity import MOVES
 from analysis.report.formats import (
     count,
     percent,
@@ -31,6 +35,8 @@ def rule(fmt: Formatter, results: Results) -> Facts:
         "hit": fmt.price(forecast.prices.gain(1)),
         "miss": fmt.price(forecast.prices.gain(0)),
         "is.has_break_even": 0 < forecast.break_even < 1 and not is_mix(results),
+        "is.target_out_of_reach": results.settings.targets.recall
+        > 1 - results.settings.control_share,
         "is.some_barred": listed and listed.left_off,
         "is.some_beyond_capacity": any(
             _is_beyond(results, e) for e in points_of_the_first(results).values()
@@ -62,7 +68,14 @@ def assumptions(fmt: Formatter, results: Results) -> Facts:
     table, first = results.sensitivity, results.sensitivity.iloc[0]
     spread = (table["higher"] - table["lower"]).abs()
     names = [f"the {fmt.lever(key)}" for key in table.index[spread >= 0.97 * spread.max()]]
+    rate, past = percent(results.forecast.rate), percent(results.evidence.weighted_rate)
+    capped = first["higher_at"] < first["now"] * MOVES["higher"]
     return {
+        "is.top_lever_capped": capped,
+        "top_lever_cap": capped and percent(first["higher_at"]),
+        "is.rates_differ": rate != past,
+        "forecast_rate": rate,
+        "past_rate": past,
         "is.sensitive": first["lower"] != first["higher"],
         "is.horizon_unmeasured": spread.isna().any(),
         "top_lever": names[0],
@@ -123,11 +136,26 @@ def sensitivity(fmt: Formatter, results: Results) -> Markdown:
             return fmt.ceiling(value)  # as page one has it
         return fmt.assumption(key, value if fmt.is_rate(key) else float(f"{value:.3g}"))
 
+    def profit(row: pd.Series, side: str) -> str:
+        if math.isnan(row[side]):
+            return NONE
+        if side == "higher" and row["higher_at"] < row["now"] * MOVES[side]:
+            share = percent(row["higher_at"])
+            return fmt.say("tables.sensitivity.capped", amount=fmt.money(row[side]), share=share)
+        return fmt.money(row[side])
+
+    def name(key: str) -> str:
+        """An average is that of those on whom the amount is gained or lost."""
+        field, stakes = results.settings.rules.levers.get(key), results.settings.stakes
+        if field not in SHARED or isinstance(stakes[field], Real):
+            return fmt.lever(key)
+        return fmt.say(f"tables.sensitivity.average_{field}", assumption=fmt.lever(key))
+
     rows = [
         [
-            capital(fmt.lever(key)),
+            capital(name(key)),
             fmt.assumption(key, row["now"]),
-            *(NONE if math.isnan(e) else fmt.money(e) for e in row[["lower", "higher"]]),
+            *(profit(row, side) for side in MOVES),
             *(rounded(key, row[each]) for each in tipping.values()),
         ]
         for key, row in results.sensitivity.iterrows()
