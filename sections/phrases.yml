@@ -139,6 +139,41 @@ traits:
   at_least: "{column} is at least {value}"
   at_most: "{column} is at most {value}"
 
+# The same, where the study starts from orders.
+habits:
+  at_least: at least {amount}
+  at_most: at most {amount}
+  one_order: they have ordered only once lately
+  since:
+    name: the time since their last order
+    some: their last order was {amount} ago
+    none: they ordered on the day of the list
+  gap:
+    name: how often they order
+    some: they usually leave {amount} between orders
+  overdue:
+    name: how overdue they are
+    some: they have been away {amount} times as long as usual
+    none: they ordered on the day of the list
+  orders:
+    name: how often they order
+    some: they ordered on {amount} in the last {span}
+    none: they have not ordered in the last {span}
+  spend:
+    name: what they spend
+    some: they spent {amount} in the last {span}
+    none: they have spent nothing in the last {span}
+  missed:
+    name: how often they have lapsed before
+    some: they lapsed in {amount} of their recent periods
+    none: they have ordered in each of their recent periods
+  tenure:
+    name: how long they have been buying
+    some: they have been buying for {amount}
+  size:
+    name: the size of their orders
+    some: their usual order is {amount}
+
 # The parts that lead from last period's promise to its result.
 gap:
   outcome_rate: "{rate}"

@@ -8,12 +8,14 @@ import pandas as pd
 
 from analysis.campaign.call_list import CallList
 from analysis.campaign.standouts import Standouts
-from analysis.campaign.traits import FEWEST_CUSTOMERS, Trait, traits
+from analysis.campaign.traits import FEWEST_CUSTOMERS, Trait, easiest_to_keep, traits
 from analysis.customers.customers import SEGMENT, Customers
 from analysis.customers.segments import in_order, pool, regrouped
 from analysis.decision.decision import Decision
 from analysis.decision.policy import Plan
 from analysis.decision.sample import ScoredSample
+from analysis.decision.uplift import Covariates
+from analysis.files.spelling import fold_name
 from analysis.ranking.draws import LEVEL
 from analysis.ranking.intervals import wilson
 
@@ -49,6 +51,8 @@ class Selection:
 @dataclass(frozen=True)
 class Profile:
     traits: tuple[Trait, ...]
+    is_by_rule: bool
+    """Whether the first trait is that of the groups whom an experiment found easiest to keep."""
     segments: dict[str, pd.DataFrame]
     standouts: dict[str, dict[str, Standouts]]
     """For each segment, and each rate in its table."""
@@ -68,7 +72,13 @@ class Profile:
         tables, standouts, plans = {}, {}, [plan for _, plan in decision.parts.values()]
         for name in now.customers.under(SEGMENT):
             tables[name], standouts[name] = _segment(name, now, past, plans, with_fairness)
-        return cls(traits(now.customers, is_listed), tables, standouts)
+        found, rule = traits(now.customers, is_listed), None
+        if (rates := decision.action.effect.rates) and not decision.action.others:
+            rows = Covariates(now.sample.risk, now.customers.under(SEGMENT))
+            rule = easiest_to_keep(rates, rows, now.sample.weight, is_listed)
+        if rule:
+            found = rule, *(e for e in found if fold_name(e.column) != fold_name(rule.column))
+        return cls(found, rule is not None, tables, standouts)
 
 
 def _amounts(now: Selection, plans: list[Plan]) -> pd.DataFrame:

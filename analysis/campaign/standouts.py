@@ -33,7 +33,7 @@ class Standouts:
     def of(
         cls, levels: pd.Series, share: np.ndarray, weight: np.ndarray, person: np.ndarray
     ) -> Self:
-        """`levels` is categorical, and `share` each row's part in the rate. A row of no weight is left out."""
+        """`share` is each row's part in the rate. A row of no weight is left out."""
         codes, names = levels.cat.codes.to_numpy(), levels.cat.categories
         sizes, sums = (np.bincount(codes, each, len(names)) for each in (weight, weight * share))
         rates = pd.Series(sums / np.where(sizes > 0, sizes, np.nan), names).dropna()

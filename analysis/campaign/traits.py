@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from analysis.customers.customers import Column, Customers
+from analysis.decision.uplift import RISK, Covariates, GroupRates
 
 Relation = Literal["is", "at_least", "at_most", "blank"]
 MOST_TRAITS = 5
@@ -22,9 +23,10 @@ class Trait:
     column: str
     is_date: bool
     relation: Relation
-    value: float | str
+    value: float | str | tuple[str, ...]
     among_listed: float
     among_others: float
+    habit: tuple[str, int] | None = None
 
     @property
     def gap(self) -> float:
@@ -47,6 +49,7 @@ def traits(customers: Customers, listed: np.ndarray) -> tuple[Trait, ...]:
                 value=value,
                 among_listed=float(np.average(holds[listed], weights=weight[listed])),
                 among_others=float(np.average(holds[~listed], weights=weight[~listed])),
+                habit=column.habit,
             )
             for relation, value, holds in _statements(column, features[:, index].copy())
             if holds[listed].sum() >= FEWEST_CUSTOMERS
@@ -54,6 +57,24 @@ def traits(customers: Customers, listed: np.ndarray) -> tuple[Trait, ...]:
         found += sorted(candidates, key=lambda trait: -trait.gap)[:1]
     found.sort(key=lambda trait: -trait.gap)
     return tuple(trait for trait in found[:MOST_TRAITS] if trait.gap >= SMALLEST_GAP)
+
+
+def easiest_to_keep(
+    rates: GroupRates, rows: Covariates, weight: np.ndarray, listed: np.ndarray
+) -> Trait | None:
+    """The groups whose save rate is above the average, if they mark the list.
+
+    They are its rule, for which any other trait may be only a proxy.
+    """
+    used, codes = rates.table["used"].to_numpy(), rates.grouping.codes(rows)
+    if min(listed.sum(), (~listed).sum()) < FEWEST_CUSTOMERS:
+        return None
+    is_easy = used > np.average(used[codes], weights=weight)
+    levels = tuple(rates.table.index[is_easy & np.isin(range(len(used)), codes[listed])])
+    holds = rates.table.index.isin(levels)[codes]
+    shares = (float(np.average(holds[side], weights=weight[side])) for side in (listed, ~listed))
+    found = Trait(rates.grouping.by or RISK, False, "is", levels, next(shares), next(shares))
+    return found if found.gap > 0 and holds[listed].sum() >= FEWEST_CUSTOMERS else None
 
 
 def _statements(
@@ -70,5 +91,8 @@ def _statements(
         cuts = np.quantile(known, np.linspace(0.05, 0.95, 19), method="lower")
         for cut in sorted({float(f"{cut:.2g}") for cut in cuts}):
             at = np.float32(cut)
-            yield "is" if at == known.max() else "at_least", cut, values >= at
-            yield "is" if at == known.min() else "at_most", cut, values <= at
+            is_last, is_first = (
+                at == end and not column.habit for end in (known.max(), known.min())
+            )
+            yield "is" if is_last else "at_least", cut, values >= at
+            yield "is" if is_first else "at_most", cut, values <= at

@@ -31,6 +31,8 @@ class Column:
     reason: str | None = "number"
     """The phrase by which a number is given as a reason, or None if it never is. With any but the
     plain one, only a low value is a reason."""
+    habit: tuple[str, int] | None = None
+    """For a feature of the orders: what it measures, as a key of the phrases, and over what days."""
 
 
 @dataclass(frozen=True)

@@ -31,18 +31,29 @@ def counted(number: float, noun: str) -> str:
     return f"{count(number)} {noun}{'s' * (count(number) != '1')}"
 
 
-def series(items: Sequence[str], most: int | None = None) -> str:
+def series(items: Sequence[str], most: int | None = None, last: str = "and") -> str:
     """
     >>> series(["a", "b", "c"]), series(["a", "b", "c", "d"], most=2)
     ('a, b and c', 'a, b and 2 more')
     """
     if most and len(items) > most + 1:
         items = [*items[:most], f"{len(items) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+    return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def day(when: date) -> str:
     return f"{when.day} {when:%b %Y}"
+
+
+def time_span(days: int) -> str:
+    """What follows "the last".
+
+    >>> time_span(7), time_span(28), time_span(30), time_span(224), time_span(364)
+    ('week', '4 weeks', '30 days', '7 months or so', '12 months or so')
+    """
+    if days > 70:
+        return f"{days / 30.4:.0f} months or so"
+    return counted(*((days, "day") if days % 7 else (days // 7, "week"))).removeprefix("1 ")
 
 
 def quoted(text: str) -> str:

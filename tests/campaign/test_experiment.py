@@ -305,3 +305,25 @@ def test_calls_are_undone_at_each_group_s_own_rate(tmp_path):
     found = results.segments["region"]["outcome_rate"][untouched.index]
     assert list(found) == approx(list(untouched), rel=0.15)
     assert not results.rate_check.is_rejected
+
+
+def test_page_one_names_the_rule_and_not_a_proxy_for_it(tmp_path):
+    def flagged(frame):
+        womens = frame["region"].isin(["North", "East"])
+        return frame.assign(womens=1 * womens, mens=1 * (~womens & (frame.index % 5 > 0)))
+
+    history = flagged(campaign(lambda frame, _: 0.5 * flagged(frame)["womens"]))
+    data = DATA | {"segments": ["womens"], "ignore": ["womens"]}
+    results = run(tmp_path, history, flagged(today()[0]), **STUDY | {"data": data})
+    page, point = prose(results, "sections/_decision.qmd"), results.forecast.recommended
+    assert "those whose “Womens” is “1”. They are 100% of the list" in page and "Mens" not in page
+    assert f"keep about {point.kept / 2:.0f} who" in page and point.contacts == 200
+    assert "uses that measure" not in prose(results) and "“Womens: 1” has" in prose(results)
+
+
+def test_a_share_that_cannot_rise_by_a_quarter_says_where_it_stops(tmp_path):
+    results = run(tmp_path, economics={"save_rate": 0.9}, models=["logistic"])
+    whole = run(tmp_path, economics={"save_rate": 1.0}, models=["logistic"])
+    row = results.sensitivity.loc["save_rate"]
+    assert row["higher"] == approx(whole.forecast.recommended.profit.value)
+    assert prose(results, "sections/_sensitivity.qmd").count("(at 100%)") == 1

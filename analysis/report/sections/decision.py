@@ -138,8 +138,8 @@ def book(fmt: Formatter, forecast: Forecast) -> Facts:
 
 
 @CAPPED.facts(
-    """is.capped is.capacity_zero capacity is.peak_beyond_capacity
-    is.more_pays is.room_beyond_double is.double_unused extra_contacts extra_profit extra_profit_range"""
+    """is.capped is.capacity_zero capacity is.peak_beyond_capacity is.double_unused
+    is.more_pays is.room_beyond_double extra_contacts extra_profit extra_profit_range"""
 )
 def ceiling(fmt: Formatter, capacity: int) -> Facts:
     forecast, doubled = fmt.results.forecast, fmt.results.scenarios.alternatives.twice_the_capacity

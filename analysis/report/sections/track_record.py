@@ -20,7 +20,7 @@ RANGE = ["profit_low", "profit_high"]
 
 
 def _promises(results: Results) -> pd.DataFrame | None:
-    """The past periods in which the study would have acted, but for those that the ledger judges."""
+    """The past periods in which the study would have acted. The ledger judges its own."""
     if (record := results.backtest) is None:
         return None
     made = record[(record["contacts"] > 0) & ~record.index.isin(results.review.judged)]

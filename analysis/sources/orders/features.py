@@ -1,10 +1,21 @@
 """What a customer's orders up to one day say about them. Each feature has a fixed span."""
 
+import re
+
 import numpy as np
 
 from analysis.sources.orders.log import Log
 
 SINCE, GAP, OVERDUE = "days_since_last_order", "usual_days_between_orders", "absence_in_usual_gaps"
+HABITS = {
+    SINCE: "since",
+    GAP: "gap",
+    OVERDUE: "overdue",
+    "orders_in": "orders",
+    "spend_in": "spend",
+}
+HABITS |= {"share_of": "missed", "days_as": "tenure", "usual_order": "size"}
+"""How each feature's name starts -> its key under `habits` in the phrases."""
 LONGEST = 8
 """Nothing further back than this many times `lapse_days` is seen."""
 
@@ -15,6 +26,15 @@ def reason_phrases(lapse_days: int) -> dict[str, str]:
         f"orders_in_{lapse_days}_days": "few_orders",
         f"spend_in_{lapse_days}_days": "little_spend",
     }
+
+
+def habit_of(feature: str) -> tuple[str, int]:
+    """
+    >>> habit_of("orders_in_112_days"), habit_of(GAP)
+    (('orders', 112), ('gap', 0))
+    """
+    key = next(key for start, key in HABITS.items() if feature.startswith(start))
+    return key, int(re.sub(r"\D", "", feature) or 0)
 
 
 def features(

@@ -17,7 +17,7 @@ from analysis.files.dates import to_date, to_day
 from analysis.files.spelling import fold_name
 from analysis.settings import Settings
 from analysis.sources.orders.attributes import Attributes, read_attributes
-from analysis.sources.orders.features import GAP, LONGEST, SINCE, features, reason_phrases
+from analysis.sources.orders.features import GAP, LONGEST, SINCE, features, habit_of, reason_phrases
 from analysis.sources.orders.habits import habits
 from analysis.sources.orders.log import Log
 from analysis.sources.orders.reading import LogFile, LogNotes
@@ -168,7 +168,10 @@ class Orders:
         supplied |= {name: each[who] for name, each in self.attributes.supplied.items()}
         reasons = reason_phrases(self.lapse_days)
         described = [
-            Column(name, "number", is_log_scaled=True, reason=reasons.get(name)) for name in values
+            Column(
+                name, "number", is_log_scaled=True, reason=reasons.get(name), habit=habit_of(name)
+            )
+            for name in values
         ]
         for each in self.attributes.columns:
             own = self.attributes.values[each.name][who]
