@@ -100,6 +100,11 @@ reasons:
   ordered_twice: Has ordered only twice lately; the last was {last}
   orders_daily: Usually orders every day; the last was {last}
   orders_every: Usually orders every {days} days; the last was {last}
+  just_once: Has ordered only once lately, so has no habit to rely on
+  just_twice: Has ordered only twice lately, so has no habit to rely on
+  orders_seldom: Orders only about every {days} days, so could well go {lapse} without
+  orders_often: Not late, but orders about every {days} days, so a lapse would lose many orders
+  orders_most_days: Not late, but orders on most days, so a lapse would lose many orders
   today: on the day of this list
   day_ago: 1 day ago
   days_ago: "{days} days ago"

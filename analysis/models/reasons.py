@@ -104,6 +104,8 @@ def _typical(column: Column, values: np.ndarray) -> float:
 
 def days_ago(say: Phrases, age: float, signed: bool = False) -> str:
     """`signed` writes a day ahead as so many below zero ago, which a bound on an age needs."""
+    if not (age or signed):
+        return say("reasons.today")
     if signed and age < 0:
         return say("reasons.days_ago", days=plain(age))
     key = f"{'day' if abs(age) == 1 else 'days'}_{'ago' if age >= 0 else 'ahead'}"

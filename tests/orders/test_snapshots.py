@@ -1,5 +1,6 @@
 """Nothing that happened after a day may reach what is said of that day."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -137,6 +138,26 @@ def test_the_first_reason_is_the_customers_own_rhythm(results):
     assert (
         first["reason_1"] == f"Usually orders every {gap:.0f} days; the last was {since} days ago"
     )
+
+
+def test_the_last_order_is_a_reason_only_for_someone_who_is_late():
+    said = analysis.run(of_orders(ORDERS, economics={"capacity": 600, "contact_cost": 0})).call_list
+    late = (
+        said["reason_1"].str.extract(r"every (\d+) days; the last was (\d+)").dropna().astype(int)
+    )
+    assert len(late) > 20 and (late[1] > late[0]).all()
+    assert said["reason_1"].str.contains("Not late, but").any()
+    assert not said["reason_1"].str.contains("day of this list").any()
+
+
+def test_a_trait_of_the_orders_is_in_plain_words_and_true_of_the_log(results):
+    text = prose(results, "sections/_who.qmd")
+    assert "“" not in text and "They " in text
+    days = int(re.search(r"last order was at least (\d+) days ago", text)[1])
+    listed = results.call_list.query("action != 'reserve'")["id"]
+    last = ORDERS.groupby("customer_id")["ordered_at"].max()[listed]
+    share = ((pd.Timestamp("2026-12-31") - last).dt.days >= days).mean()
+    assert f"{days} days ago | {share:.0%}" in text
 
 
 def test_when_no_call_pays_the_report_gives_the_cost_at_which_one_would(monkeypatch):

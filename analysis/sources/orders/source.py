@@ -102,9 +102,9 @@ class OrderLog(Panel):
         return ()
 
     def leading_reasons(self, listed: Customers) -> list[np.ndarray]:
-        """The first reason is how often each customer orders, and when they last did."""
+        """The first reason is how often each customer orders and, if they are late, since when."""
         say, rows = self.settings.phrases, listed.frame[["usual_gap", "orders_seen", "days_away"]]
-        said = [_rhythm(say, *each) for each in rows.itertuples(index=False)]
+        said = [_rhythm(say, self.window, *each) for each in rows.itertuples(index=False)]
         return [np.array(said, dtype=object)]
 
     def _reaches_back_to(self, issued: IssuedList) -> bool:
@@ -155,11 +155,18 @@ class OrderLog(Panel):
         )
 
 
-def _rhythm(say: Phrases, gap: float, orders: int, days_away: float) -> str:
-    last = days_ago(say, days_away) if days_away else say("reasons.today")
-    regular = "orders_every" if gap >= 1.5 else "orders_daily"
-    key = {1: "ordered_once", 2: "ordered_twice"}.get(orders, regular)
-    return say(f"reasons.{key}", days=f"{gap:.0f}", last=last)
+def _rhythm(say: Phrases, lapse_days: int, gap: float, orders: int, days_away: float) -> str:
+    """The last order is a reason only once the next is late."""
+    if orders <= 2:
+        times, is_late = "once" if orders == 1 else "twice", days_away >= lapse_days / 4
+        key = f"ordered_{times}" if is_late else f"just_{times}"
+    elif days_away > round(gap):
+        key = "orders_every" if gap >= 1.5 else "orders_daily"
+    elif gap >= lapse_days / 3:
+        key = "orders_seldom"
+    else:
+        key = "orders_often" if gap >= 1.5 else "orders_most_days"
+    return say(f"reasons.{key}", days=f"{gap:.0f}", last=days_ago(say, days_away), lapse=lapse_days)
 
 
 def _too_few(orders: Orders, history: Customers, today: Customers, periods: int) -> InputError:
