@@ -407,6 +407,7 @@ charts:
   chance: Chance
   chance_at: "Chance: {share}"
   cut_off: "Cut-off: the least {measure} on the list"
+  contacts: Number of {calls}
   beyond_capacity: "Shaded: beyond capacity"
   beyond_budget: "Shaded: beyond the budget"
   spend: Spend

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox
+from scipy.spatial import KDTree
 
 from analysis.report.colours import readable
 
@@ -14,7 +15,7 @@ DISTANCES = (5, 12, 20, 32, 46, 64, 86, 112, 150)
 ANGLES = np.radians(np.arange(0, 360, 22.5))
 NEEDS_A_LEADER = 10
 PAD = 1.5
-NEAR_A_LINE = 5
+NEAR_A_LINE, BESIDE_A_POINT = 5, 900
 OVER_A_LABEL, OVER_A_POINT, ACROSS_A_LABEL, OVER_A_LINE = 1e4, 2e3, 300, 400
 
 
@@ -49,10 +50,10 @@ def _place(ax: Axes, labels: Sequence[Label]) -> None:
     leaders = np.empty((0, 2))
     for label in (each for each in labels if len(each.anchors)):
         weight = "bold" if label.bold else "normal"
-        text = ax.text(
-            0,
-            0,
+        text = ax.annotate(
             label.text,
+            (0, 0),
+            annotation_clip=False,
             color=readable(label.colour),
             weight=weight,
             size=8.5,
@@ -67,15 +68,20 @@ def _place(ax: Axes, labels: Sequence[Label]) -> None:
         cost += NEAR_A_LINE * np.log1p(_covered(boxes + [-8, -8, 8, 8], lines))
         cost += OVER_A_POINT * _covered(boxes + [-3, -3, 3, 3], points)
         cost += ACROSS_A_LABEL * (_covered(boxes, leaders) > 0)
-        paths = np.linspace(start, end, 12, axis=1)
+        paths = np.linspace(start, end, 24, axis=1)
         for other in taken:
             cost += OVER_A_LABEL * ((boxes[:, :2] < other[2:]) & (boxes[:, 2:] > other[:2])).all(1)
             cost += ACROSS_A_LABEL * np.all((paths > other[:2]) & (paths < other[2:]), axis=2).any(
                 1
             )
+        if not label.area:
+            cost += _mistaken(boxes, paths, points[np.hypot(*(points - anchors[0]).T) > 1])
+        if len(leaders):
+            cost += ACROSS_A_LABEL * (_nearest(paths[:, 3:], leaders) < 2)
         best = int(cost.round(6).argmin())
         to_data = ax.transData.inverted().transform
         text.set_position(tuple(to_data(centre[best])))
+        text.xy = tuple(to_data(start[best]))
         taken.append(boxes[best])
         if np.hypot(*(end[best] - start[best])) > NEEDS_A_LEADER:
             ends = to_data(np.array([start[best], end[best]])).T
@@ -104,6 +110,22 @@ def _spots(
     distance = np.hypot(*(end - start).T)
     too_near = distance < (NEEDS_A_LEADER + 1 if label.leader else DISTANCES[0] - 1)
     return start, end, centre, distance + 2.0 * which + OVER_A_POINT * too_near
+
+
+def _mistaken(boxes: np.ndarray, paths: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """The cost of seeming to name another point: by standing beside it, or by pointing over it."""
+    if not len(others):
+        return np.zeros(len(boxes))
+    edges = others.clip(boxes[:, None, :2], boxes[:, None, 2:])
+    away = np.linalg.norm(others - edges, axis=2).min(axis=1)
+    own = np.linalg.norm(paths[:, -1] - paths[:, 0], axis=1)
+    is_beside = away < np.where(own > NEEDS_A_LEADER, NEEDS_A_LEADER, 2 * own)
+    return BESIDE_A_POINT * is_beside + ACROSS_A_LABEL * (_nearest(paths[:, 4:], others) < 3)
+
+
+def _nearest(paths: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """How close each path comes to any of the points."""
+    return KDTree(points).query(paths)[0].min(axis=1)
 
 
 def _covered(boxes: np.ndarray, points: np.ndarray) -> np.ndarray:

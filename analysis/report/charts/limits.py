@@ -22,7 +22,7 @@ def auc_and_profit(fmt: Formatter, ax: Axes, colour: Colours) -> list[Label]:
         {name: vars(each.validation) for name, each in results.evidence.metrics.items()}
     ).T
     models["role"] = np.where(
-        models.index == results.evidence.choice.chosen, "secondary", "primary"
+        models.index == results.evidence.choice.chosen, "primary", "secondary"
     )
     seaborn.scatterplot(
         models, x="auc", y="profit", hue="role", palette=colour, s=55, legend=False, ax=ax
@@ -38,9 +38,9 @@ def auc_and_profit(fmt: Formatter, ax: Axes, colour: Colours) -> list[Label]:
             shortened(fmt.model_tag(str(name))),
             [(each["auc"], each["profit"])],
             colour[each["role"]],
-            bold=each["role"] == "secondary",
+            bold=each["role"] == "primary",
         )
-        for name, each in models.sort_values(["role", "profit"], ascending=False)[
+        for name, each in models.sort_values(["role", "profit"], ascending=[True, False])[
             :MOST_NAMED
         ].iterrows()
     ]

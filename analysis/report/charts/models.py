@@ -1,5 +1,8 @@
 """The charts that set models side by side, on validation."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import seaborn
@@ -12,7 +15,9 @@ from analysis.report.formats import count, percent
 from analysis.report.formatter import Formatter
 from analysis.report.sections.models import featured_crossing
 
-STYLES = (("primary", "-"), ("secondary", DASHED))
+type Style = tuple[str, Any]
+"""The role of a colour, and a dash."""
+STYLES: tuple[Style, ...] = (("primary", "-"), ("secondary", DASHED))
 ROOTS = np.linspace(0, 1, 400)
 """Places along the stretched axis. Their squares are false positive rates."""
 
@@ -46,7 +51,8 @@ def roc(fmt: Formatter, ax: Axes, colour: Colours) -> list[Label]:
         np.interp(x, each["false_positive_rate"], each["recall"]) for each in curves.values()
     ]
     labels = []
-    for number, (name, y, (role, dash)) in enumerate(zip(curves, heights, STYLES, strict=False)):
+    styles = _styles(fmt, list(curves))
+    for number, (name, y, (role, dash)) in enumerate(zip(curves, heights, styles, strict=False)):
         ax.plot(x, y, color=colour[role], ls=dash)
         text = shortened(fmt.model_tag(name))
         lead = np.abs(y - heights[-1 - number]) * (ROOTS > 0.05)
@@ -104,16 +110,24 @@ def precision_recall(fmt: Formatter, ax: Axes, colour: Colours) -> list[Label]:
         fmt.model_tag(name): fmt.results.evidence.metrics[name].curve for name in _featured(fmt)
     }
     rate = next(iter(curves.values()))["precision"].iloc[-1]
-    return [*precision_curves(fmt, ax, colour, curves), baseline(fmt, ax, rate, colour["tertiary"])]
+    styles = _styles(fmt, _featured(fmt))
+    return [
+        *precision_curves(fmt, ax, colour, curves, styles),
+        baseline(fmt, ax, rate, colour["tertiary"]),
+    ]
 
 
 def precision_curves(
-    fmt: Formatter, ax: Axes, colour: Colours, curves: dict[str, pd.DataFrame]
+    fmt: Formatter,
+    ax: Axes,
+    colour: Colours,
+    curves: dict[str, pd.DataFrame],
+    styles: Sequence[Style] = STYLES,
 ) -> list[Label]:
     """Draw one or two curves, and return their labels."""
     labels = []
     top = min(1, 1.5 * max(c["precision"][c["recall"] >= 0.05].max() for c in curves.values()))
-    for (name, curve), (role, dash) in zip(curves.items(), STYLES, strict=False):
+    for (name, curve), (role, dash) in zip(curves.items(), styles, strict=False):
         style = {"color": colour[role], "ls": dash, "estimator": None, "sort": False}
         seaborn.lineplot(curve[1:], x="recall", y="precision", ax=ax, **style)
         anchors = along(curve["recall"][1:], curve["precision"][1:], top=top)
@@ -132,6 +146,14 @@ def baseline(fmt: Formatter, ax: Axes, rate: float, ink: str) -> Label:
         [(x, rate) for x in (0.15, 0.3, 0.5, 0.7, 0.85)],
         ink,
     )
+
+
+def _styles(fmt: Formatter, names: list[str]) -> list[Style]:
+    """For the first two. The chosen model has the primary colour in every chart, and no other has."""
+    rivals = iter([STYLES[1], ("tertiary", "-")])
+    return [
+        STYLES[0] if e == fmt.results.evidence.choice.chosen else next(rivals) for e in names[:2]
+    ]
 
 
 def _featured(fmt: Formatter) -> list[str]:

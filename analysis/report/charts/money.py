@@ -11,7 +11,7 @@ from analysis.decision.points import OperatingPoint
 from analysis.report.charts.chart import WIDE, chart, is_narrow, shortened, ticks
 from analysis.report.charts.labels import Label
 from analysis.report.colours import Colours
-from analysis.report.formats import percent
+from analysis.report.formats import count, percent
 from analysis.report.formatter import Formatter
 from analysis.report.section import is_mix
 from analysis.report.sections.last_period import CHECKED, FALLIBLE, gap_parts
@@ -41,6 +41,7 @@ def profit_by_threshold(fmt: Formatter, ax: Axes, colour: Colours) -> list[Label
     ticks(ax.xaxis, fmt.threshold, most=3 if is_narrow(ax) and forecast.per_customer else 5)
     ticks(ax.yaxis, fmt.tick)
     ax.set(xlabel=fmt.say("charts.cut_off", measure=fmt.ranked_by), ylabel=fmt.say("charts.profit"))
+    _count_along_the_top(fmt, ax, left, right)
     spots = _spots(points, right, NEAR * np.array([right - left, high - low]))
     labels = [_mark(fmt, ax, colour, at, group) for at, group in spots.items()]
     ceiling = forecast.points.get("capacity")
@@ -49,6 +50,21 @@ def profit_by_threshold(fmt: Formatter, ax: Axes, colour: Colours) -> list[Label
             _shade(fmt, ax, colour, left, min(ceiling.threshold, right), "beyond_capacity")
         )
     return labels
+
+
+def _count_along_the_top(fmt: Formatter, ax: Axes, left: float, right: float) -> None:
+    """A second axis with round numbers of contacts, each at the cut-off that gives so many."""
+    curve, places = fmt.results.profit_curve[1:], dict[int, float]()
+    apart = (0.17 if is_narrow(ax) else 0.08) * (right - left)
+    for contacts in (digit * 10**power for digit in (1, 5, 2) for power in range(9, -1, -1)):
+        if curve["contacts"].min() <= contacts <= curve["contacts"].max():
+            at = float(np.interp(contacts, curve["contacts"], curve["threshold"]))
+            if left <= at <= right and all(abs(at - each) >= apart for each in places.values()):
+                places[contacts] = at
+    if places:
+        top = ax.secondary_xaxis("top")
+        top.set_xticks(list(places.values()), list(map(count, places)))
+        top.set_xlabel(fmt.say("charts.contacts"), parse_math=False)
 
 
 def _spots(points: Points, right: float, near: np.ndarray) -> dict[tuple[float, float], Points]:
@@ -85,7 +101,10 @@ def _text(fmt: Formatter, group: Points, with_figures: bool) -> str:
 
 
 def _shade(fmt: Formatter, ax: Axes, colour: Colours, left: float, edge: float, key: str) -> Label:
-    ax.axvspan(left, edge, fc=colour["light"], ec=(colour["tertiary"], 0.35), lw=0.6, zorder=0)
+    ax.axvspan(left, edge, fc=colour["light"], lw=0, zorder=0)
+    ax.axvline(
+        left if key == "beyond_budget" else edge, color=(colour["tertiary"], 0.35), lw=0.6, zorder=0
+    )
     anchors = [((left + edge) / 2, height) for height in np.linspace(*ax.get_ylim(), 14)[-2:0:-1]]
     return Label(fmt.say(f"charts.{key}"), anchors, colour["tertiary"], area=True)
 
