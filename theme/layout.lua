@@ -6,6 +6,7 @@ local is_typst = quarto.doc.is_format("typst")
 local PANELS = { "page-one", "alert", "key-figures", "note", "together", "lead-in", "small" }
 local PAPER_ONLY = { ["page-one"] = true, ["lead-in"] = true, small = true }
 local STACKED_FROM = 5 -- columns, from which a phone shows each row of a table as a card
+local LONGEST_WORD = 14
 
 local function typst(code) return pandoc.RawBlock("typst", code) end
 
@@ -62,9 +63,12 @@ local function Image(image)
   return { image, narrow }
 end
 
--- A browser would break a line between a minus sign and a currency sign.
+-- A browser would break a line between a minus sign and a currency sign. It may break a word only
+-- if that is too long for a phone's table.
 local function Str(text)
-  if not is_typst and text.text:find("−", 1, true) then return pandoc.Span(text, { class = "amount" }) end
+  if is_typst then return nil end
+  if text.text:find("−", 1, true) then return pandoc.Span(text, { class = "amount" }) end
+  if utf8.len(text.text) > LONGEST_WORD then return pandoc.Span(text, { class = "long" }) end
 end
 
 -- A comment is for the report's authors, and would reach its readers in the page's source.
