@@ -1,9 +1,11 @@
 """What report.qmd pulls from: the results, the tables, and a way to show the study's charts."""
 
+import hashlib
 import io
 import json
 import os
 import pickle
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +15,7 @@ from cycler import cycler
 from filelock import FileLock
 from IPython.display import SVG, Markdown, display
 from matplotlib import font_manager
+from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
@@ -32,10 +35,11 @@ from analysis.report.build import (
 from analysis.report.charts.chart import HALF, WIDE, Chart
 from analysis.report.charts.svg import lighten
 from analysis.report.colours import Colours
+from analysis.report.wording import Wording
 from analysis.results import Results
 lazy from analysis.output.documents import prepare_here
 
-__all__ = ["open_report", "show", "tables"]
+__all__ = ["Wording", "open_report", "show", "tables"]
 ROLES = ("primary", "secondary", "tertiary")
 
 
@@ -76,20 +80,33 @@ def open_report() -> Results:
     return results
 
 
-def show(chart: Chart) -> SVG | None:
-    """Draw one of `analysis.plots`, and keep it for figures/. A wide one is also drawn narrow."""
-    report = _opened[0]
-    paths = {chart.width: report.build / "figures" / f"{chart.name}.svg"}
-    if chart.width == WIDE and report.for_phones:
-        paths[HALF] = report.build / NARROW / f"{chart.name}.svg"
-    for width, path in paths.items():
-        figure = draw(chart, report.results, report.colours, width)
-        if not figure.axes[0].has_data():  # it does not apply to this study
-            return None
-        svg = io.StringIO()
-        figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": CHART_MARK})
-        path.write_bytes(lighten(svg.getvalue()).encode())
-    return SVG(paths[chart.width].read_bytes())
+def show(chart: Chart | Callable[[Axes], object], height: float = 2.4) -> SVG | None:
+    """Draw one of `analysis.plots`, and keep it for figures/. A wide one is also drawn narrow.
+
+    A function of the analyst's own gets the Axes to draw on, which are `height` inches high.
+    """
+    report, is_ours = _opened[0], isinstance(chart, Chart)
+    drawing = chart if isinstance(chart, Chart) else Chart.of_function(chart, height)
+    if (svg := _svg(drawing, report, drawing.width)) is None:
+        return None
+    if is_ours:
+        (report.build / "figures" / f"{drawing.name}.svg").write_bytes(svg)
+    if drawing.width == WIDE and report.for_phones and (narrow := _svg(drawing, report, HALF)):
+        name = f"{NARROW}/{hashlib.sha256(narrow).hexdigest()}.svg"
+        (report.build / name).write_bytes(narrow)
+        svg = svg.replace(
+            b"<svg ", f'<svg data-narrow="{BUILD}/{name}" '.encode(), 1
+        )  # for layout.lua
+    return SVG(svg)
+
+
+def _svg(chart: Chart, report: _Report, width: float) -> bytes | None:
+    """None if the chart does not apply to this study."""
+    figure, svg = draw(chart, report.results, report.colours, width), io.StringIO()
+    if not figure.axes[0].has_data():
+        return None
+    figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": CHART_MARK})
+    return lighten(svg.getvalue()).encode()
 
 
 def draw(chart: Chart, results: Results, colours: Colours, width: float) -> Figure:

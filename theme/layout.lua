@@ -51,11 +51,11 @@ end
 
 -- A wide chart has a narrow twin, whose text a phone can show at a readable size.
 local function Image(image)
-  local name = image.src:match("fig%-([%w-]+)%-output%-1%.svg$")
-  local twin = name and "_build/narrow/" .. (name:gsub("^first%-", "")) .. ".svg"
-  local file = not is_typst and twin and io.open(twin)
-  if not file then return nil end
-  file:close()
+  local wide = not is_typst and image.src:match("%.svg$") and io.open(image.src)
+  if not wide then return nil end
+  local twin = wide:read("a"):match('data%-narrow="(_build/narrow/%x+%.svg)"')
+  wide:close()
+  if not twin then return nil end
   local narrow = image:clone()
   narrow.src = twin
   narrow.classes:insert("narrow")

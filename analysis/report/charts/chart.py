@@ -31,6 +31,16 @@ class Chart:
     width: float
     height: float
 
+    @classmethod
+    def of_function(cls, draw: Callable[[Axes], object], height: float) -> Chart:
+        """An analyst's own, which places its labels itself."""
+
+        def own(fmt: Formatter, ax: Axes, colours: Colours) -> list[Label]:
+            draw(ax)
+            return []
+
+        return cls(own, WIDE, height)
+
     @property
     def name(self) -> str:
         return self.draw.__name__.replace("_", "-")
