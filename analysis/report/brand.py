@@ -22,7 +22,8 @@ from analysis.report import escape
 from analysis.report.build import COLOURS, FAMILY
 from analysis.report.colours import Colours, brand_colours, readable
 
-FILE = "_brand.yml"
+FILES = ("_brand.yml", "_brand.yaml", "_brand/_brand.yml", "_brand/_brand.yaml")
+"""Where Quarto would look."""
 OWN_FAMILY = "Source Sans Pro"
 OWN_FONTS = [
     Path(str(files("font_source_sans_pro") / "files" / f"SourceSansPro-{weight}.ttf"))
@@ -44,7 +45,12 @@ class Brand:
 
 def find_brand(*folders: Path) -> Brand:
     """The first _brand.yml in these folders, laid over the product's own."""
-    path = next(folder / FILE for folder in (*folders, ROOT) if (folder / FILE).is_file())
+    places = (
+        [each / name for name in FILES if (each / name).is_file()] for each in (*folders, ROOT)
+    )
+    path, *others = next(filter(None, places))
+    if others:
+        raise InputError(path, f"{others[0]} is a brand file too", "Keep one of them.")
     try:
         theirs = read_yaml(path) or {}
         colours = brand_colours(theirs.get("color") or {})

@@ -1,9 +1,10 @@
 """The document's source files: the analyst's where they have one, and otherwise the product's."""
 
 import logging
+import os
 import re
 import shutil
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from analysis.config import phrases
@@ -13,7 +14,7 @@ from analysis.errors import InputError, suggest
 from analysis.files.shipped import ROOT
 
 REPORT, SECTIONS = "report.qmd", "sections"
-STUDY = Path("study.yml")
+STUDY, VARIABLES = Path("study.yml"), "_variables.yml"
 COMMENT = re.compile(r"<!--.*?-->|\{\{\{<.*?>\}\}\}", re.S)
 INCLUDE = re.compile(r"\{\{<\s*include\s+[\"']?(.+?)[\"']?\s*>\}\}")
 PICTURE = re.compile(r"!\[.*?\]\(<?([^)>\"]+?)>?(?:\s+\".*?\")?\)")
@@ -24,7 +25,8 @@ SHORTCODE = re.compile(
 )
 CONDITION = r"(when|unless)-(meta|format|profile)"
 PAGE_OF = re.compile(r"<!-- Page one of an? (\w+) study")
-OWN_KEY = re.compile(r"(?m)^([\w-]+):")
+OWN_KEY = re.compile(r"(?m)^([\w-]+): *(.*?) *(?:#.*)?$")
+LOOK_UP = re.compile(r"""\{\{<\s*(var|env)\s+["']?([^\s"'>]+)["']?\s*>\}\}""")
 log = logging.getLogger(__name__)
 
 
@@ -48,21 +50,26 @@ def find_sources(home: Path, kind: str) -> dict[str, Path]:
                     add(Path(each).as_posix(), where)
 
     add(REPORT, home)
+    if (home / VARIABLES).is_file():
+        found[VARIABLES] = home / VARIABLES
     for path in sorted((home / SECTIONS).glob("*.qmd")):
         if path not in found.values() and not (ROOT / SECTIONS / path.name).exists():
             log.warning("%s has the name of no section, and nothing includes it.", path)
     return found
 
 
-def check_names(sources: dict[str, Path], known: Collection[str]) -> None:
-    """Stop at an unknown fact or flag, which Quarto would print as it is, or take for false."""
+def check_names(sources: dict[str, Path], known: Mapping[str, str | bool]) -> None:
+    """Stop at a name that Quarto would print as it is, or take for false."""
     lines = [each for path in sources.values() for each in _lines(path)]
-    own = {key for _, line in lines for key in OWN_KEY.findall(line)}
+    own = dict(pair for _, line in lines for pair in OWN_KEY.findall(line))
     is_opened = any("open_report(" in line for _, line in lines)
+    variables = read_yaml(sources[VARIABLES]) if VARIABLES in sources else {}
     for where, line in lines:
         _check_spelling(where, line)
-        for name in (fact or flag for fact, flag in NAME.findall(line)):
-            if name not in known and name.partition(".")[0] not in own:
+        for shortcode, name in LOOK_UP.findall(line):
+            _check_look_up(where, shortcode, name, variables)
+        for fact, flag in NAME.findall(line):
+            if (name := fact or flag) not in known and name.partition(".")[0] not in own:
                 raise InputError(where, f'there is no fact or flag "{name}"', suggest(name, known))
             if name in known and name not in own and not is_opened:
                 raise InputError(
@@ -70,6 +77,28 @@ def check_names(sources: dict[str, Path], known: Collection[str]) -> None:
                     f'"{name}" needs the first cell of {REPORT}',
                     "Put back the cell that calls open_report().",
                 )
+            if flag:
+                _check_flag(where, flag, known, own)
+
+
+def _check_flag(
+    where: str, name: str, known: Mapping[str, str | bool], own: dict[str, str]
+) -> None:
+    """Quarto takes any text for false. What lies under a key of the analyst's own is not seen."""
+    value = known.get(name, own.get(name, "true"))
+    if isinstance(value, str) and (name in known or value.lower() not in ("true", "false")):
+        remedy = "A branch needs a flag, such as is.paying. `mercafresh facts` lists them."
+        raise InputError(where, f'"{name}" is text, and neither true nor false', remedy)
+
+
+def _check_look_up(where: str, shortcode: str, name: str, variables: object) -> None:
+    if shortcode == "env" and name not in os.environ:
+        raise InputError(where, f'the environment has no "{name}"', "Set it, or take this out.")
+    for key in name.split(".") if shortcode == "var" else ():
+        variables = variables.get(key) if isinstance(variables, dict) else None
+        if variables is None:
+            remedy = f"Give it in {VARIABLES} beside study.yml. A fact is written {{{{< meta profit >}}}}."
+            raise InputError(where, f'there is no variable "{name}"', remedy)
 
 
 def _check_spelling(where: str, line: str) -> None:
