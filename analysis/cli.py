@@ -15,6 +15,7 @@ from analysis.files.shipped import SAMPLES
 lazy from analysis.archive.records import SUMMARY, read_summary
 lazy from analysis.init.start import start
 lazy from analysis.output.diff import diff
+lazy from analysis.output.documents import list_facts
 lazy from analysis.output.refresh import refresh
 lazy from analysis.output.run import FIGURES, run
 lazy from analysis.output.terminal import closing_words
@@ -107,6 +108,10 @@ def _parser() -> argparse.ArgumentParser:
     again.add_argument("study", nargs="?", type=Path, default=Path("study.yml"))
     again.set_defaults(command=_refresh)
 
+    facts = commands.add_parser("facts", help="print each fact and flag that a section may use")
+    facts.add_argument("study", nargs="?", type=Path, default=Path("study.yml"))
+    facts.set_defaults(command=_facts)
+
     copy = commands.add_parser("copy", help="copy a section of the report here, to reword it")
     copy.add_argument("section", nargs="?", help="without it, the sections are listed")
     copy.set_defaults(command=_copy)
@@ -134,6 +139,10 @@ def _run(options: argparse.Namespace) -> None:
 
 def _refresh(options: argparse.Namespace) -> None:
     print(refresh(load(options.study), options.study.parent))
+
+
+def _facts(options: argparse.Namespace) -> None:
+    print(list_facts(load(options.study), options.study.parent))
 
 
 def _copy(options: argparse.Namespace) -> None:

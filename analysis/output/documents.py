@@ -17,7 +17,7 @@ from analysis.report.build import BUILD, METADATA, NARROW, RESULTS
 from analysis.report.facts import facts
 from analysis.report.includes import check_names, find_sources
 from analysis.results import Results
-from analysis.settings import load
+from analysis.settings import Settings, load
 
 SHORT_HASH = 12
 
@@ -25,12 +25,29 @@ SHORT_HASH = 12
 def prepare_here() -> None:
     """For a plain `quarto render` in the checkout: study.yml if there is one, else the sample."""
     own = Path("study.yml")
-    settings = load(own if own.exists() else sample("grocer") / own)
-    study = Study.open(settings, Path(), lambda _: None)
-    with staging() as unused:
-        results = analyse(study, unused).results
+    results, inputs = _without_outputs(
+        load(own if own.exists() else sample("grocer") / own), Path()
+    )
     shutil.rmtree(BUILD, ignore_errors=True)
-    prepare(results, study.inputs, find_sources(Path(), settings.kind), Path(), Path(BUILD))
+    prepare(results, inputs, find_sources(Path(), results.settings.kind), Path(), Path(BUILD))
+
+
+def list_facts(settings: Settings, home: Path) -> str:
+    """`mercafresh facts`: a line for each fact, flag and word, with its value."""
+    known = document_facts(*_without_outputs(settings, home))
+    names = sorted(known, key=lambda name: ("." in name, name.lower()))
+    values = (str(known[n]).lower() if n.startswith("is.") else str(known[n]) for n in names)
+    width = max(map(len, names))
+    return "\n".join(
+        f"{n:{width}}  {escape.one_line(e)}".rstrip() for n, e in zip(names, values, strict=True)
+    )
+
+
+def _without_outputs(settings: Settings, home: Path) -> tuple[Results, dict[str, str]]:
+    """The results, and the hashes of the inputs."""
+    study = Study.open(settings, home, lambda _: None)
+    with staging() as unused:
+        return analyse(study, unused).results, study.inputs
 
 
 def prepare(
