@@ -32,7 +32,7 @@ class Column:
     """The phrase by which a number is given as a reason, or None if it never is. With any but the
     plain one, only a low value is a reason."""
     habit: tuple[str, int] | None = None
-    """For a feature of the orders: what it measures, as a key of the phrases, and over what days."""
+    """For a feature of the orders: its key under `habits` in the phrases, and its span in days."""
 
 
 @dataclass(frozen=True)

@@ -97,7 +97,7 @@ def _check_look_up(where: str, shortcode: str, name: str, variables: object) -> 
     for key in name.split(".") if shortcode == "var" else ():
         variables = variables.get(key) if isinstance(variables, dict) else None
         if variables is None:
-            remedy = f"Give it in {VARIABLES} beside study.yml. A fact is written {{{{< meta profit >}}}}."
+            remedy = f"Give it in {VARIABLES} beside study.yml. A fact takes meta in place of var."
             raise InputError(where, f'there is no variable "{name}"', remedy)
 
 

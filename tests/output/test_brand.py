@@ -85,3 +85,12 @@ def test_the_logo_is_the_one_for_a_light_page(tmp_path, text):
 def test_a_brand_that_cannot_be_used_is_refused(tmp_path, text):
     with pytest.raises(InputError, match="_brand.yml"):
         brand_of(tmp_path, text)
+
+
+@pytest.mark.parametrize("name", ["_brand.yaml", "_brand/_brand.yml"])
+def test_a_brand_is_read_wherever_quarto_would_read_it(tmp_path, name):
+    (tmp_path / "_brand").mkdir()
+    (tmp_path / name).write_text("color: {primary: '#700'}")
+    assert find_brand(tmp_path).colours["primary"] == "#770000"
+    with pytest.raises(InputError, match="is a brand file too"):
+        brand_of(tmp_path, "")

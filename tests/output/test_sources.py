@@ -32,6 +32,10 @@ results = open_report()
         ("{{ meta profit }}", "a shortcode is misspelt"),
         ('[x]{.content-visible when_meta="is.lending"}', "line 1: the branch"),
         ('[x]{.content-visble when-meta="is.lending"}', "line 1: the branch"),
+        ("{{< var owner >}}", 'line 1: there is no variable "owner"'),
+        ("{{< env NO_SUCH_THING >}}", 'the environment has no "NO_SUCH_THING"'),
+        ('[x]{.content-visible when-meta="profit"}', '"profit" is text, and neither true nor'),
+        ('---\nowner: Finance\n---\n[x]{.content-visible when-meta="owner"}', '"owner" is text'),
         ("See @fig-nope.", "@fig-nope refers to nothing"),
         ('```{python}\nresults.models["proft"]\n```', "KeyError: 'proft'\n  results.models["),
         ("![Ours](photo.png)", 'there is no "photo.png"'),
@@ -67,3 +71,15 @@ def test_a_page_one_copied_for_another_kind_of_study_is_passed_over(caplog):
     ]
     assert [each.parent.name for each in pages] == ["sections", "lending"]
     assert "is page one of a retention study" in caplog.text
+
+
+def test_facts_prints_each_name_with_its_value_and_writes_nothing(tmp_path, capsys):
+    study = write(tmp_path / "study", models=["logistic"])
+    assert cli.main(["facts", str(study)]) == 0
+    printed = dict(line.partition("  ")[::2] for line in capsys.readouterr().out.splitlines())
+    printed = {name: each.strip() for name, each in printed.items()}
+    wanted = {"contacts": "120", "cost": "€15", "is.paying": "true", "is.orders": "false"}
+    assert (
+        printed.items() >= (wanted | {"as_of": "", "word.calls": "calls", "period": "Q1"}).items()
+    )
+    assert {each.name for each in tmp_path.rglob("*")} == {"study", "study.yml", "history.csv"}

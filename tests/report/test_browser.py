@@ -189,7 +189,8 @@ def test_the_what_if_gives_what_a_rerun_gives(open_report, monkeypatch, name):
 OVERFLOWING = """() => [...document.querySelectorAll("main *:not(svg *)")].filter((each) => {
   const isCell = each.matches("td, th, li") && each.scrollWidth > each.clientWidth + 1;
   const isSplit = each.matches(".amount") && each.getClientRects().length > 1;
-  const isBare = each.matches(".stacked td") && !each.textContent.trim() && innerWidth < 700 && each.offsetHeight;
+  const isBare = each.matches(".stacked td") && !each.innerText && each.offsetHeight
+    && innerWidth < 700;
   return isCell || isSplit || isBare || each.getBoundingClientRect().right > innerWidth;
 }).map((each) => each.textContent.slice(0, 30))"""
 

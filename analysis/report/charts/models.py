@@ -149,7 +149,7 @@ def baseline(fmt: Formatter, ax: Axes, rate: float, ink: str) -> Label:
 
 
 def _styles(fmt: Formatter, names: list[str]) -> list[Style]:
-    """For the first two. The chosen model has the primary colour in every chart, and no other has."""
+    """For the first two. In every chart, the chosen model alone has the primary colour."""
     rivals = iter([STYLES[1], ("tertiary", "-")])
     return [
         STYLES[0] if e == fmt.results.evidence.choice.chosen else next(rivals) for e in names[:2]
