@@ -19,7 +19,15 @@ def one_line(cell):
     return "\n" + cell[0].replace("\n", "")
 
 
-def prose(results, name="report.qmd"):
+def tables_of(results):
+    """The rows of each table that shows, with its headings first."""
+    for table in re.findall(r"(?m)(?:^\| .*\n)+", _shown(results, "report.qmd")[0] + "\n"):
+        head, _, *rows = (line[2:-2].replace("**", "").split(" | ") for line in table.splitlines())
+        yield [head, *rows]
+
+
+def _shown(results, name):
+    """The lines outside hidden blocks, with the tables made, and how to read their spans."""
     known = dict.fromkeys(["commit", "hashes", "versions"], "x") | facts(results)
 
     def holds(attributes):
@@ -38,9 +46,12 @@ def prose(results, name="report.qmd"):
         elif all(shown):
             made = line.startswith("tables.") and eval(line, {"tables": tables, "results": results})
             lines.append(made.data.replace("\\", "") if made else line)
-    text = re.sub(
-        r"(?m)^#\| fig-alt: >-(\n#\|   .*)+|^#\|   |(?<=fig-cap: )>-", "", "\n".join(lines)
-    )
+    return "\n".join(lines), holds, fact
+
+
+def prose(results, name="report.qmd"):
+    text, holds, fact = _shown(results, name)
+    text = re.sub(r"(?m)^#\| fig-alt: >-(\n#\|   .*)+|^#\|   |(?<=fig-cap: )>-", "", text)
     text = re.sub(r"#\| (label|fig-alt).*|show\(.*|(?s:<!--.*?-->)", "", text)
     while SPAN.search(text):
         text = SPAN.sub(lambda found: found[1] * holds(found[2]), text)

@@ -20,6 +20,7 @@ from analysis.report.formatter import Formatter
 from analysis.report.sections.what_if import panel
 from tests.campaign.test_experiment import DATA, campaign, today
 from tests.renders import rendered_sample
+from tests.report.audit import faults
 from tests.studies import BASE, LENDING, of_orders, past, present, shop_orders, with_value
 
 CHROMIUM = os.environ.get("MERCAFRESH_CHROMIUM") or shutil.which("chromium")
@@ -221,6 +222,10 @@ def test_each_sample_on_a_phone_on_paper_and_by_keyboard(open_report, tmp_path_f
             page.add_script_tag(path=axe)
             found = page.evaluate("axe.run()")["violations"]
             assert [each["id"] for each in found if each["impact"] in ("serious", "critical")] == []
+
+    tables = page.evaluate("""[...document.querySelectorAll("table")].map((table) =>
+      [...table.rows].map((row) => [...row.cells].map((cell) => cell.innerText)))""")
+    assert faults(" ".join(page.inner_text("main").split()), tables) == []
 
     amounts = set(re.findall(r"€[\d,]+", " ".join(page.locator("td").all_text_contents())))
     printed = PdfReader(
