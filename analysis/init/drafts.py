@@ -80,7 +80,7 @@ previous:  # with data.id: reports/, to check each period's promise
 """
 MARGIN = """\
 margin:  # the share of sales that is margin, such as 25%
-  horizon_days: {horizon}  # how long a lapse's loss is counted; the profit grows with it"""
+  horizon_days: {horizon}  # how long a lapse's loss is counted; the profit depends on it"""
 WINDOW = """\
   window:  # the span that capacity and the outcome both cover, such as "one month"
 """

@@ -5,8 +5,8 @@ import re
 FIGURE = r"−?[€$£]?\d[\d,]*(?:\.\d+)?(?:m\b|%)?"
 WITH_RANGE = re.compile(rf"({FIGURE})(?: [a-z]+){{0,3}}(?: \(|, )likely ({FIGURE}) to ({FIGURE})")
 PLACEHOLDER = re.compile(
-    r"\b(nan|NaN|inf|None|NaT)\b|np\.|\?(meta|var)|\{(?!python)\w+\}|\{\{|“”|1 Jan 1\b|(?<!\d)−?[€$£]-"
-    r"|(?<![\d.,])1 (leaver|call|customer|period|id|day|list|contact)s"
+    r"\b(nan|NaN|inf|None|NaT)\b|np\.|\?(meta|var)|\{(?!python)\w+\}|\{\{|“”|1 Jan 1\b"
+    r"|(?<!\d)−?[€$£]-|(?<![\d.,])1 (leaver|call|customer|period|id|day|list|contact)s"
 )
 CONTRADICTIONS = [
     ("drive away those", "drives nobody away"),
