@@ -89,11 +89,19 @@ class Split:
         return np.logical_or.reduce([each.score for each in self.rounds])
 
 
-def random_split(history: Customers) -> Split:
-    """A quarter is the test. The rest is scored in five folds, and then scores the test."""
+def random_split(history: Customers, most_training_rows: float = np.inf) -> Split:
+    """A quarter is the test. The rest is scored in five folds, and then scores the test.
+
+    Where two folds hold all the rows that a model may learn from, further fits would add nothing.
+    Validation is then cut in two, and each part scores the other.
+    """
     test, usable = is_test(history), trainable(history)
     fold, train = np.full(len(history), -1, dtype=np.int8), ~test & usable
     fold[~test] = folds(history.person[~test], history.outcome[~test])
+    first = np.isin(fold, range(FOLDS // 2))
+    if (train & first).sum() >= most_training_rows:
+        rest = ~test & ~first
+        return Split((Round(train & first, rest), Round(train & rest, first | test)), test, usable)
     rounds = [Round(train & (fold != number), fold == number) for number in range(FOLDS)]
     return Split((*rounds, Round(train, test)), test, usable)
 

@@ -75,3 +75,11 @@ def test_in_a_wide_file_only_the_telling_columns_get_curves():
     model = candidates(["splines"])[0].members["splines"](rows, 0).fit(rows[:1000], left[:1000])
     assert model[-1].coef_.size < 120 * 4
     assert roc_auc_score(left[1000:], model.predict_proba(rows[1000:])[:, 1]) > 0.9
+
+
+def test_a_history_that_fills_the_limit_twice_is_fitted_twice_and_no_row_scores_itself(tmp_path):
+    history = inputs(tmp_path, past(4000)).history
+    two, six = (random_split(history, most).rounds for most in (1000, 1500))
+    assert (len(two), len(six)) == (2, 6) and (sum(each.score for each in two) == 1).all()
+    assert all(each.train.sum() >= 1000 and not (each.train & each.score).any() for each in two)
+    assert not any((each.train & random_split(history).is_test).any() for each in two)

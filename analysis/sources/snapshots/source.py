@@ -19,6 +19,7 @@ from analysis.decision.comparison import Comparison
 from analysis.decision.decision import Decision
 from analysis.errors import InputError
 from analysis.files.dates import to_date, to_day
+from analysis.models import fitting
 from analysis.models.fitting import Model
 from analysis.settings import Settings
 from analysis.sources.snapshots.current import read_current
@@ -111,7 +112,8 @@ def open_snapshots(settings: Settings, cuts: Cuts) -> Snapshot:
     history, today = past.customers, present.customers if present else None
     facts = DataFacts.of(settings, past, present)
     if by_time is None:
-        return Snapshot(settings, history, today, random_split(history), facts)
+        split = random_split(history, fitting.MOST_TRAINING_ROWS)
+        return Snapshot(settings, history, today, split, facts)
     return Snapshots(settings, history, today, by_time, facts, data.outcome_days or 0, as_of)
 
 
