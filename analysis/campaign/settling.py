@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from scipy.special import ndtri
+lazy from scipy.special import ndtri
 
 from analysis.decision.decision import Decision
 from analysis.decision.experiment import POWER

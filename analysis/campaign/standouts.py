@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from scipy.special import chdtrc
+lazy from scipy.special import chdtrc
 
 from analysis.customers.segments import BLANK, OTHERS
 

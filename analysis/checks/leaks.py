@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.special import gammaln, logsumexp
+lazy from scipy.special import gammaln, logsumexp
 
 from analysis.customers.customers import Customers
 from analysis.customers.split import FOLDS, folds

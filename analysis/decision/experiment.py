@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import ndtri
+lazy from scipy.special import ndtri
 
 from analysis.customers.customers import SEGMENT, Customers
 from analysis.decision.save_rate import Trial, estimate_save_rate

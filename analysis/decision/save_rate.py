@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtri
 lazy from scipy.optimize import brentq
+lazy from scipy.special import ndtri
 
 from analysis.ranking.draws import LEVEL, Estimate
 from analysis.ranking.intervals import wilson

@@ -7,7 +7,7 @@ are few. So the draws have heavy tails, like Student's t, and lean toward a seas
 """
 
 import numpy as np
-from scipy.special import expit, logit
+lazy from scipy.special import expit, logit
 
 from analysis.decision.policy import Plan
 from analysis.decision.population import Population

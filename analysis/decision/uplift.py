@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from scipy.special import chdtrc
+lazy from scipy.special import chdtrc
 
 from analysis.customers.customers import SEGMENT, Scored
 from analysis.customers.segments import pool, regrouped

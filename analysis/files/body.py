@@ -72,9 +72,15 @@ class Body:
         for line in misfits:
             if not self._is_note(line, usual):
                 raise self._misfit(line)
-        if quoted and b'"' in self.data:
+        if quoted and b'"' in self.data and self._lines() > table.num_rows + len(misfits):
             self._check_no_row_is_swallowed(columns)
         return columns, sum(any(map(str.isalnum, line)) for line in misfits)
+
+    def _lines(self) -> int:
+        breaks = self.data.count(b"\n")
+        if b"\r" in self.data:
+            breaks += self.data.count(b"\r") - self.data.count(b"\r\n")
+        return breaks + (not self.data.endswith((b"\n", b"\r")))
 
     def _is_note(self, line: str, usual: set[notes.Shape]) -> bool:
         limits.check_cell(self.path, max(map(len, line.split(self.separator))))

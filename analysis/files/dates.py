@@ -99,7 +99,7 @@ def dates_as_numbers(name: str, numbers: np.ndarray, is_known_date: bool) -> np.
     is_date = is_known_date or named_like(name, DATE_NAMES)
     if is_date and 7_000 < low <= high < 60_000:
         return np.floor(numbers) - EXCEL_1970
-    if not (known % 1).any():
+    if high > 190_000 and not (known % 1).any():
         are_months = (is_date or named_like(name, MONTH_NAMES)) and 190_000 < low <= high < 210_000
         if (days := _from_digits(numbers, are_months)) is not None:
             return days

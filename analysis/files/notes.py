@@ -78,7 +78,9 @@ def is_subtotal(frame: pd.DataFrame) -> np.ndarray:
     if frame.empty or frame.dtypes.iloc[0] != "str":
         return np.zeros(len(frame), dtype=bool)
     first = frame.iloc[:, 0]
-    is_named = first.str.fullmatch(TOTALS).to_numpy()
+    is_named = _matches(first, TOTALS)
+    if not is_named.any():
+        return is_named
     return is_named & all(has_digits for _, has_digits, _ in shapes(first[~is_named]))
 
 
@@ -89,6 +91,16 @@ def is_padding(frame: pd.DataFrame) -> np.ndarray:
         if cells.dtype != "str":
             ruled, headed = ruled[cells.iloc[ruled].isna().to_numpy()], headed[:0]
         elif ruled.size or headed.size:
-            ruled = ruled[cells.iloc[ruled].str.fullmatch(RULE).to_numpy()]
+            ruled = ruled[_matches(cells.iloc[ruled], RULE)]
             headed = headed[(cells.iloc[headed] == name).to_numpy()]
     return np.isin(np.arange(len(frame)), [*ruled, *headed])
+
+
+def _matches(cells: pd.Series, pattern: str) -> np.ndarray:
+    """For the pattern of a total or of a rule. Neither is one word that ends in a digit, as most
+    ids and dates are, and that is much the quicker test."""
+    found = ~cells.str.slice(-1).str.isdigit().to_numpy()
+    for mark in " :":
+        found |= cells.str.contains(mark, regex=False).to_numpy()
+    found[found] = cells[found].str.fullmatch(pattern)
+    return found

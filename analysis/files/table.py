@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from analysis.errors import InputError, suggest
 from analysis.files import limits, notes
@@ -165,8 +167,13 @@ def filled(cells: pd.Series) -> np.ndarray:
 def _trimmed(path: object, cells: pd.Series) -> pd.Series:
     if cells.dtype != "str" or cells.empty:
         return cells
-    limits.check_cell(path, cells.str.len().max())
-    return cells.str.strip()
+    # Bytes are much quicker to count and to search than characters.
+    text = pa.chunked_array(pa.array(cells))
+    if pc.max(pc.binary_length(text)).as_py() > limits.CELL:
+        limits.check_cell(path, cells.str.len().max())
+    data = (np.frombuffer(chunk.buffers()[2] or b"", np.int8) for chunk in text.chunks)
+    may_have_spaces = any(each.min(initial=127) <= ord(" ") for each in data)  # or any but ASCII
+    return cells.str.strip() if may_have_spaces else cells
 
 
 def _concatenated(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:

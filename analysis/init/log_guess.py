@@ -44,7 +44,7 @@ FEWEST_DAYS = 30
 AGAIN = 1.02
 """The fewest dates that the ids of a log have, on average."""
 WHOLE = 0.95
-MOST_ROWS, MOST_IDS = 100_000, 2_000
+MOST_ROWS, MOST_TYPED, MOST_IDS = 100_000, 20_000, 2_000
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class LogGuess:
 
 def name_columns(table: Table) -> LogGuess:
     """By their names and types alone."""
-    sample = table.cells.iloc[:: len(table.cells) // MOST_ROWS + 1]
+    sample = table.cells.iloc[:: len(table.cells) // MOST_TYPED + 1]
     types = {name: columns.read(cells).type for name, cells in sample.items()}
     dates = [name for name in sample if types[name] == "date"]
     numbers = [name for name in sample if types[name] == "number"]

@@ -1,7 +1,9 @@
 """A first look at a file: its ids, its outcome, its day, and what looks unsafe."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import cache
 from itertools import chain
 
 import numpy as np
@@ -27,6 +29,8 @@ ROW_NAMES = r"row|rownumber|index|unnamed|line|column 1"
 RECORDS = r"account|loan|contract|policy|subscription|card|application|member\w*|loyalty"
 ID_PATTERNS = (PERSON_NAMES, rf"^(?:{RECORDS}) ?(?:{NUMBER})$", ID_NAMES)
 REPEATED = 0.2
+MOST_ROWS = 30_000
+"""Of a longer file, a sample is searched for dates and leaks. The first run searches it all."""
 HINTS, PROOF = 2, 3
 """With this many columns of another kind of study the kind is in doubt, or is that one."""
 
@@ -92,17 +96,30 @@ def _screened(table: Table, found: Guess, outcome: Candidate) -> Guess:
     )
     try:
         known = read_outcome(table, data)
-        rows = table.take(known.rows)
         if not (found.person or found.dated_by):
+            rows = table.take(known.rows) if len(known.rows) < len(table.cells) else table
             found = replace(found, person=find_person(rows, found.id, known.left))
-        history = screen(
-            table, data.model_copy(update={"person": found.person}), [], DEFAULT_SEED, {}
-        )
+        data = data.model_copy(update={"person": found.person})
+        if len(table.cells) > MOST_ROWS:
+            with suppress(InputError):  # only the whole file can say what is wrong with it
+                return replace(found, ignore=_suspects(_sample(table), data))
+        history = screen(table, data, [], DEFAULT_SEED, {})
         found = replace(found, ignore=history.notes.suspects)
         at_true_rate(table.where(outcome.column), history.customers, None)
     except InputError as error:
         return replace(found, trouble=error)
     return found
+
+
+def _suspects(table: Table, data: Data) -> dict[str, str]:
+    history = screen(table, data, [], DEFAULT_SEED, {})
+    at_true_rate(table.where(data.outcome), history.customers, None)
+    return history.notes.suspects
+
+
+def _sample(table: Table) -> Table:
+    random, rows = np.random.default_rng(0), len(table.cells)
+    return table.take(np.sort(random.choice(rows, min(rows, MOST_ROWS), replace=False)))
 
 
 def _kind_by_columns(table: Table) -> str | None:
@@ -117,8 +134,11 @@ def _kind_by_columns(table: Table) -> str | None:
 
 def _dates(table: Table) -> dict[str, np.ndarray]:
     """The columns of dates that can be read in only one way, and are not the same for all."""
+    types = {name: columns.read(cells).type for name, cells in _sample(table).cells.items()}
     readings = {
-        name: columns.read(cells) for name, cells in table.cells.items() if cells.nunique() > 1
+        name: columns.read(cells)
+        for name, cells in table.cells.items()
+        if types[name] == "date" and cells.nunique() > 1
     }
     dates = {}
     for name, reading in readings.items():
@@ -145,16 +165,20 @@ def _snapshots(table: Table, dates: dict[str, np.ndarray]) -> tuple[str, str] | 
 
 def _id(table: Table) -> str | None:
     """A column named like an id, or else text that differs in every row. Never a row number."""
-    whole = [
-        name
-        for name, cells in table.cells.items()
-        if cells.nunique() > 0.9 * len(cells) and not named_like(name, ROW_NAMES)
-    ]
-    unique = [name for name in whole if table.cells[name].is_unique]
-    by_content = (name for name in unique if _holds_ids(name, table.cells[name]))
+    cells = table.cells
+
+    @cache
+    def distinct(name: str) -> float:
+        return cells[name].nunique(dropna=False) / len(cells)
+
+    names = [name for name in cells if not named_like(name, ROW_NAMES)]
+    by_name = (name for name in _named_like_ids(names) if distinct(name) == 1)
+    by_content = (name for name in names if distinct(name) == 1 and _holds_ids(name, cells[name]))
     # An id that a few rows repeat is still the id. The run will say what to do about those.
-    nearly = (name for name in _named_like_ids(whole) if not named_like(name, PERSON_NAMES))
-    return next(chain(_named_like_ids(unique), by_content, nearly), None)
+    nearly = (
+        n for n in _named_like_ids(names) if not named_like(n, PERSON_NAMES) and distinct(n) > 0.9
+    )
+    return next(chain(by_name, by_content, nearly), None)
 
 
 def _named_like_ids(names: list[str]) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import logit
+lazy from scipy.special import logit
 
 from analysis.customers.customers import Customers, Scored
 from analysis.models.cross_prediction import OutOfFold

@@ -1,7 +1,7 @@
 """The difference between two randomised groups, adjusted for what was known before the lottery."""
 
 import numpy as np
-from scipy.special import stdtrit
+lazy from scipy.special import stdtrit
 
 from analysis.ranking.draws import LEVEL, Estimate
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import expit, logit, ndtri, xlogy
+lazy from scipy.special import expit, logit, ndtri, xlogy
 
 FLATTEST = 1e-3
 """The least slope. A useless or backwards score gets all but equal risks, in its own order."""

@@ -7,7 +7,7 @@ Given `person`, the rows of one person count together (Obuchowski 1997).
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+lazy from scipy.special import ndtr, ndtri
 
 from analysis.ranking.draws import Estimate
 from analysis.ranking.sweep import Ranking, Sweep

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import chdtrc
+lazy from scipy.special import chdtrc
 
 from analysis.ranking.bins import bin_numbers
 

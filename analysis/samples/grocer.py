@@ -9,7 +9,7 @@ their ROC curves cross, for a reason that lies in the customers.
 import numpy as np
 import pandas as pd
 from scipy.optimize import brentq
-from scipy.special import expit
+lazy from scipy.special import expit
 
 POCKET = 4.8
 DRIVER = 0.58

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
+lazy from scipy.special import expit
 
 DEFAULT_RATE = 0.10
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from scipy.special import kl_div
+lazy from scipy.special import kl_div
 
 from analysis.sources.orders.log import DAYS, UNITS, Log
 

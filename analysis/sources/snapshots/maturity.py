@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import date
 
 import numpy as np
-from scipy.special import bdtr
+lazy from scipy.special import bdtr
 
 from analysis.customers.customers import Customers
 from analysis.customers.split import FEWEST, Split, time_split

@@ -41,7 +41,11 @@ class Candidate:
 
 def candidates(table: Table) -> list[Candidate]:
     """The columns that could be an outcome, the likeliest first."""
-    few = (name for name, cells in table.cells.items() if cells.nunique() <= 4 * MOST_LABELS)
+    few = (
+        name
+        for name, cells in table.cells.items()
+        if all(part.nunique() <= 4 * MOST_LABELS for part in (cells[:1000], cells))
+    )
     found = [each for name in few if 1 < len((each := describe(table, name)).shares) <= MOST_LABELS]
     found = [e for e in found if len(e.shares) == 2 or e.kind or named_like(e.column, STATUS_NAMES)]
     found.reverse()  # exports tend to put the outcome last
@@ -65,10 +69,12 @@ def choose(table: Table, found: list[Candidate], kind: str | None) -> Candidate 
 
 
 def describe(table: Table, name: str) -> Candidate:
-    text, folded = as_text(table.cells[name]), labels(table.cells[name])
-    counts = folded[folded != ""].value_counts(normalize=True)[: MOST_LABELS + 1]
-    spelled = {label: text[folded == label].mode().iloc[0] for label in counts.index}
-    shares = {spelled[label]: float(share) for label, share in counts.items()}
+    rows = as_text(table.cells[name]).value_counts().sort_index()
+    folded = labels(pd.Series(rows.index)).to_numpy()
+    by_label = rows[folded != ""].groupby(folded[folded != ""])
+    counts = by_label.sum().sort_values(ascending=False, kind="stable")
+    spelled = by_label.idxmax()[counts.index[: MOST_LABELS + 1]].to_dict()
+    shares = {spelled[label]: float(counts[label] / counts.sum()) for label in spelled}
     for kind in KINDS:
         sides = {spelled[label]: _side(name, label, kind) for label in spelled}
         positive, negative = (tuple(e for e in sides if sides[e] is side) for side in (True, False))
