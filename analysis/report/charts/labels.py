@@ -15,7 +15,7 @@ DISTANCES = (5, 12, 20, 32, 46, 64, 86, 112, 150)
 ANGLES = np.radians(np.arange(0, 360, 22.5))
 NEEDS_A_LEADER = 10
 PAD = 1.5
-NEAR_A_LINE, BESIDE_A_POINT = 5, 900
+NEAR_A_LINE, AGAINST_THE_FRAME, BESIDE_A_POINT = 5, 10, 900
 OVER_A_LABEL, OVER_A_POINT, ACROSS_A_LABEL, OVER_A_LINE = 1e4, 2e3, 300, 400
 
 
@@ -44,7 +44,7 @@ def place(ax: Axes, labels: Sequence[Label]) -> None:
 
 
 def _place(ax: Axes, labels: Sequence[Label]) -> None:
-    frame = ax.get_window_extent()
+    frame = ax.get_window_extent().padded(-2 * PAD)
     lines, points = _ink(ax)
     taken = [text.get_window_extent().padded(PAD).extents for text in ax.texts]
     leaders = np.empty((0, 2))
@@ -105,11 +105,12 @@ def _spots(
     centre = (
         start + reach[:, None] * direction + half * direction / np.abs(direction).max(1)[:, None]
     )
-    centre = centre.clip(frame.min + half, frame.max - half)
+    wanted, centre = centre, centre.clip(frame.min + half, frame.max - half)
     end = start.clip(centre - half, centre + half)
     distance = np.hypot(*(end - start).T)
+    pushed = AGAINST_THE_FRAME * (centre != wanted).any(axis=1)
     too_near = distance < (NEEDS_A_LEADER + 1 if label.leader else DISTANCES[0] - 1)
-    return start, end, centre, distance + 2.0 * which + OVER_A_POINT * too_near
+    return start, end, centre, distance + 2.0 * which + OVER_A_POINT * too_near + pushed
 
 
 def _mistaken(boxes: np.ndarray, paths: np.ndarray, others: np.ndarray) -> np.ndarray:

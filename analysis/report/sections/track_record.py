@@ -61,7 +61,7 @@ def periods(fmt: Formatter, record: pd.DataFrame) -> Facts:
 
 @PROMISED.facts(
     """is.has_record n_promises promises_held promises_above promises_below promises_short
-    record_promised record_delivered record_by_rule"""
+    is.all_within record_promised record_delivered record_by_rule"""
 )
 def promises(fmt: Formatter, made: pd.DataFrame) -> Facts:
     amounts, digits = _rounded_alike(fmt, made)
@@ -71,6 +71,7 @@ def promises(fmt: Formatter, made: pd.DataFrame) -> Facts:
         "is.has_record": True,
         "n_promises": counted(len(made), "past period"),
         "promises_held": _how_many(sides == "within"),
+        "is.all_within": (sides == "within").all(),
         "promises_above": _how_many(sides == "above"),
         "promises_below": _how_many(sides == "below"),
         "promises_short": _how_many(amounts["profit"] < amounts["promised_profit"]),
