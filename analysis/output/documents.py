@@ -15,7 +15,8 @@ from analysis.report import escape
 from analysis.report.brand import find_brand, write_brand
 from analysis.report.build import BUILD, METADATA, NARROW, RESULTS
 from analysis.report.facts import facts
-from analysis.report.includes import check_names, find_sources
+from analysis.report.includes import find_sources
+from analysis.report.slips import check_names
 from analysis.results import Results
 from analysis.settings import Settings, load
 

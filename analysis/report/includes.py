@@ -1,10 +1,9 @@
 """The document's source files: the analyst's where they have one, and otherwise the product's."""
 
 import logging
-import os
 import re
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
 from analysis.config import phrases
@@ -18,15 +17,7 @@ STUDY, VARIABLES = Path("study.yml"), "_variables.yml"
 COMMENT = re.compile(r"<!--.*?-->|\{\{\{<.*?>\}\}\}", re.S)
 INCLUDE = re.compile(r"\{\{<\s*include\s+[\"']?(.+?)[\"']?\s*>\}\}")
 PICTURE = re.compile(r"!\[.*?\]\(<?([^)>\"]+?)>?(?:\s+\".*?\")?\)")
-NAME = re.compile(r"\{\{<\s*meta\s+[\"']?([^\s\"'>]+)|(?:when|unless)-meta=[\"']?([^\s\"'}]+)")
-SHORTCODE = re.compile(
-    r"\{\{<\s*(?:meta|include|var|env|pagebreak|kbd|video|embed|contents|lipsum|version|brand)\b"
-    r"[^{}<>]*>\}\}"
-)
-CONDITION = r"(when|unless)-(meta|format|profile)"
 PAGE_OF = re.compile(r"<!-- Page one of an? (\w+) study")
-OWN_KEY = re.compile(r"(?m)^([\w-]+): *(.*?) *(?:#.*)?$")
-LOOK_UP = re.compile(r"""\{\{<\s*(var|env)\s+["']?([^\s"'>]+)["']?\s*>\}\}""")
 log = logging.getLogger(__name__)
 
 
@@ -43,7 +34,7 @@ def find_sources(home: Path, kind: str) -> dict[str, Path]:
             )
         if name not in found:
             found[name] = places[0]
-            for where, line in _lines(places[0]):
+            for where, line in lines_of(places[0]):
                 for each in INCLUDE.findall(line) + [
                     p for p in PICTURE.findall(line) if ":" not in p
                 ]:
@@ -56,62 +47,6 @@ def find_sources(home: Path, kind: str) -> dict[str, Path]:
         if path not in found.values() and not (ROOT / SECTIONS / path.name).exists():
             log.warning("%s has the name of no section, and nothing includes it.", path)
     return found
-
-
-def check_names(sources: dict[str, Path], known: Mapping[str, str | bool]) -> None:
-    """Stop at a name that Quarto would print as it is, or take for false."""
-    lines = [each for path in sources.values() for each in _lines(path)]
-    own = dict(pair for _, line in lines for pair in OWN_KEY.findall(line))
-    is_opened = any("open_report(" in line for _, line in lines)
-    variables = read_yaml(sources[VARIABLES]) if VARIABLES in sources else {}
-    for where, line in lines:
-        _check_spelling(where, line)
-        for shortcode, name in LOOK_UP.findall(line):
-            _check_look_up(where, shortcode, name, variables)
-        for fact, flag in NAME.findall(line):
-            if (name := fact or flag) not in known and name.partition(".")[0] not in own:
-                raise InputError(where, f'there is no fact or flag "{name}"', suggest(name, known))
-            if name in known and name not in own and not is_opened:
-                raise InputError(
-                    where,
-                    f'"{name}" needs the first cell of {REPORT}',
-                    "Put back the cell that calls open_report().",
-                )
-            if flag:
-                _check_flag(where, flag, known, own)
-
-
-def _check_flag(
-    where: str, name: str, known: Mapping[str, str | bool], own: dict[str, str]
-) -> None:
-    """Quarto takes any text for false. What lies under a key of the analyst's own is not seen."""
-    value = known.get(name, own.get(name, "true"))
-    if isinstance(value, str) and (name in known or value.lower() not in ("true", "false")):
-        remedy = "A branch needs a flag, such as is.paying. `mercafresh facts` lists them."
-        raise InputError(where, f'"{name}" is text, and neither true nor false', remedy)
-
-
-def _check_look_up(where: str, shortcode: str, name: str, variables: object) -> None:
-    if shortcode == "env" and name not in os.environ:
-        raise InputError(where, f'the environment has no "{name}"', "Set it, or take this out.")
-    for key in name.split(".") if shortcode == "var" else ():
-        variables = variables.get(key) if isinstance(variables, dict) else None
-        if variables is None:
-            remedy = f"Give it in {VARIABLES} beside study.yml. A fact takes meta in place of var."
-            raise InputError(where, f'there is no variable "{name}"', remedy)
-
-
-def _check_spelling(where: str, line: str) -> None:
-    """Quarto says nothing of these slips. It shows a hidden branch, or drops all that follows."""
-    rest = SHORTCODE.sub("", line)
-    if re.search(r"\{\{\s*(<|meta\b)", rest):
-        raise InputError(where, "a shortcode is misspelt", "Write it like {{< meta profit >}}.")
-    for attributes in re.findall(r"\{(\.content[^{}]*|[^{}]*[-_]meta\s*=[^{}]*)\}", rest):
-        keys = re.findall(r"([\w-]+)\s*=", attributes)
-        is_branch = re.search(r"\.content-(visible|hidden)\b", attributes)
-        if not is_branch or not any(re.fullmatch(CONDITION, key) for key in keys):
-            remedy = 'Write it like {.content-visible when-meta="is.paying"}.'
-            raise InputError(where, f"the branch {{{attributes}}} is misspelt", remedy)
 
 
 def _own(path: Path, kind: str) -> Path | None:
@@ -157,7 +92,7 @@ def read_source(path: Path) -> str:
         raise InputError(path, "it is not text in UTF-8", "Save it as UTF-8.") from None
 
 
-def _lines(path: Path) -> Iterator[tuple[str, str]]:
+def lines_of(path: Path) -> Iterator[tuple[str, str]]:
     """Each line of a text outside its comments, with its place."""
     if path.suffix in (".qmd", ".md"):
         text = COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), read_source(path))
