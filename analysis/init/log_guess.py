@@ -118,12 +118,12 @@ def with_settings(table: Table, found: LogGuess) -> LogGuess:
     )
     try:
         reader = Reader.open(table, data)
-        _, rows = reader.rows()
+        _, rows = parsed = reader.rows()
         rows = rows.where(rows.customer >= 0)
         # Only the analyst knows a strange status. Left out of `keep`, it stops the run and asks.
         found = replace(found, filters=tuple(e for e in reader.filters(rows) if not e.unknown))
         data = data.model_copy(update={"keep": {e.column: e.keep for e in found.filters}})
-        log = Reader.open(table, data).read(DEFAULT_SEED).log
+        log = Reader.open(table, data).read(DEFAULT_SEED, None if data.keep else parsed).log
         gaps, length = _gaps(log), log.last - log.first + 1
         fitting = [each for each in LAPSES if each * PERIODS <= length] or [LAPSES[0]]
         if gaps.size:

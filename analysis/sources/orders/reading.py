@@ -114,8 +114,9 @@ class Reader:
             order_id = other_columns.find_order_id(table, id_, date, list(amounts))
         return cls(table, data, id_, date, amounts, order_id, Counter(footers=table.footer_rows))
 
-    def read(self, seed: int) -> LogFile:
-        names, rows = self.rows()
+    def read(self, seed: int, parsed: tuple[pd.Series, Rows] | None = None) -> LogFile:
+        """`parsed` is what `rows` gave, if it has been called already."""
+        names, rows = parsed or self.rows()
         rows, covered = self._within_the_span(rows)
         since = covered.last - (self.data.lapse_days or 0)
         self._check_other_columns(rows.where(rows.customer >= 0), since)
