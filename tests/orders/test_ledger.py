@@ -1,6 +1,7 @@
 """The ledger, against a count of the orders themselves."""
 
 import json
+import re
 import shutil
 
 import pandas as pd
@@ -10,6 +11,7 @@ from pytest import approx
 from statsmodels.stats.power import NormalIndPower
 
 import analysis
+from analysis.report.formats import percent
 from tests.charts import assert_no_label_overlaps
 from tests.prose import prose
 from tests.studies import analyse_dict, of_orders, read_list, shop_orders
@@ -208,3 +210,16 @@ def test_the_periods_to_settle_it_follow_from_the_noise_that_the_list_then_shows
 def test_without_a_sheet_the_planned_offers_are_what_is_added_back(issued):
     row = row_after(28, ORDERS, issued, data={"net_of_offers": True})
     assert row["offers_in_margin"] == approx(0.25 * (row["spent"] - 400))
+
+
+def test_a_list_in_the_ledger_gets_no_second_verdict_from_the_replay(issued):
+    results = analysis.run(study(ORDERS, 56, [issued]))
+    replayed = results.backtest.query("contacts > 0")
+    record = prose(results, "sections/_track-record.qmd")
+    assert DAY.date() in replayed.index and "13 Aug 2026" not in record and "10 Sep 2026" in record
+    assert "leaves 1 period with a real list to the ledger" in record
+    shown = replayed["outcome_rate"].drop(DAY.date())
+    ends = (percent(each) for each in (shown.min(), shown.max()))
+    assert "ran from {} to {}.".format(*ends) in record
+    counts = re.findall(r"(\d+) (?:past )?periods?\b", record)
+    assert sum(map(int, counts)) == results.backtest["model"].count()

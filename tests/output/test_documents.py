@@ -1,5 +1,6 @@
 """Whole renders, through Quarto."""
 
+import base64
 import html
 import json
 import os
@@ -182,3 +183,25 @@ def test_a_refused_file_leaves_no_quarto_running(tmp_path):
     before = set(psutil.Process().children(recursive=True))
     assert cli.main(["report", str(write(tmp_path, past(30)))]) == 2
     assert set(psutil.Process().children(recursive=True)) <= before
+
+
+def test_the_manuals_own_chart_and_table_have_the_reports_words_and_a_phone_layout(tmp_path):
+    manual = (ROOT / "docs" / "report.md").read_text(encoding="utf-8")
+    chart = re.search(r"(?s)````markdown\n(.*?)````", manual)[1]
+    table = re.search(r"`(tables\.frame\(.*)`", manual)[1]
+    start = (ROOT / "report.qmd").read_text(encoding="utf-8").partition("{{< include")[0]
+    own = f"{start}For {{{{< var team.owner >}}}}.\n\n{chart}\n```{{python}}\n{table}\n```\n"
+    Path("report.qmd").write_text(own, encoding="utf-8")
+    Path("_variables.yml").write_text("team: {owner: Finance}")
+    analyse(tmp_path, past(), present(), models=["logistic"])
+    assert cli.main(["report", "--out", "out", "--to", "html"]) == 0
+    page = Path("out/report.html")
+    assert "For Finance." in visible(page) and re.search(
+        r"80% of leavers €[\d,]+00 ", visible(page)
+    )
+    images = re.findall(
+        r'src="data:image/svg\+xml;base64,([^"]+)', page.read_text(encoding="utf-8")
+    )
+    wide, narrow = (base64.b64decode(each).decode() for each in images)
+    assert 'width="237.6pt"' in narrow and "<!-- Aim at 80% of leavers -->" in narrow
+    assert "recall_target" not in wide and re.search(r"<!-- €\d+,000 -->", wide)

@@ -368,3 +368,25 @@ def test_page_one_states_the_days_of_a_lapse_and_of_the_horizon_whatever_the_win
 def test_a_larger_control_group_is_not_offered_where_one_period_settles_it(tmp_path):
     text = prose(run(tmp_path, past(10_000), economics={"capacity": 600}))
     assert "after about 1 period in all" in text and "with half held back" not in text
+
+
+def test_a_replay_is_above_within_or_below_its_range():
+    results = analysis.run(of_orders(shop_orders(days=420)))
+    last = results.backtest.index[-3:]
+    results.backtest.loc[last, ["profit_low", "promised_profit", "profit_high"]] = 100, 200, 300
+    results.backtest.loc[last, "profit"] = 400, 150, 0
+    *_, above, within, below, _ = tables.track_record(results).data.splitlines()
+    assert "| above |" in above and "| within |" in within and "| below |" in below
+
+
+def test_a_small_part_is_not_rounded_to_twice_its_size_to_make_a_column_add_up(tmp_path):
+    fmt = Formatter(run(tmp_path, past(10_000), economics={"capacity": 600}))
+    assert fmt.money(37_600) == "€38,000"
+    small, *rest, whole = map(number, fmt.parts([453, 18_400, 18_747], 37_600))
+    assert small == pytest.approx(453, rel=0.05) and small + sum(rest) == whole == 38_000
+
+
+def test_more_capacity_says_when_only_some_of_it_would_pay(tmp_path):
+    free = run(tmp_path, economics={"capacity": None}).forecast.recommended.contacts
+    text = prose(run(tmp_path, economics={"capacity": round(free) - 66}))
+    assert "Only 66 more are expected to pay" in text and "would allow" not in text
