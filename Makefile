@@ -15,7 +15,7 @@ lint: .venv/tools
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-BENCH ?= euros regret steadiness honesty likely crossings loop money orders losses exports backtest persuasion actions speed preparation scale
+BENCH ?= euros regret steadiness honesty likely crossings loop money orders losses exports backtest persuasion actions speed commands preparation scale
 bench: setup $(if $(filter speed,$(BENCH)),.venv/rapid/installed)
 	$(BIN)/pip install --quiet -r benchmarks/requirements.txt
 	for each in $(BENCH); do $(BIN)/python -m benchmarks.$$each || exit; done
