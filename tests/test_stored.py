@@ -12,8 +12,9 @@ import pytest
 from analysis import cli
 from analysis.archive.migrations import margins_of, migrated
 from analysis.archive.records import FORMAT
+from analysis.config.yaml_files import read_yaml
 from analysis.settings import load
-from tests.studies import analyse, analyse_dict, of_orders, past, shop_orders
+from tests.studies import BASE, analyse, analyse_dict, of_orders, past, shop_orders
 
 STORED = Path(__file__).parent / "stored"
 
@@ -29,6 +30,17 @@ def test_a_stored_period_is_followed_up_and_compared(tmp_path, capsys, number):
     assert later["trials"][-1]["called"] == stored["list"]["contacts"]
     assert cli.main(["diff", str(folder / "summary.json"), "out/summary.json"]) == 0
     assert ("The method changed" in capsys.readouterr().out) == (number < FORMAT)
+
+
+def test_a_stored_period_of_several_actions_is_followed_up_by_action(tmp_path):
+    folder = STORED / "format-3-actions"
+    stored = json.loads((folder / "summary.json").read_bytes())["actions"]
+    prices = dict.fromkeys(BASE["economics"]) | read_yaml(folder / "study.yml")["economics"]
+    later = analyse(tmp_path, past(seed=3), period="later", previous=str(folder), economics=prices)
+    (row,) = later["follow_up"]["periods"]
+    assert {name: (e["promised_profit"], e["spent"]) for name, e in row["actions"].items()} == {
+        name: (each["profit"], each["spent"]) for name, each in stored.items()
+    }
 
 
 def test_lists_of_format_2_are_measured_in_sales_and_judged_at_their_horizon_only(tmp_path):
