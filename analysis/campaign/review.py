@@ -50,9 +50,13 @@ def review_lists(
         history, correction = undo_calls(earlier, source, pooled)
     waiting = {e.issued.period: to_date(e.closes) for e in earlier if e.customers is None}
     early = {period: each for period, each in archive.dialling.items() if period in waiting}
-    measured = {row.period for row in followed.ledger.rows if row.realised} if followed else set()
-    judged = frozenset(to_date(e.day) for e in earlier if e.day and e.issued.period in measured)
+    judged = _days_judged(earlier, followed.ledger) if followed else frozenset()
     return Review(followed, correction, waiting, early, len(archive.refusals), judged), history
+
+
+def _days_judged(earlier: Sequence[Outcomes], ledger: Ledger) -> frozenset[date]:
+    measured = {row.period for row in ledger.rows if row.realised}
+    return frozenset(to_date(e.day) for e in earlier if e.day and e.issued.period in measured)
 
 
 def _all_trials(archive: Archive, parts: list[dict[str, ListOutcomes]]) -> tuple[Trial, ...]:

@@ -78,7 +78,7 @@ def _fonts(given: dict[str, Any], path: Path) -> list[Path]:
     if not fonts:
         log.warning(
             '%s: the typeface "%s" is not on this computer, and no web font is fetched, so %s is '
-            "used. To use yours, install it or list its .ttf files under typography.fonts.",
+            "used. To use yours, install it, or list .ttf files that exist under typography.fonts.",
             *(path, escape.one_line(family), OWN_FAMILY),
         )
     return fonts or OWN_FONTS

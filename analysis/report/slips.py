@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from analysis.config.yaml_files import read_yaml
@@ -30,8 +30,8 @@ def check_names(sources: dict[str, Path], known: Mapping[str, str | bool]) -> No
         for shortcode, name in LOOK_UP.findall(line):
             _check_look_up(where, shortcode, name, variables)
         for fact, flag in NAME.findall(line):
-            if (name := fact or flag) not in known and name.partition(".")[0] not in own:
-                raise InputError(where, f'there is no fact or flag "{name}"', suggest(name, known))
+            if (name := fact or flag).partition(".")[0] not in own:
+                _check_known(where, name, known, variables)
             if name in known and name not in own and not is_opened:
                 raise InputError(
                     where,
@@ -40,6 +40,13 @@ def check_names(sources: dict[str, Path], known: Mapping[str, str | bool]) -> No
                 )
             if flag:
                 _check_flag(where, flag, known, own)
+
+
+def _check_known(where: str, name: str, known: Collection[str], variables: object) -> None:
+    if name not in known:
+        is_variable = _variable(variables, name) is not None
+        remedy = f"Write {{{{< var {name} >}}}}." if is_variable else suggest(name, known)
+        raise InputError(where, f'there is no fact or flag "{name}"', remedy)
 
 
 def _check_flag(
@@ -55,11 +62,15 @@ def _check_flag(
 def _check_look_up(where: str, shortcode: str, name: str, variables: object) -> None:
     if shortcode == "env" and name not in os.environ:
         raise InputError(where, f'the environment has no "{name}"', "Set it, or take this out.")
-    for key in name.split(".") if shortcode == "var" else ():
+    if shortcode == "var" and isinstance(_variable(variables, name), dict | list | None):
+        remedy = f"Give it one value in {VARIABLES} beside study.yml. For a fact, write meta."
+        raise InputError(where, f'there is no variable "{name}"', remedy)
+
+
+def _variable(variables: object, name: str) -> object:
+    for key in name.split("."):
         variables = variables.get(key) if isinstance(variables, dict) else None
-        if variables is None:
-            remedy = f"Give it in {VARIABLES} beside study.yml. A fact takes meta in place of var."
-            raise InputError(where, f'there is no variable "{name}"', remedy)
+    return variables
 
 
 def _check_spelling(where: str, line: str) -> None:

@@ -33,6 +33,8 @@ results = open_report()
         ('[x]{.content-visible when_meta="is.lending"}', "line 1: the branch"),
         ('[x]{.content-visble when-meta="is.lending"}', "line 1: the branch"),
         ("{{< var owner >}}", 'line 1: there is no variable "owner"'),
+        ("{{< var team >}}", 'there is no variable "team"'),
+        ("{{< meta team.owner >}}", "Write {{< var team.owner >}}"),
         ("{{< env NO_SUCH_THING >}}", 'the environment has no "NO_SUCH_THING"'),
         ('[x]{.content-visible when-meta="profit"}', '"profit" is text, and neither true nor'),
         ('---\nowner: Finance\n---\n[x]{.content-visible when-meta="owner"}', '"owner" is text'),
@@ -44,6 +46,7 @@ results = open_report()
 def test_a_slip_is_an_error_that_names_the_file(tmp_path, capsys, text, told):
     Path("sections").mkdir()
     Path("report.qmd").write_text(SHORT_REPORT)
+    Path("_variables.yml").write_text("team: {owner: Finance}")
     Path("sections/_who.qmd").write_text(f"{text}\n<!-- {{{{< meta anything >}}}} -->")
     assert cli.main(["report", str(write(tmp_path)), "--to", "pdf"]) == 2
     assert told in capsys.readouterr().err and not Path("reports").exists()
