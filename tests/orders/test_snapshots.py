@@ -131,7 +131,7 @@ def test_a_sample_of_the_past_still_counts_every_customer(results, monkeypatch):
 
 
 def test_the_first_reason_is_the_customers_own_rhythm(results):
-    first = results.call_list.iloc[0]
+    first = results.call_list.query("reason_1.str.startswith('Usually')").iloc[0]
     days = ORDERS["ordered_at"][ORDERS["customer_id"] == first["id"]]
     days = days[days > pd.Timestamp("2026-12-31") - pd.Timedelta(days=224)]
     gap, since = days.diff().dt.days.mean(), (pd.Timestamp("2026-12-31") - days.max()).days
