@@ -1,5 +1,6 @@
 """The same model, customers and policy under other conditions."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -35,7 +36,9 @@ class Alternatives:
     twice_the_capacity: Alternative
     no_control_group: Alternative
     sorted_by_risk: Alternative | None
-    """As many contacts, by risk alone. None if all amounts are alike."""
+    """As many contacts, by risk alone. None if that is the same list."""
+    risk_cut_off: float | None
+    """Where amounts differ, and yet the list is that by risk alone: its least risk."""
 
 
 @dataclass(frozen=True)
@@ -100,10 +103,13 @@ def compare(decision: Decision) -> Alternatives:
 
     as_many = replace(policy, capacity=decision.plan.totals.contacts, threshold=-np.inf)
     is_comparable = by_risk is not population and as_many.capacity and not policy.allocates
+    expected = (e.expect(decision.plan.listed).profit for e in (population, by_risk))
+    is_same = bool(is_comparable) and math.isclose(*expected, rel_tol=1e-9)
     return Alternatives(
         beside(replace(policy, capacity=2 * policy.capacity)),
         beside(replace(policy, control_share=0.0)),
-        beside(as_many, by_risk) if is_comparable else None,
+        beside(as_many, by_risk) if is_comparable and not is_same else None,
+        float(by_risk.candidates.priority_at(decision.plan.listed)) if is_same else None,
     )
 
 

@@ -390,3 +390,12 @@ def test_more_capacity_says_when_only_some_of_it_would_pay(tmp_path):
     free = run(tmp_path, economics={"capacity": None}).forecast.recommended.contacts
     text = prose(run(tmp_path, economics={"capacity": round(free) - 66}))
     assert "Only 66 more are expected to pay" in text and "would allow" not in text
+
+
+def test_no_gain_is_claimed_over_a_list_of_the_same_applicants(tmp_path):
+    prices = LENDING["economics"] | {"default_loss": "45% of worth", "good_margin": "10% of worth"}
+    tables_ = with_value(past()), with_value(present(), 1)
+    results = run(tmp_path, *tables_, kind="lending", economics=prices)
+    declined = results.call_list.query("action == 'decline'")["id"]
+    assert set(declined) == set(results.risks["id"][: len(declined)])
+    assert "a risk of 18% or more" in prose(results) and "this order adds" not in prose(results)

@@ -22,6 +22,7 @@ from analysis.report.markdown import NONE, Markdown
 from analysis.report.section import ALWAYS, Facts, Section, is_mix
 from analysis.results import Results
 
+SAME_BY_RISK = Section(lambda results: results.scenarios.alternatives.risk_cut_off)
 BY_RISK = Section(lambda results: results.scenarios.alternatives.sorted_by_risk)
 
 
@@ -49,6 +50,11 @@ def rule(fmt: Formatter, results: Results) -> Facts:
         "is.too_few_controls": not (foreseen or is_mix(results)),
         "foreseen_save_rate": foreseen and percent_range(foreseen),
     }
+
+
+@SAME_BY_RISK.facts("is.same_by_risk risk_cut_off")
+def same_list(fmt: Formatter, risk: float) -> Facts:
+    return {"is.same_by_risk": True, "risk_cut_off": percent(risk)}
 
 
 @BY_RISK.facts("is.order_compared is.order_helps profit_by_risk order_gain order_gain_range")
