@@ -170,7 +170,14 @@ class Formatter:
         low, high = (round(each, digits) for each in (estimate.low, estimate.high))
         if not low <= self.shown(estimate.value) <= high:
             digits = self.digits(estimate.value)
-        return f"{self.money(estimate.low, digits)} to {self.money(estimate.high, digits)}"
+
+        def end(amount: float) -> str:
+            """One on the other side of zero keeps a digit, so that no loss is rounded away."""
+            if amount * estimate.value < 0 and not round(amount, digits):
+                return self.money(amount, min(-math.floor(math.log10(abs(amount))), 0))
+            return self.money(amount, digits)
+
+        return f"{end(estimate.low)} to {end(estimate.high)}"
 
     def shown(self, amount: float) -> float:
         """The amount as `money` prints it, for a sum that must add up on the page."""

@@ -14,6 +14,7 @@ CONTRADICTIONS = [
     ("The study uses each group’s own rate", "uses one rate for all"),
     ("held back", "good borrower"),
     ("hold nobody back", "good borrower"),
+    ("A loss is possible", "profit, likely €"),
     ("would earn more.", "nobody who may be"),
 ]
 RANGED = ("Profit", "Net loss avoided", "Result", "Promised", "Save rate", "Save rate, measured")

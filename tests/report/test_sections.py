@@ -247,6 +247,7 @@ def test_money_is_rounded_to_what_the_data_supports(tmp_path):
     fmt = Formatter(run(tmp_path, past(10_000), economics={"capacity": 600}))
     assert fmt.span(Estimate(37_412, 31_080, 43_300)) == "€31,000 to €43,000"
     assert fmt.span(Estimate(-8_000, -16_000, -0.9)) == "−€16,000 to €0"
+    assert fmt.span(Estimate(8_000, -14, 16_000)) == "−€10 to €16,000"
     assert [fmt.money(x) for x in (0, -1e-9, -512, 3_249, 0.456)] == [
         "€0",
         "€0",

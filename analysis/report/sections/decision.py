@@ -75,7 +75,7 @@ def headline(fmt: Formatter, results: Results) -> Facts:
         "is.losing": acts(results) and is_losing,
         "is.paying": acts(results) and not is_losing,
         "is.unprofitable": False,  # a copy of page one may still ask
-        "is.loss_possible": profit.low < 0 < profit.value,
+        "is.loss_possible": round(profit.low) < 0 < profit.value,
         "is.controlled": acts(results) and is_controlled,
         "is.uncontrolled": acts(results)
         and results.effect.needs_control_group
