@@ -16,7 +16,7 @@ economics:
   capacity: 600  # the most calls that the team can make
   contact_cost: 15  # one call, with its voucher
   customer_value: 300  # the margin gained by keeping one leaver
-  save_rate: 0.30  # the share of leavers reached that a call keeps
+  save_rate: 0.30  # the share of leavers called who are kept, whether or not they answer
 
 targets:
   recall: 0.80

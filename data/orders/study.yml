@@ -17,7 +17,7 @@ economics:
   offer_cost: 10  # a voucher, paid only when taken
   take_up: 50%  # the share of loyal customers called who take it
   margin: 25%  # the share of sales that is margin
-  save_rate: 0.30  # the share of leavers reached that a call keeps
+  save_rate: 0.30  # the share of leavers called who are kept, whether or not they answer
 
 campaign:
   carry: [name, phone]  # copied to the team's sheet, and seen by no model
