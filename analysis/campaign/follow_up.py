@@ -59,6 +59,8 @@ class FollowUp:
     """The latest list whose outcomes are known, with the ledger of all of them."""
 
     row: ListResult
+    whole_promise: float
+    """For the whole horizon. An open row has only that of its days so far."""
     calls: int
     controls: int
     """As listed. `trial` counts those who were found."""
@@ -98,6 +100,7 @@ class FollowUp:
         ]
         return cls(
             row=row,
+            whole_promise=last.issued.promised.value,
             calls=last.calls,
             controls=int(last.issued.is_control.sum()),
             trial=last.trial,

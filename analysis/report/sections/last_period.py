@@ -48,7 +48,7 @@ OPEN = Section(lambda results: results.review.open_lists or None)
 @FOLLOWED.facts(
     """is.followed_up last_period is.promise_made last_contacts promised promised_range
     is.has_trend n_followed_periods is.save_rate_measured is.save_rate_unmeasured
-    n_measured_periods"""
+    n_measured_periods whole_promise"""
 )
 def promise(fmt: Formatter, last: FollowUp) -> Facts:
     action, pooled = next(iter(fmt.results.effects)), fmt.results.rate_check.pooled
@@ -60,6 +60,7 @@ def promise(fmt: Formatter, last: FollowUp) -> Facts:
         "is.promise_made": last.calls,
         "last_contacts": count(last.calls),
         "promised": fmt.money(last.row.promised_profit),
+        "whole_promise": fmt.money(last.whole_promise),
         "promised_range": fmt.span(last.row.promised),
         "is.has_trend": len(last.ledger.rows) > 1,
         "n_followed_periods": counted(len(last.ledger.rows), "period"),
