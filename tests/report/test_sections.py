@@ -126,7 +126,7 @@ BRANCHES = {
             "history": with_value(past()),
             "economics": {"customer_value": "worth", "currency": "CHF"},
         },
-        ["highest expected profit", "sorted by risk alone", "CHF", "money at stake"],
+        ["highest expected profit", "sorted by risk alone", "CHF", "before costs, of at most"],
         ["€", "pays above a risk"],
     ),
     "a column now in cents": (

@@ -30,7 +30,10 @@ BY_RISK = Section(lambda results: results.scenarios.alternatives.sorted_by_risk)
 def rule(fmt: Formatter, results: Results) -> Facts:
     forecast, curve, listed = results.forecast, results.profit_curve, results.list_facts
     point, foreseen = forecast.recommended, not is_mix(results) and forecast.foreseen_save_rate
-    of_money = float(np.interp(point.listed, curve["listed"], curve["share_of_stake"]))
+    of_money, saved = (
+        float(np.interp(point.listed, curve["listed"], curve[each]))
+        for each in ("share_of_stake", "saved")
+    )
     control_cost = results.scenarios.alternatives.no_control_group.difference.value
     return {
         "hit": fmt.price(forecast.prices.gain(1)),
@@ -44,6 +47,8 @@ def rule(fmt: Formatter, results: Results) -> Facts:
         ),
         "share_contacted": percent(point.contacts / results.data.base),
         "share_reached": percent(of_money if forecast.per_customer else point.recall),
+        "saved": fmt.money(saved),
+        "most_saved": fmt.money(curve["saved"].max()),
         "is.control_costs": fmt.shown(control_cost) > 0,
         "control_cost": results.settings.control_share and fmt.money(control_cost),
         "is.save_rate_foreseen": foreseen,
