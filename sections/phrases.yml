@@ -327,7 +327,7 @@ tables:
     total: All
   save_rates:
     level: "{column}"
-    customers: "{Customers}"
+    customers: In the experiment
     measured: Save rate, measured
     range: Likely range
     used: Used

@@ -29,6 +29,8 @@ def profit_by_threshold(fmt: Formatter, ax: Axes, colour: Colours) -> list[Label
     points = points_of_the_first(fmt.results)
     if forecast.per_customer:  # a cut by risk is then on another list
         del points["default"]
+    if fmt.results.settings.prices.capacity is None and not fmt.results.scenarios.budgeting:
+        del points["best_profit"]  # there is no ceiling to lift
     left, right = _x_range(fmt, [each.threshold for each in points.values()])
     x, y = curve["threshold"].to_numpy()[1:], curve["profit"].to_numpy()
     ax.plot([right, *x, left], [*y, y[-1]], drawstyle="steps-post", color=colour["primary"])
