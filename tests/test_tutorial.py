@@ -39,7 +39,7 @@ def test_a_newcomer_gets_through_two_periods(capsys):
             run(command)
 
     assert all(Path(each).exists() for each in re.findall(r"`((?:reports|data)/\S+)`", tutorial))
-    assert "contact_cost" in capsys.readouterr().out
+    assert "Contact cost: 4 → 6" in capsys.readouterr().out
     folder = Path("reports/2026-12-31")
     last = json.loads((folder / "summary.json").read_bytes())["follow_up"]
     results = pd.read_csv("reports/2026-11-05/sheet.csv").set_index("id")["result"]
@@ -47,5 +47,6 @@ def test_a_newcomer_gets_through_two_periods(capsys):
     assert last["verdict"] == "cannot_tell" and "too early to tell" in visible(
         folder / "report.html"
     )
+    assert last["trials"][0]["controls"] == 11 and last["save_rate_low"] > 0
     assert list(pd.read_csv(folder / "do-not-call-again.csv")["id"]) == [results.index[0]]
     assert results.index[0] not in set(pd.read_csv(folder / "call-list.csv")["id"])
