@@ -2,12 +2,21 @@ STUDY ?= data/grocer/study.yml
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: report test lint bench samples setup lock
+.PHONY: report test test-all lint bench samples setup lock
 
 report: setup
 	$(BIN)/mercafresh report "$(STUDY)"
 
+# These render documents, drive a browser, or run whole studies by the dozen.
+SLOW := test_wheel test_tutorial output/test_documents output/test_run report/test_browser \
+	report/test_sections snapshots/test_history_and_current \
+	$(addprefix campaign/test_,actions breakdown drift experiment follow_up refusals) \
+	$(addprefix orders/test_,ledger other_columns periods_folder snapshots unusual_days)
+
 test: setup .venv/tools
+	$(BIN)/pytest -n auto --dist loadfile $(SLOW:%=--ignore=tests/%.py)
+
+test-all: setup .venv/tools
 	$(BIN)/pytest -n auto --dist loadfile
 
 lint: .venv/tools
