@@ -31,22 +31,21 @@ def check_names(sources: dict[str, Path], known: Mapping[str, str | bool]) -> No
             _check_look_up(where, shortcode, name, variables)
         for fact, flag in NAME.findall(line):
             if (name := fact or flag).partition(".")[0] not in own:
-                _check_known(where, name, known, variables)
-            if name in known and name not in own and not is_opened:
-                raise InputError(
-                    where,
-                    f'"{name}" needs the first cell of {REPORT}',
-                    "Put back the cell that calls open_report().",
-                )
+                _check_known(where, name, known, variables, is_opened)
             if flag:
                 _check_flag(where, flag, known, own)
 
 
-def _check_known(where: str, name: str, known: Collection[str], variables: object) -> None:
+def _check_known(
+    where: str, name: str, known: Collection[str], variables: object, is_opened: bool
+) -> None:
     if name not in known:
         is_variable = _variable(variables, name) is not None
         remedy = f"Write {{{{< var {name} >}}}}." if is_variable else suggest(name, known)
         raise InputError(where, f'there is no fact or flag "{name}"', remedy)
+    if not is_opened:
+        remedy = "Put back the cell that calls open_report()."
+        raise InputError(where, f'"{name}" needs the first cell of {REPORT}', remedy)
 
 
 def _check_flag(
