@@ -16,7 +16,7 @@ from analysis.decision.sensitivity import RATES
 RATE_MULTIPLES = (0.5, 0.75, 1.25, 1.5)
 VALUE_MULTIPLES = (1 / 3, 0.75, 1.25, 3, 100)
 """The further orders of the list are those that these values would give. Moving any other price
-reorders the list as moving the value the other way does."""
+reorders the list much as moving the value the other way does."""
 MOST_ROWS, MOST_ROWS_OF_OTHERS = 1_200, 400
 
 

@@ -80,10 +80,9 @@ def assumptions(fmt: Formatter, results: Results) -> Facts:
     spread = (table["higher"] - table["lower"]).abs()
     names = [f"the {fmt.lever(key)}" for key in table.index[spread >= 0.97 * spread.max()]]
     rate, past = percent(results.forecast.rate), percent(results.evidence.weighted_rate)
-    capped = first["higher_at"] < first["now"] * MOVES["higher"]
     return {
-        "is.top_lever_capped": capped,
-        "top_lever_cap": capped and percent(first["higher_at"]),
+        "is.top_lever_capped": _cap(first),
+        "top_lever_cap": _cap(first),
         "is.rates_differ": rate != past,
         "forecast_rate": rate,
         "past_rate": past,
@@ -94,6 +93,11 @@ def assumptions(fmt: Formatter, results: Results) -> Facts:
         "profit_if_lower": fmt.money(first["lower"]),
         "profit_if_higher": fmt.money(first["higher"]),
     }
+
+
+def _cap(row: pd.Series) -> str:
+    """For a share that cannot rise by a quarter: where it stops."""
+    return percent(row["higher_at"]) if row["higher_at"] < row["now"] * MOVES["higher"] else ""
 
 
 def points_of_the_first(results: Results) -> dict[str, OperatingPoint]:
@@ -150,9 +154,10 @@ def sensitivity(fmt: Formatter, results: Results) -> Markdown:
     def profit(row: pd.Series, side: str) -> str:
         if math.isnan(row[side]):
             return NONE
-        if side == "higher" and row["higher_at"] < row["now"] * MOVES[side]:
-            share = percent(row["higher_at"])
-            return fmt.say("tables.sensitivity.capped", amount=fmt.money(row[side]), share=share)
+        if side == "higher" and _cap(row):
+            return fmt.say(
+                "tables.sensitivity.capped", amount=fmt.money(row[side]), share=_cap(row)
+            )
         return fmt.money(row[side])
 
     def name(key: str) -> str:
