@@ -217,7 +217,7 @@ def test_a_list_in_the_ledger_gets_no_second_verdict_from_the_replay(issued):
     replayed = results.backtest.query("contacts > 0")
     record = prose(results, "sections/_track-record.qmd")
     promised = summary_of(issued)["operating_points"]["recommended"]["profit"]
-    whole = re.search(r"of its 84 days, for all of which it promised €([\d,]+)", prose(results))
+    whole = re.search(r"For all its 84 days, it promised €([\d,]+)", prose(results))
     assert int(whole[1].replace(",", "")) == approx(promised, rel=0.05)
     assert DAY.date() in replayed.index and "13 Aug 2026" not in record and "10 Sep 2026" in record
     assert "leaves 1 period with a real list to the ledger" in record

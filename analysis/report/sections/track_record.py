@@ -103,8 +103,8 @@ def track_record(fmt: Formatter, made: pd.DataFrame) -> Markdown:
     columns = {
         "day": 9,
         "outcome_rate": -5,
-        "contacts": -5,
-        "leavers": -8,
+        "contacts": -7,
+        "leavers": -7,
         "range": -13,
         "held": -6,
     }
