@@ -400,3 +400,10 @@ def test_no_gain_is_claimed_over_a_list_of_the_same_applicants(tmp_path):
     declined = results.call_list.query("action == 'decline'")["id"]
     assert set(declined) == set(results.risks["id"][: len(declined)])
     assert "a risk of 18% or more" in prose(results) and "this order adds" not in prose(results)
+
+
+def test_the_gains_caption_is_page_one_s_profit_before_the_calls_are_paid(tmp_path):
+    results = run(tmp_path, with_value(past()), economics={"customer_value": "worth"})
+    point, said = results.forecast.recommended, facts(results)
+    assert said["saved"] == Formatter(results).money(point.profit.value + 15 * point.contacts)
+    assert number(said["saved"]) < number(said["most_saved"])
