@@ -1,6 +1,5 @@
 """A first look at a file: its ids, its outcome, its day, and what looks unsafe."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cache
@@ -99,22 +98,26 @@ def _screened(table: Table, found: Guess, outcome: Candidate) -> Guess:
         if not (found.person or found.dated_by):
             rows = table.take(known.rows) if len(known.rows) < len(table.cells) else table
             found = replace(found, person=find_person(rows, found.id, known.left))
-        data = data.model_copy(update={"person": found.person})
-        if len(table.cells) > MOST_ROWS:
-            with suppress(InputError):  # only the whole file can say what is wrong with it
-                return replace(found, ignore=_suspects(_sample(table), data))
+    except InputError as error:
+        return replace(found, trouble=error)
+    data = data.model_copy(update={"person": found.person})
+    sampled = _searched(_sample(table), found, data)
+    # Only the whole file can say what is wrong with it.
+    return (
+        _searched(table, found, data)
+        if sampled.trouble and len(table.cells) > MOST_ROWS
+        else sampled
+    )
+
+
+def _searched(table: Table, found: Guess, data: Data) -> Guess:
+    try:
         history = screen(table, data, [], DEFAULT_SEED, {})
         found = replace(found, ignore=history.notes.suspects)
-        at_true_rate(table.where(outcome.column), history.customers, None)
+        at_true_rate(table.where(data.outcome), history.customers, None)
     except InputError as error:
         return replace(found, trouble=error)
     return found
-
-
-def _suspects(table: Table, data: Data) -> dict[str, str]:
-    history = screen(table, data, [], DEFAULT_SEED, {})
-    at_true_rate(table.where(data.outcome), history.customers, None)
-    return history.notes.suspects
 
 
 def _sample(table: Table) -> Table:

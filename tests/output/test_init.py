@@ -8,6 +8,8 @@ import yaml
 
 from analysis import cli
 from analysis.files.shipped import sample
+from analysis.files.table import read_table
+from analysis.init import snapshot_guess
 from analysis.samples import loans
 from analysis.settings import load
 from tests.studies import past, present, public, write
@@ -211,3 +213,15 @@ def test_a_history_with_its_current_file_is_not_taken_for_a_log(capsys):
     files = [str(sample("grocer") / f"{each}.csv") for each in ("history", "current")]
     assert cli.main(["init", *files]) == 2 and not Path("study.yml").exists()
     assert "Give the history alone" in capsys.readouterr().err
+
+
+def test_a_long_file_is_searched_in_a_sample_and_any_trouble_is_told_of_the_whole(monkeypatch):
+    monkeypatch.setattr(snapshot_guess, "MOST_ROWS", 1000)
+    history = past(4000).sort_values("churned")
+    history.assign(closed=history["churned"] == "yes").to_csv("leaky.csv", index=False)
+    found = snapshot_guess.guess(read_table(Path("leaky.csv")), None, "churned")
+    assert (found.id, list(found.ignore), found.trouble) == ("customer_id", ["closed"], None)
+    history[: (history["churned"] == "no").sum() + 15].to_csv("few.csv", index=False)
+    assert "has 15 rows" in str(
+        snapshot_guess.guess(read_table(Path("few.csv")), None, None).trouble
+    )
