@@ -7,9 +7,9 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 import analysis
-from benchmarks.backtest import shop_of
 from benchmarks.harness import public, show
 from benchmarks.public_logs import LOGS, study
+from benchmarks.shops import seasonal
 
 COLUMNS = "customer_id ordered_at total"
 
@@ -60,7 +60,7 @@ FAULTS = {
 
 
 def simulated(count, season, fault, seed):
-    orders = shop_of(count, seed, season).orders(seed)
+    orders = seasonal(count, seed, season).orders(seed)
     ago = (orders["ordered_at"].max() - orders["ordered_at"]).dt.days
     content = study("", COLUMNS, 28, 2, count // 20) | {"models": ["logistic"]}
     content["data"]["orders"] = FAULTS[fault](orders, ago, np.random.default_rng(seed))
